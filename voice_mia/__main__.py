@@ -1,0 +1,3 @@
+from voice_mia.cli import main
+
+main()

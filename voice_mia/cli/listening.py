@@ -1,0 +1,140 @@
+"""The commands that listen without refereeing a real game: `hear`, `check` and `demo`."""
+
+import json
+import time
+from contextlib import ExitStack, closing
+from pathlib import Path
+
+import click
+import numpy as np
+import soundfile
+
+from voice_mia import paths
+from voice_mia.cli import options
+from voice_mia.cli.equipment import equipment
+from voice_mia.demo import Demo
+from voice_mia.errors import Trouble
+from voice_mia.game.house_rules import HouseRules
+from voice_mia.hearing import engines, recording
+from voice_mia.hearing.calls import hear_call
+from voice_mia.hearing.voice_detector import Silero
+from voice_mia.language.words import printable
+from voice_mia.referee.conversation import Manner
+from voice_mia.room.check import SoundCheck
+from voice_mia.room.microphone import Microphone
+from voice_mia.room.sound_card import SoundCard
+from voice_mia.sound import Samples, silence
+from voice_mia.speaking import synthesiser
+from voice_mia.speaking.mouth import Mouth, Sentence
+from voice_mia.speaking.synthesiser import Synthesiser
+from voice_mia.storage.keeper import Keeper
+from voice_mia.table import Table
+from voice_mia.terminal.views import View, notify, understanding_fields
+
+
+@click.command()
+@click.argument("files", nargs=-1, required=True)
+@options.recogniser
+@options.as_json
+def hear(files: tuple[str, ...], engine: str, model: str | None, language: str, as_json: bool) -> None:
+    """Say what each recording is understood as."""
+    for file in files:
+        recording.check(Path(file))
+    recogniser, silero = options.load_recogniser(engine, model, language), Silero()
+    for file in files:
+        fields = understanding_fields(hear_call(recogniser, recording.blocks(Path(file)), language, silero))
+        meaning = " ".join(str(fields[key]) for key in ("intent", "value") if fields[key]) or "talk"
+        plain = printable(f'{file}: "{fields["heard"]}" is {meaning} ({fields["verdict"]})')
+        print(json.dumps({"file": file} | fields) if as_json else plain, flush=True)
+
+
+@click.command()
+@options.recogniser
+@options.input_device
+@options.output_device
+@options.voice
+def check(
+    engine: str,
+    model: str | None,
+    language: str,
+    input_device: str | None,
+    output_device: str | None,
+    voice: str | None,
+) -> None:
+    """A spoken sound check for your own room."""
+    with closing(Keeper(paths.home())) as keeper:
+        table = Table(Manner(language), keeper)
+        with equipment(table, View(), voice, input_device, output_device) as (card, referee):
+            recognisers = engines.installed(
+                language, notify, options.load_recogniser(engine, model, language)
+            )
+            microphone = Microphone(card, referee.mouth, lambda news: notify(table.sentence(news)))
+            card.open()
+            if not SoundCheck(table, microphone, referee, click.echo).run(recognisers):
+                raise Trouble(
+                    "No voice was heard. Unmute the microphone and allow its use, or pick one with --input-device."
+                )
+
+
+@click.command()
+@click.option(
+    "--out",
+    type=click.Path(path_type=Path, dir_okay=False),
+    help="Write one WAV file instead of playing aloud.",
+)
+@click.option(
+    "--players", default="Anna,Ben,Cleo", show_default=True, metavar="A,B,C", help="The synthetic players."
+)
+@click.option("--lives", type=click.IntRange(1, 20), default=2, show_default=True, help="Lives at the start.")
+@click.option("--seed", type=int, help="The same number gives the same dice.")
+@options.recogniser
+@options.output_device
+@options.voice
+def demo(
+    out: Path | None,
+    players: str,
+    lives: int,
+    seed: int | None,
+    engine: str,
+    model: str | None,
+    language: str,
+    output_device: str | None,
+    voice: str | None,
+) -> None:
+    """Hear synthetic players play a random game. Needs no microphone."""
+    seats, track = options.players(players), list[Samples]()
+    if out and not out.parent.is_dir():
+        raise Trouble(f"Can't write {out}: there is no folder {out.parent}. Choose another place.")
+    with ExitStack() as stack:
+        synth = stack.enter_context(closing(Synthesiser()))
+        referee_voice = synth.voice_for(language, voice)
+        mouth = stack.enter_context(closing(Mouth(synth, lambda trouble: notify(str(trouble)))))
+        card = stack.enter_context(closing(SoundCard(mouth, None, output_device, listen=False)))
+        if not out:
+            card.check()
+        recogniser = options.load_recogniser(engine, model, language)
+        if not out:
+            card.open()
+
+        def speak(name: str, words: str, whose: str, speed: int) -> None:
+            print(f"{name + ':':9}{words}" if len(name) < 8 else f"{name}: {words}", flush=True)
+            if out:
+                track.extend(
+                    [synth.render(words, whose, speed) * np.float32(0.6), silence(0.5, synthesiser.RATE)]
+                )
+                return
+            mouth.say([Sentence(words, whose, speed)])
+            while mouth.busy:
+                card.read()
+                if card.lost():
+                    raise Trouble("The loudspeaker has gone. Plug it in again, or write a file with --out.")
+            time.sleep(0.25)
+
+        Demo(Table(Manner(language)), recogniser, synth, speak, seed).play(
+            seats, HouseRules(lives=lives), referee_voice
+        )
+    if out:
+        try:
+            soundfile.write(out, np.concatenate(track), synthesiser.RATE, format="WAV")
+        except soundfile.LibsndfileError as error:
+            raise Trouble(f"Can't write {out}. Choose a place that is writable and has room.") from error

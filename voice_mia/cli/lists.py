@@ -1,0 +1,109 @@
+"""The commands that list what there is: rules, models, devices and voices."""
+
+from contextlib import closing
+
+import click
+
+from voice_mia import paths
+from voice_mia.cli import options
+from voice_mia.errors import Trouble, WrongUse
+from voice_mia.game.house_rules import CONFLICTS, MAX_LIVES, NEEDS, PRESETS, VALUES
+from voice_mia.hearing import engines
+from voice_mia.hearing import models as catalogue
+from voice_mia.language import grammar
+from voice_mia.room import devices as sound_devices
+from voice_mia.speaking.synthesiser import Synthesiser
+from voice_mia.terminal.views import notify
+
+
+@click.command()
+@options.language
+def rules(language: str) -> None:
+    """List the house rules and presets. The first value of each rule is its default."""
+    for key, values in VALUES.items():
+        click.echo(f"{key} = {f'3 | 1..{MAX_LIVES}' if key == 'lives' else ' | '.join(values)}")
+        notes = [
+            f"[{'='.join(setting)} needs {'='.join(need)}]"
+            for setting, need in NEEDS.items()
+            if setting[0] == key
+        ]
+        notes += [
+            f"[{'='.join(one)} conflicts with {'='.join(other)}]" for one, other in CONFLICTS if one[0] == key
+        ]
+        text = " ".join([grammar.load(language).rules["rule"][key]["means"], *notes])
+        click.echo(click.wrap_text(text, initial_indent="    ", subsequent_indent="    "))
+    click.echo()
+    for name, preset in PRESETS.items():
+        click.echo(f"--preset {name:12} {' '.join(map('='.join, preset.differences().items()))}".rstrip())
+
+
+@click.group()
+def models() -> None:
+    """List or download recognition models."""
+
+
+@models.command("list")
+def list_models() -> None:
+    """What can be downloaded, and what is installed."""
+    for model in catalogue.catalogue().values():
+        languages, place = (
+            ",".join(model.languages or grammar.languages()),
+            model.installed() or "not installed",
+        )
+        click.echo(
+            f"{model.name:28} {model.engine:8} {languages:6} {model.megabytes:4} MB  {model.licence}  {place}"
+        )
+    click.echo(f"Models are kept in {paths.models()}")
+
+
+@models.command()
+@click.argument("names", nargs=-1)
+@click.option(
+    "--engine",
+    type=click.Choice(["auto", *engines.ENGINES]),
+    default="auto",
+    help="Whose default model to fetch.",
+)
+@options.language
+def download(names: tuple[str, ...], engine: str, language: str) -> None:
+    """Download the named models, or else the one that `play` would use."""
+    wanted = [
+        catalogue.default(name, language) if name in engines.ENGINES else engines.find(name) for name in names
+    ]
+    if None in wanted:
+        raise WrongUse(
+            f"There is no model {names[wanted.index(None)]!r}. `voice-mia models list` names them."
+        )
+    if not names and engine == "auto":
+        try:
+            catalogue.fetch(catalogue.default("vosk", language), notify)
+            engine = "vosk"
+        except Trouble as trouble:
+            notify(f"Taking Whisper, since Vosk is not available: {trouble}")
+            engine = "whisper"
+    for model in filter(None, wanted or [catalogue.default(engine, language)]):
+        click.echo(f"{model.name} is installed in {catalogue.fetch(model, notify)}")
+
+
+@click.command()
+def devices() -> None:
+    """List microphones and loudspeakers. A star marks the default."""
+    kinds: dict[sound_devices.Kind, str] = {"input": "Microphones", "output": "Loudspeakers"}
+    for kind, title in kinds.items():
+        click.echo(f"{title} (--{kind}-device):")
+        rows = [
+            f" {'*' if d.default else ' '} {d.number:2}  {d.name} ({d.rate} Hz)"
+            for d in sound_devices.listed(kind)
+        ]
+        click.echo("\n".join(rows) or f"   None found. {sound_devices.WITHOUT_SOUND}.")
+
+
+@click.command()
+def voices() -> None:
+    """List the voices for --voice."""
+    with closing(Synthesiser()) as synth:
+        for voice in synth.voices():
+            click.echo(f"{voice.name}  ({', '.join(voice.languages) or voice.id})")
+
+
+COMMANDS = (rules, models, devices, voices)

@@ -1,0 +1,99 @@
+"""Flags that several commands share."""
+
+import locale
+import os
+import re
+import sys
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import click
+
+from voice_mia import paths
+from voice_mia.errors import WrongUse
+from voice_mia.game.state import MAX_NAME_LENGTH, MAX_PLAYERS, MIN_PLAYERS
+from voice_mia.hearing import engines
+from voice_mia.hearing.recogniser import Recogniser
+from voice_mia.language import grammar
+from voice_mia.language.words import keys, printable
+from voice_mia.storage.settings import SettingsFile
+from voice_mia.terminal.views import notify
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+
+def together(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
+    def decorate(command: Command) -> Command:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return decorate
+
+
+def system_language() -> str:
+    names = [os.environ.get(variable) for variable in ("LC_ALL", "LC_MESSAGES", "LANG")]
+    name = next(filter(None, names), "")
+    if name not in ("C", "POSIX"):  # gettext's list of preferences comes first, except in these
+        name = f"{os.environ.get('LANGUAGE', '')}:{name}"
+    if sys.platform == "win32":
+        import ctypes
+
+        name += ":" + locale.windows_locale.get(ctypes.windll.kernel32.GetUserDefaultUILanguage(), "")
+    codes = (re.split(r"[-_.@]", part)[0].lower() for part in name.split(":"))
+    return next((code for code in codes if code in grammar.languages()), "en")
+
+
+language = click.option(
+    "--lang",
+    "language",
+    type=click.Choice(grammar.languages(), case_sensitive=False),
+    default=system_language,
+    help="The table's language. The default follows the system's.",
+)
+recogniser = together(
+    click.option(
+        "--engine",
+        type=click.Choice(["auto", *engines.ENGINES], case_sensitive=False),
+        default="auto",
+        help="The recogniser.",
+    ),
+    click.option(
+        "--model", metavar="NAME_OR_FOLDER", help="A model from `voice-mia models list`, or a folder."
+    ),
+    language,
+)
+as_json = click.option("--json", "as_json", is_flag=True, help="JSON Lines on standard output.")
+voice = click.option("--voice", metavar="NAME", help="The referee's voice, from `voice-mia voices`.")
+output_device = click.option(
+    "--output-device", metavar="NAME_OR_NUMBER", help="The loudspeaker, from `voice-mia devices`."
+)
+input_device = click.option(
+    "--input-device", metavar="NAME_OR_NUMBER", help="The microphone, from `voice-mia devices`."
+)
+
+
+def load_recogniser(engine: str, model: str | None, language: str) -> Recogniser:
+    settings = SettingsFile(paths.home())
+    return engines.load(engine, model, language, notify, settings.peek().engines.get(language))
+
+
+def players(text: str | None) -> tuple[str, ...]:
+    if text is None:
+        return ()
+    names = tuple(name for part in text.split(",") if (name := printable(part)))
+    example = "as in --players Anna,Ben,Cleo"
+    if not MIN_PLAYERS <= len(names) <= MAX_PLAYERS:
+        raise WrongUse(
+            f"Mia takes {MIN_PLAYERS} to {MAX_PLAYERS} players, not {len(names)}. Name them with commas, {example}."
+        )
+    for n, name in enumerate(names):
+        if len(name) > MAX_NAME_LENGTH:
+            raise WrongUse(
+                f"The name {name[:MAX_NAME_LENGTH]}... is too long. Keep it to {MAX_NAME_LENGTH} characters."
+            )
+        if not keys(name):
+            raise WrongUse(f"The name {name} can't be said aloud. Use letters, {example}.")
+        if keys(name) in map(keys, names[:n]):
+            raise WrongUse(f"The name {name} is given twice. Give one of them a nickname.")
+    return names

@@ -1,0 +1,207 @@
+"""`voice-mia play`, from a microphone, a recording or typed lines."""
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import closing, suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import click
+
+from voice_mia import paths
+from voice_mia.cli import options, rule_flags
+from voice_mia.errors import Trouble, WrongUse
+from voice_mia.hearing import engines, recording
+from voice_mia.hearing.ear import Ear, Heard
+from voice_mia.language.matcher import MAX_CHARACTERS
+from voice_mia.referee.conversation import STEPS, Manner
+from voice_mia.referee.lines import Line, line
+from voice_mia.storage.keeper import Keeper
+from voice_mia.table import Exchange, Table
+from voice_mia.terminal.views import JsonView, View
+
+Opening = Callable[[list[Line]], Exchange]
+
+
+@dataclass(frozen=True)
+class Hardware:
+    engine: str
+    model: str | None
+    voice: str | None
+    input_device: str | None
+    output_device: str | None
+
+
+@click.command()
+@click.option("--players", metavar="A,B,C", help="Seats in order. Skips the spoken set-up.")
+@click.option("--preset", metavar="NAME", help="A whole set of rules, from `voice-mia rules`.")
+@click.option("--rule", "rule", metavar="KEY=VALUE", multiple=True, help="One house rule. Repeats.")
+@click.option(
+    "--rules",
+    "rule_file",
+    metavar="FILE",
+    type=click.Path(path_type=Path),
+    help="A TOML file of house rules.",
+)
+@click.option("--new", is_flag=True, help="Don't offer to resume an unfinished game.")
+@click.option("--text", is_flag=True, help="Each line of standard input is an utterance.")
+@click.option(
+    "--audio", metavar="FILE", type=click.Path(path_type=Path), help="A recording in place of the microphone."
+)
+@options.recogniser
+@options.as_json
+@options.input_device
+@options.output_device
+@click.option("--no-barge-in", is_flag=True, help="Ignore the microphone while the referee speaks.")
+@options.voice
+@click.option("--louder", count=True, help="One step louder. Repeats.")
+@click.option("--quieter", count=True, help="One step quieter. Repeats.")
+@click.option("--faster", count=True, help="One step faster. Repeats.")
+@click.option("--slower", count=True, help="One step slower. Repeats.")
+@click.option("--brief/--chatty", default=None, help="Say less, or more.")
+def play(
+    players: str | None,
+    preset: str | None,
+    rule: tuple[str, ...],
+    rule_file: Path | None,
+    new: bool,
+    text: bool,
+    audio: Path | None,
+    language: str,
+    as_json: bool,
+    no_barge_in: bool,
+    louder: int,
+    quieter: int,
+    faster: int,
+    slower: int,
+    brief: bool | None,
+    **hardware: str,
+) -> None:
+    """Referee a game."""
+    if text and audio:
+        raise WrongUse("--text and --audio each replace the microphone. Use one of them.")
+    seats = options.players(players)
+    rules, implied = rule_flags.house_rules(preset, rule_file, rule)
+    volume, speed = (max(-STEPS, min(STEPS, steps)) for steps in (louder - quieter, faster - slower))
+    manner = Manner(language, volume, speed, {True: "brief", False: "chatty", None: "normal"}[brief])
+
+    with closing(Keeper(paths.home())) as keeper, closing(_view(as_json, text)) as view:
+        table = Table(manner, keeper)
+
+        def opening(first: list[Line]) -> Exchange:
+            return table.open(
+                seats, rules, new, first + ([line("rules_implied", settings=implied)] if implied else [])
+            )
+
+        if text:
+            _from_text(table, view, opening)
+        elif audio:
+            _from_recording(table, view, opening, Hardware(**hardware), audio)
+        else:
+            _live(table, view, opening, Hardware(**hardware), not no_barge_in)
+
+
+def _view(as_json: bool, typing: bool) -> View:
+    if as_json:
+        return JsonView()
+    if sys.stdout.isatty():
+        from voice_mia.terminal.scoreboard import Scoreboard  # rich is slow to import
+
+        return Scoreboard(typing)
+    return View()
+
+
+def _typed_lines() -> Iterator[str]:
+    limit = 4 * (MAX_CHARACTERS + 2)
+    while sys.stdin and (data := sys.stdin.buffer.readline(limit)):
+        rest = data
+        while len(rest) == limit and not rest.endswith(
+            b"\n"
+        ):  # too long already, so the rest needn't be kept
+            rest = sys.stdin.buffer.readline(limit)
+        try:
+            text = data.decode("utf-8-sig")
+        except UnicodeDecodeError:
+            text = data.decode("cp1252", errors="replace")
+        if text.strip():
+            yield text.strip()
+
+
+def _from_text(table: Table, view: View, opening: Opening) -> None:
+    view.show(opening([]))
+    for text in _typed_lines():
+        view.show(table.read(text))
+        if table.talk.finished:
+            break
+
+
+def _ear(table: Table, view: View, hardware: Hardware, also: Callable[[str], object] = str) -> Ear:
+    ear = Ear(
+        options.load_recogniser(hardware.engine, hardware.model, table.talk.manner.language), table.context
+    )
+
+    def switch(language: str) -> bool:
+        try:
+            also(language)
+            ear.recogniser = engines.for_language(
+                ear.recogniser, hardware.engine, hardware.model, language, view.notice
+            )
+        except Trouble as trouble:
+            view.notice(str(trouble))
+            return False
+        return True
+
+    table.switch_language = switch
+    return ear
+
+
+def _from_recording(table: Table, view: View, opening: Opening, hardware: Hardware, path: Path) -> None:
+    recording.check(path)
+    ear = _ear(table, view, hardware)
+
+    def on_heard(heard: Heard) -> None:
+        if not table.talk.finished:
+            view.show(table.hear(heard.understanding, heard.at))
+
+    view.show(opening([]))
+    for block in recording.blocks(path):
+        ear.hear(block, on_heard)
+        if table.talk.finished:
+            return
+        if ear.utterance is None and (reminder := table.tick(ear.now)):
+            view.show(reminder)
+    ear.finish(on_heard)
+
+
+def _live(table: Table, view: View, opening: Opening, hardware: Hardware, barge_in: bool) -> None:
+    from voice_mia.cli.equipment import equipment
+    from voice_mia.room.check import SoundCheck
+    from voice_mia.room.live import Live
+
+    with equipment(table, view, hardware.voice, hardware.input_device, hardware.output_device) as (
+        card,
+        voice,
+    ):
+        ear = _ear(table, view, hardware, voice.learn)
+        live = Live(table, ear, voice, card, view, barge_in)
+
+        def sound_check() -> None:
+            recognisers = engines.installed(table.talk.manner.language, view.notice, ear.recogniser)
+            SoundCheck(table, live.microphone, voice, view.notice).run(recognisers)
+            live.reply(table.announce(table.referee.carry_on(), ear.now))
+
+        table.can_check_sound = True
+        first = opening(_check_offer(table))
+        ear.prepare()
+        card.open()
+        live.reply(first)
+        live.run(sound_check)
+
+
+def _check_offer(table: Table) -> list[Line]:
+    assert table.keeper
+    if table.keeper.settings.read().check_offered:
+        return []
+    with suppress(OSError):  # it will be offered again, no worse
+        table.keeper.settings.update(lambda old: replace(old, check_offered=True))
+    return [line("check_offer")]

@@ -1,0 +1,144 @@
+"""Every house rule, declared once. Flags, files, spoken set-up and the manual follow from this."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields, replace
+from typing import Any
+
+Setting = tuple[str, str]
+"""A rule's key and one of its values, as `--rule` takes them."""
+
+MAX_LIVES = 20
+
+
+def _choice(*values: object) -> Any:
+    return field(default=values[0], metadata={"values": values})
+
+
+def _spell(value: object) -> str:
+    return ("on" if value else "off") if isinstance(value, bool) else str(value)
+
+
+@dataclass(frozen=True, slots=True)
+class HouseRules:
+    """The first value of each rule is its default."""
+
+    lives: int = _choice(3, *(n for n in range(1, MAX_LIVES + 1) if n != 3))
+    swimming: bool = _choice(False, True)
+    ending: str = _choice("last-standing", "first-out", "never")
+    stakes: str = _choice("lives", "matches", "points", "sips")
+    starter: str = _choice("lifter", "loser", "winner", "lifter-if-right")
+    low_claim: str = _choice("retry", "penalty")
+    understating: bool = _choice(True, False)
+    pass_unseen: str = _choice("raise", "same", "off")
+    equal_claims: bool = _choice(False, True)
+    wrong_doubt: int = _choice(1, 2)
+    hand_back: bool = _choice(False, True)
+    doubles: str = _choice("rising", "reversed")
+    meier: str = _choice("shown", "covered")
+    false_meier: int = _choice(2, 1)
+    meier_pays: str = _choice("next", "all")
+    counter_meier: bool = _choice(False, True)
+    meier_makes_rule: bool = _choice(False, True)
+    hamburger: bool = _choice(False, True)
+    ddr_meier: bool = _choice(False, True)
+    bully: str = _choice("off", "meier", "snake-eyes")
+    bee: bool = _choice(False, True)
+    enough: bool = _choice(False, True)
+    no_twenty_one: bool = _choice(False, True)
+    say_once: bool = _choice(False, True)
+    reverse_on_meier: bool = _choice(False, True)
+    reverse_on_32: bool = _choice(False, True)
+    reverse_on_double: bool = _choice(False, True)
+    reverse_on_equal: bool = _choice(False, True)
+    dropped_die: bool = _choice(False, True)
+    riedo: bool = _choice(False, True)
+
+    def value(self, key: str) -> str:
+        return _spell(getattr(self, key.replace("-", "_")))
+
+    def has(self, setting: Setting) -> bool:
+        return self.value(setting[0]) == setting[1]
+
+    def settings(self) -> dict[str, str]:
+        return {key: self.value(key) for key in VALUES}
+
+    def differences(self, other: "HouseRules | None" = None) -> dict[str, str]:
+        """The settings that differ from `other`, or from the defaults."""
+        other = other or HouseRules()
+        return {key: value for key, value in self.settings().items() if other.value(key) != value}
+
+    def having(self, settings: Mapping[str, str]) -> "HouseRules":
+        """Exactly these settings changed, without regard to needs and conflicts."""
+        return replace(self, **{key.replace("-", "_"): VALUES[key][value] for key, value in settings.items()})
+
+
+VALUES: dict[str, dict[str, Any]] = {
+    rule.name.replace("_", "-"): {_spell(value): value for value in rule.metadata["values"]}
+    for rule in fields(HouseRules)
+}
+
+NEEDS: dict[Setting, Setting] = {
+    ("counter-meier", "on"): ("meier", "covered"),
+    ("hamburger", "on"): ("meier", "covered"),
+    ("bully", "snake-eyes"): ("meier", "covered"),
+    ("reverse-on-equal", "on"): ("equal-claims", "on"),
+}
+
+CONFLICTS: tuple[tuple[Setting, Setting], ...] = (
+    (("bee", "on"), ("ddr-meier", "on")),
+    (("bully", "meier"), ("meier", "covered")),
+)
+
+PRESETS: dict[str, HouseRules] = {
+    "classic": HouseRules(),
+    "schummelmax": HouseRules(
+        stakes="matches",
+        swimming=True,
+        meier_pays="all",
+        reverse_on_meier=True,
+        pass_unseen="off",
+        understating=False,
+    ),
+    "english": HouseRules(
+        lives=6,
+        ending="first-out",
+        meier="covered",
+        false_meier=1,
+        pass_unseen="same",
+        starter="lifter-if-right",
+    ),
+    "danish": HouseRules(lives=6, meier="covered", equal_claims=True, ddr_meier=True, starter="loser"),
+    "drinking": HouseRules(ending="never", stakes="sips"),
+}
+
+
+class Conflict(Exception):
+    """Two settings that can't both hold. If only one was asked for, it is `wanted`."""
+
+    def __init__(self, wanted: Setting, other: Setting) -> None:
+        super().__init__(wanted, other)
+        self.wanted, self.other = wanted, other
+
+
+def default(key: str) -> str:
+    return next(iter(VALUES[key]))
+
+
+def change(rules: HouseRules, wanted: Mapping[str, str]) -> HouseRules:
+    """Apply the wanted settings, switch on what they need, and switch off what loses its need."""
+    cause: dict[str, Setting] = {key: (key, value) for key, value in wanted.items()}
+    settings = dict(wanted)
+    for setting, (key, value) in NEEDS.items():
+        if setting in wanted.items():
+            if settings.setdefault(key, value) != value:
+                raise Conflict(setting, (key, settings[key]))
+            cause.setdefault(key, setting)
+    rules = rules.having(settings)
+    orphans = [setting[0] for setting, need in NEEDS.items() if rules.has(setting) and not rules.has(need)]
+    rules = rules.having({key: default(key) for key in orphans})
+    for one, other in CONFLICTS:
+        if rules.has(one) and rules.has(other):
+            if one[0] not in cause:
+                one, other = other, one
+            raise Conflict(cause.get(one[0], one), cause.get(other[0], other))
+    return rules

@@ -1,0 +1,157 @@
+"""The transitions: `apply` takes a state and a move to the next state and its events."""
+
+from dataclasses import replace
+
+from voice_mia.game import dice, moves, seating, showdown
+from voice_mia.game.dice import MEIER
+from voice_mia.game.events import Claimed, Event, Happened, Lifted
+from voice_mia.game.penalties import Bill, pay
+from voice_mia.game.state import MIN_PLAYERS, Illegal, Lift, Outcome, Phase, Standing, State
+
+
+def apply(state: State, move: moves.Move) -> Outcome:
+    """Raises `Illegal`, with the reason, if the move isn't allowed."""
+    if isinstance(move, moves.Start):
+        return seating.start(state, move)
+    if state.phase is Phase.SETUP:
+        raise Illegal("not_now")
+    match move:
+        case moves.ChangeRules() | moves.Join() | moves.ComeBack() | moves.Swap():
+            return seating.rearrange(state, move)
+        case moves.Leave(name):
+            return seating.leave(state, name)
+        case moves.Refund(name, points):
+            return _refund(state, name, points)
+    if state.over:
+        raise Illegal("game_over")
+    match move:
+        case moves.SitOut(name):
+            return seating.sit_out(state, name)
+        case moves.Charge(name, reason, points):
+            if state.seat(name).out:
+                raise Illegal("is_out", name)
+            state, paid = pay(state, [Bill((name,), points, reason)])
+            state, restart = seating.mend_round(state)
+            return state, paid + restart
+        case moves.MakeRule(text):
+            if not state.rules.meier_makes_rule:
+                raise Illegal("not_now")
+            return replace(state, table_rule=text or None, rule_maker=None), [Happened("rule_made")]
+        case moves.SetTurn(name):
+            return _set_turn(state, name)
+        case moves.RestartRound():
+            return seating.new_round(state, state.opener)
+        case moves.Riedo() if state.rules.riedo:
+            return _end_round(state, Bill(state.playing, 1, "riedo"), state.turn)
+    if state.standing and state.standing.lift:
+        return _under_the_cup(state, state.standing, move)
+    return _on_turn(state, move)
+
+
+def legal_claims(state: State) -> tuple[int, ...]:
+    """The values that the player on turn may claim, from low to high."""
+    standing, rules = state.standing, state.rules
+    if state.phase is not Phase.CLAIM:
+        return ()
+    if standing is None:
+        return dice.ranking(rules)
+    may_equal = rules.equal_claims or (rules.counter_meier and standing.value == MEIER)
+    equal = (standing.value,) if may_equal and not standing.handed_back_by else ()
+    return (*equal, *dice.above(standing.value, rules))
+
+
+def _under_the_cup(state: State, standing: Standing, move: moves.Move) -> Outcome:
+    match move:
+        case moves.Reveal(value) if value in dice.VALUES:
+            return showdown.settle(state, standing, value)
+        case moves.Verdict(true):
+            return showdown.settle_by_verdict(state, standing, true)
+    raise Illegal("need_dice")
+
+
+def _on_turn(state: State, move: moves.Move) -> Outcome:
+    rules, turn, standing = state.rules, state.turn, state.standing
+    match move:
+        case moves.Claim(value):
+            return _claim(state, value)
+        case moves.Slip():
+            state, paid = pay(state, [Bill((turn,), 1, "slip")])
+            state, started = seating.new_round(state, state.after(turn))
+            return state, paid + started
+    if standing is None:
+        raise Illegal("no_claim")
+    if isinstance(move, moves.LowClaim) and rules.low_claim == "penalty":
+        return _end_round(state, Bill((turn,), 1, "low_claim"), turn)
+    if standing.handed_back_by:
+        if not isinstance(move, moves.ShowIt):
+            raise Illegal("raise_or_show")
+        offered = replace(standing, lift=Lift.OFFERED)
+        return replace(state, standing=offered, turn=standing.handed_back_by), [Lifted(None, turn)]
+
+    below_meier = dice.rank(standing.value, rules) < dice.rank(MEIER, rules)
+    match move:
+        case moves.Doubt():
+            doubted = replace(standing, lift=Lift.DOUBTED)
+            return replace(state, standing=doubted), [Lifted(turn, standing.claimant)]
+        case moves.GiveUp():
+            reason = "took_meier" if dice.is_covered(standing.value, rules) else "gave_up"
+            return _end_round(state, Bill((turn,), standing.row, reason), turn)
+        case moves.PassOn() | moves.HandBack() if not below_meier:
+            raise Illegal("not_on_meier")
+        case moves.PassOn():
+            if rules.pass_unseen != "same":
+                raise Illegal("must_raise" if rules.pass_unseen == "raise" else "must_roll")
+            receiver = state.after(turn)
+            state = replace(state, standing=replace(standing, claimant=turn), turn=receiver)
+            return state, [Claimed(turn, standing.value, receiver, shown=False)]
+        case moves.HandBack() if rules.hand_back:
+            state = replace(state, standing=replace(standing, handed_back_by=turn), turn=standing.claimant)
+            return state, [Happened("handed_back", standing.claimant, turn)]
+    raise Illegal("not_now")
+
+
+def _claim(state: State, value: int) -> Outcome:
+    rules, turn, standing = state.rules, state.turn, state.standing
+    if value not in legal_claims(state):
+        raise Illegal("too_low")
+    events: list[Event] = []
+    if standing and standing.value == value and rules.reverse_on_equal:
+        state = replace(state, direction=-state.direction)
+        events.append(Happened("reversed"))
+    row = 1
+    if standing and rules.counter_meier and dice.is_covered(value, rules):
+        row = standing.row + (standing.value == MEIER)
+    receiver = (standing and standing.handed_back_by) or state.after(turn)
+    shown = dice.is_shown(value, rules)
+    claim = Standing(value, turn, row, lift=Lift.SHOWN if shown else None)
+    return replace(state, standing=claim, turn=receiver), [*events, Claimed(turn, value, receiver, shown)]
+
+
+def _end_round(state: State, bill: Bill, starter: str) -> Outcome:
+    state, paid = pay(state, [bill])
+    state, started = seating.new_round(state, starter)
+    return state, paid + started
+
+
+def _set_turn(state: State, name: str) -> Outcome:
+    state.playing_seat(name)
+    standing = state.standing
+    if standing is None:
+        return replace(state, turn=name, opener=name), []
+    # Nobody answers their own claim, so it must have come from the player before.
+    claimant = state.after(name, -1) if standing.claimant == name else standing.claimant
+    return replace(state, turn=name, standing=replace(standing, claimant=claimant, handed_back_by=None)), []
+
+
+def _refund(state: State, name: str, points: int) -> Outcome:
+    seat = state.seat(name)
+    lives = seat.lives
+    if state.rules.ending != "never":
+        lives += points - (seat.out and state.rules.swimming)
+    state = state.with_seat(replace(seat, lives=lives, paid=max(0, seat.paid - points), out=False))
+    events: list[Event] = [Happened("refunded", name)]
+    still_lost = state.rules.ending == "first-out" and any(seat.out for seat in state.seats)
+    if state.over and seat.out and not still_lost and len(state.playing) >= MIN_PLAYERS:
+        state, started = seating.new_round(replace(state, over=False, winner=None), name)
+        events += started
+    return state, events

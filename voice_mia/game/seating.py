@@ -1,0 +1,137 @@
+"""Changes of seats and rules, and the start of a round, when waiting changes take effect."""
+
+from dataclasses import replace
+
+from voice_mia.game import moves
+from voice_mia.game.events import Event, Happened
+from voice_mia.game.house_rules import HouseRules
+from voice_mia.game.penalties import end_if_alone
+from voice_mia.game.state import MAX_PLAYERS, MIN_PLAYERS, Illegal, Outcome, Seat, State
+
+
+def start(state: State, move: moves.Start) -> Outcome:
+    if not MIN_PLAYERS <= len(set(move.players)) == len(move.players) <= MAX_PLAYERS:
+        raise Illegal("too_few" if len(move.players) < MIN_PLAYERS else "table_full")
+    seats = tuple(Seat(name, move.rules.lives) for name in move.players)
+    return new_round(State(move.rules, seats, earlier_winners=state.winners), move.players[0])
+
+
+def new_round(state: State, starter: str) -> Outcome:
+    events: list[Event] = []
+    waiting = state.waiting
+    state = replace(state, standing=None, waiting=())
+    for move in waiting:
+        try:
+            state, happened = _rearrange(state, move)
+        except Illegal:  # the player has left since
+            continue
+        events += happened
+    if state.over:
+        return state, events
+    starter = starter if starter in state.playing else state.after(starter)
+    return replace(state, turn=starter, opener=starter), [*events, Happened("starts", starter)]
+
+
+def next_round(state: State) -> State:
+    """The table as it will be once the waiting changes have taken effect."""
+    return new_round(state, state.turn)[0] if state.waiting else state
+
+
+def rearrange(state: State, move: moves.Move) -> Outcome:
+    if state.standing is None:
+        return _rearrange(state, move)
+    _rearrange(next_round(state), move)  # refuse now what couldn't work then
+    return replace(state, waiting=(*state.waiting, move)), [_promise(move)]
+
+
+def _promise(move: moves.Move) -> Happened:
+    match move:
+        case moves.Join(name) | moves.ComeBack(name):
+            return Happened("joins_next_round", name)
+        case moves.Swap(name, other):
+            return Happened("swap_next_round", name, other)
+    return Happened("rules_next_round")
+
+
+def _rearrange(state: State, move: moves.Move) -> Outcome:
+    match move:
+        case moves.ChangeRules(rules):
+            return _change_rules(state, rules), [Happened("rules_changed")]
+        case moves.Join(name, after):
+            return _join(state, name, after)
+        case moves.ComeBack(name):
+            if not state.seat(name).away:
+                raise Illegal("is_out" if state.seat(name).out else "already_seated", name)
+            return state.with_seat(replace(state.seat(name), away=False)), [Happened("came_back", name)]
+        case moves.Swap(name, other):
+            if name == other:
+                raise Illegal("not_now")
+            swapped = {name: state.seat(other), other: state.seat(name)}
+            seats = tuple(swapped.get(seat.name, seat) for seat in state.seats)
+            return replace(state, seats=seats), [Happened("swapped", name, other)]
+    raise Illegal("not_now")
+
+
+def _change_rules(state: State, rules: HouseRules) -> State:
+    shift = rules.lives - state.rules.lives
+    seats = tuple(
+        seat
+        if seat.out or (rules.swimming and not shift)
+        else replace(seat, lives=max(1, seat.lives + shift))
+        for seat in state.seats
+    )
+    state = replace(state, rules=rules, seats=seats)
+    return state if rules.meier_makes_rule else replace(state, table_rule=None, rule_maker=None)
+
+
+def _join(state: State, name: str, after: str | None) -> Outcome:
+    if name.lower() in map(str.lower, state.names):
+        raise Illegal("already_seated", name)
+    if len(state.seats) >= MAX_PLAYERS:
+        raise Illegal("table_full")
+    after = after if after in state.names else state.names[-1]
+    lives = min((seat.lives for seat in state.seats if not seat.out), default=state.rules.lives)
+    place = state.names.index(after) + 1
+    seats = (*state.seats[:place], Seat(name, lives), *state.seats[place:])
+    return replace(state, seats=seats), [Happened("joined", name, after)]
+
+
+def leave(state: State, name: str) -> Outcome:
+    if name not in state.names:
+        expected = tuple(m for m in state.waiting if not (isinstance(m, moves.Join) and m.name == name))
+        if expected == state.waiting:
+            raise Illegal("not_seated", name)
+        return replace(state, waiting=expected), [Happened("left", name)]
+    if len(state.seats) == 1:
+        raise Illegal("too_few")
+    # The seat stays until the next turn is worked out from it.
+    state, events = _step_away(state, replace(state.seat(name), out=True), "left")
+    opener = state.turn if state.opener == name else state.opener
+    seats = tuple(seat for seat in state.seats if seat.name != name)
+    maker = None if state.rule_maker == name else state.rule_maker
+    return replace(state, seats=seats, opener=opener, rule_maker=maker), events
+
+
+def sit_out(state: State, name: str) -> Outcome:
+    seat = state.playing_seat(name)
+    if len(state.playing) <= MIN_PLAYERS:
+        raise Illegal("too_few_to_sit_out")
+    return _step_away(state, replace(seat, away=True), "sits_out")
+
+
+def _step_away(state: State, seat: Seat, kind: str) -> Outcome:
+    state = state.with_seat(seat)
+    if state.over:
+        return state, [Happened(kind, seat.name)]
+    state, ending = end_if_alone(state)
+    state, restart = mend_round(state)
+    return state, [Happened(kind, seat.name), *ending, *restart]
+
+
+def mend_round(state: State) -> Outcome:
+    """Start the round again if it has lost its claimant or the player on turn."""
+    standing = state.standing
+    involved = {state.turn, *((standing.claimant, standing.handed_back_by or state.turn) if standing else ())}
+    if state.over or not involved <= set(state.playing):
+        return new_round(state, state.turn)
+    return state, []

@@ -1,0 +1,115 @@
+"""The table at one moment."""
+
+from dataclasses import dataclass, replace
+from enum import StrEnum
+
+from voice_mia.game.events import Event
+from voice_mia.game.house_rules import HouseRules
+from voice_mia.game.moves import Move
+
+MIN_PLAYERS, MAX_PLAYERS = 2, 20
+MAX_NAME_LENGTH = 24
+
+
+class Phase(StrEnum):
+    SETUP = "setup"
+    CLAIM = "claim"
+    REVEAL = "reveal"
+    OVER = "over"
+
+
+class Lift(StrEnum):
+    """Why the cup is up."""
+
+    DOUBTED = "doubted"
+    SHOWN = "shown"
+    OFFERED = "offered"  # "I'll show it", after a hand-back
+
+
+class Illegal(Exception):
+    """A move that the rules don't allow now."""
+
+    def __init__(self, reason: str, name: str | None = None) -> None:
+        super().__init__(reason)
+        self.reason, self.name = reason, name
+
+
+@dataclass(frozen=True, slots=True)
+class Seat:
+    name: str
+    lives: int
+    paid: int = 0
+    out: bool = False
+    away: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Standing:
+    """The claim on the table."""
+
+    value: int
+    claimant: str
+    row: int = 1  # counter Meiers in a row
+    handed_back_by: str | None = None
+    lift: Lift | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class State:
+    rules: HouseRules
+    seats: tuple[Seat, ...] = ()
+    turn: str = ""
+    opener: str = ""
+    direction: int = 1
+    standing: Standing | None = None
+    waiting: tuple[Move, ...] = ()  # changes of rules and seats for the next round
+    table_rule: str | None = None
+    rule_maker: str | None = None
+    over: bool = False
+    winner: str | None = None
+    earlier_winners: tuple[str, ...] = ()
+
+    @property
+    def phase(self) -> Phase:
+        if not self.seats:
+            return Phase.SETUP
+        if self.over:
+            return Phase.OVER
+        return Phase.REVEAL if self.standing and self.standing.lift else Phase.CLAIM
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(seat.name for seat in self.seats)
+
+    @property
+    def playing(self) -> tuple[str, ...]:
+        return tuple(seat.name for seat in self.seats if not seat.out and not seat.away)
+
+    @property
+    def winners(self) -> tuple[str, ...]:
+        """One entry for each game won tonight."""
+        return (*self.earlier_winners, self.winner) if self.winner else self.earlier_winners
+
+    def seat(self, name: str) -> Seat:
+        if name not in self.names:
+            raise Illegal("not_seated", name)
+        return self.seats[self.names.index(name)]
+
+    def playing_seat(self, name: str) -> Seat:
+        seat = self.seat(name)
+        if seat.out or seat.away:
+            raise Illegal("is_out" if seat.out else "is_away", name)
+        return seat
+
+    def with_seat(self, changed: Seat) -> "State":
+        return replace(self, seats=tuple(changed if s.name == changed.name else s for s in self.seats))
+
+    def after(self, name: str, way: int = 1) -> str:
+        """The next player who is still in; with `way` -1, the one before."""
+        names, playing = self.names, self.playing
+        start = names.index(name)
+        ring = (names[(start + n * way * self.direction) % len(names)] for n in range(1, len(names) + 1))
+        return next((other for other in ring if other in playing), name)
+
+
+Outcome = tuple[State, list[Event]]

@@ -1,0 +1,1 @@
+"""From sound to hypotheses: sources, echo, voice detection, the recognisers and their models."""

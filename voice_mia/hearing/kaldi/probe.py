@@ -1,0 +1,53 @@
+"""Tries a model in a process of its own, because a damaged one kills the process that uses it."""
+
+import json
+import subprocess
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from voice_mia.errors import Trouble
+
+TIMEOUT = 120
+
+
+def check(folder: Path, core_words: Sequence[str]) -> None:
+    remedy = "Name the folder of an unpacked Vosk model, or fetch one with `voice-mia models download`."
+    command = [sys.executable, "-m", __name__]
+    request = json.dumps({"folder": str(folder), "words": list(core_words)})
+    try:
+        done = subprocess.run(
+            command, input=request, capture_output=True, text=True, errors="replace", timeout=TIMEOUT
+        )
+    except subprocess.TimeoutExpired:
+        raise Trouble(f"The Vosk model in {folder} hangs while loading. {remedy}") from None
+    if done.returncode == 3:
+        raise Trouble(
+            f"Vosk itself doesn't load ({done.stdout.strip()}). Reinstall it, or use --engine whisper."
+        )
+    if done.returncode:
+        ascii_hint = "" if str(folder).isascii() else " On Windows, its path must be plain ASCII."
+        raise Trouble(f"{folder} is not a Vosk model, or it is damaged. {remedy}{ascii_hint}")
+    if missing := json.loads(done.stdout):
+        cause = f"The Vosk model in {folder} doesn't know the words {', '.join(missing)}."
+        raise Trouble(f"{cause} Use a model for the table's language, or --engine whisper.")
+
+
+def _main() -> None:
+    request = json.load(sys.stdin)
+    try:
+        import vosk
+    except (ImportError, OSError) as error:
+        print(str(error).splitlines()[0])
+        sys.exit(3)
+    model = vosk.Model(request["folder"])
+    missing = [word for word in request["words"] if model.vosk_model_find_word(word) < 0]
+    grammar = json.dumps([*request["words"], "[unk]"], ensure_ascii=False)
+    for recogniser in (vosk.KaldiRecognizer(model, 16_000, grammar), vosk.KaldiRecognizer(model, 16_000)):
+        recogniser.AcceptWaveform(bytes(range(256)) * 64)
+        recogniser.FinalResult()
+    print(json.dumps(missing))
+
+
+if __name__ == "__main__":
+    _main()

@@ -1,0 +1,160 @@
+"""The catalogue of models, and getting one onto the disk: whole, or not at all."""
+
+import hashlib
+import logging
+import os
+import shutil
+import tomllib
+import zipfile
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from filelock import FileLock
+
+from voice_mia import paths
+from voice_mia.errors import Trouble
+
+Notify = Callable[[str], object]
+
+WHISPER_LAYOUT = "onnx1"
+"""Ends the name of a converted model's folder. Change it with the graphs, and old folders are left unused."""
+
+
+@dataclass(frozen=True)
+class Model:
+    name: str
+    engine: str
+    licence: str
+    repo: str
+    megabytes: int
+    files: dict[str, str]  # path in the repository, and its SHA-256
+    revision: str = "main"
+    languages: list[str] = field(default_factory=list)
+
+    @property
+    def target(self) -> Path:
+        return paths.models() / (f"{self.name}-{WHISPER_LAYOUT}" if self.engine == "whisper" else self.name)
+
+    @property
+    def failure_note(self) -> Path:
+        """Its presence keeps `--engine auto` from trying the download at every start."""
+        return paths.models() / f"{self.name}.failed"
+
+    def installed(self) -> Path | None:
+        places = (self.target, paths.models() / self.name, paths.DROPPED_MODELS / self.name)
+        return next((place for place in places if place.is_dir()), None)
+
+    def speaks(self, language: str) -> bool:
+        return not self.languages or language in self.languages
+
+
+def catalogue() -> dict[str, Model]:
+    entries = tomllib.loads(paths.CATALOGUE.read_text(encoding="utf-8"))
+    return {name: Model(name, **entry) for name, entry in entries.items()}
+
+
+def default(engine: str, language: str) -> Model:
+    for model in catalogue().values():
+        if model.engine == engine and model.speaks(language):
+            return model
+    raise Trouble(f"The catalogue has no {engine} model for {language}. Name a folder with --model.")
+
+
+def fetch(model: Model, notify: Notify) -> Path:
+    """The model's folder, after a download if it isn't on disk yet."""
+    if folder := model.installed():
+        return folder
+    notify(f"Downloading {model.name} ({model.megabytes} MB) from Hugging Face. This happens once.")
+
+    def build(staging: Path) -> None:
+        files = {Path(name).name: _download(model, name) for name in model.files}
+        if model.engine == "vosk":
+            _unzip(next(iter(files.values())), staging)
+        else:
+            _convert(files["model.safetensors"], files["tokenizer.json"], staging)
+
+    _install(model.target, build)
+    model.failure_note.unlink(missing_ok=True)
+    return model.target
+
+
+def converted_whisper(folder: Path, notify: Notify) -> Path:
+    """A folder that we can load, for either a published Whisper model or one that was converted before."""
+    weights, tokenizer = folder / "model.safetensors", folder / "tokenizer.json"
+    if (folder / "encoder.onnx").is_file():
+        return folder
+    if not (weights.is_file() and tokenizer.is_file()):
+        raise Trouble(
+            f"{folder} is not a Whisper model. Name a folder with model.safetensors and tokenizer.json in it."
+        )
+    identity = f"{weights.resolve()} {weights.stat().st_size} {weights.stat().st_mtime_ns}"
+    target = paths.models() / f"own-{hashlib.sha256(os.fsencode(identity)).hexdigest()[:12]}-{WHISPER_LAYOUT}"
+    if not target.is_dir():
+        notify(f"Converting the model in {folder}. This happens once.")
+        _install(target, lambda staging: _convert(weights, tokenizer, staging))
+    return target
+
+
+def _install(target: Path, build: Callable[[Path], None]) -> None:
+    staging = target.with_name(f".{target.name}.partial")
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(target.parent / ".lock"):
+            if target.is_dir():  # another instance was quicker
+                return
+            shutil.rmtree(staging, ignore_errors=True)
+            staging.mkdir()
+            try:
+                build(staging)
+                staging.rename(target)
+            finally:
+                shutil.rmtree(staging, ignore_errors=True)
+    except OSError as error:
+        raise Trouble(
+            f"Can't write to {target.parent}: {error.strerror}. Free some space, or set VOICE_MIA_MODELS."
+        ) from error
+
+
+def _download(model: Model, name: str) -> Path:
+    import huggingface_hub  # slow to import, and needed on the first run only
+
+    logging.getLogger("huggingface_hub").setLevel(logging.CRITICAL)
+    again = f"Check the connection and run `voice-mia models download {model.name}`, or name a folder with --model."
+    try:
+        path = Path(str(huggingface_hub.hf_hub_download(model.repo, name, revision=model.revision)))
+    except Exception as error:  # the hub's client has many errors, from several libraries
+        cause = str(error.__cause__ or error).strip().splitlines() or [type(error).__name__]
+        raise Trouble(f"Can't download {model.name} ({cause[0][:80].rstrip('. ')}). {again}") from error
+    with path.open("rb") as file:
+        intact = hashlib.file_digest(file, "sha256").hexdigest() == model.files[name]
+    if not intact:
+        path.resolve().unlink()
+        path.unlink(missing_ok=True)
+        raise Trouble(f"The download of {model.name} is damaged (wrong checksum), and was deleted. {again}")
+    return path
+
+
+def _unzip(archive: Path, staging: Path) -> None:
+    try:
+        with zipfile.ZipFile(archive) as zipped:
+            zipped.extractall(staging)
+    except zipfile.BadZipFile as error:
+        raise Trouble(f"{archive} is not a zip archive. Delete it, and download the model again.") from error
+    inside = list(staging.iterdir())
+    if len(inside) == 1 and inside[0].is_dir():  # the archives hold one folder of their own name
+        for entry in list(inside[0].iterdir()):
+            entry.rename(staging / entry.name)
+        inside[0].rmdir()
+
+
+def _convert(weights: Path, tokenizer: Path, staging: Path) -> None:
+    from voice_mia.hearing.whisper.conversion import convert
+
+    try:
+        convert(weights, tokenizer, staging)
+    except OSError:
+        raise
+    except Exception as error:  # safetensors and ONNX Runtime raise their own kinds
+        cause = f"{weights.parent} doesn't hold a usable Whisper model ({str(error).splitlines()[0][:80]})."
+        raise Trouble(f"{cause} Download it again, or leave out --model.") from error

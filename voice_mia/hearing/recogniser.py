@@ -1,0 +1,29 @@
+"""The one interface of both recognisers."""
+
+from typing import Protocol
+
+from voice_mia.language.expectation import Expectation, Hypothesis
+from voice_mia.sound import Samples
+
+
+class Decoding(Protocol):
+    """One utterance. More may be fed after the hypotheses have been asked for."""
+
+    def feed(self, samples: Samples) -> None: ...
+
+    def hypotheses(self) -> list[Hypothesis]: ...
+
+
+class Recogniser(Protocol):
+    engine: str
+
+    def prepare(self, expectation: Expectation) -> None:
+        """Do now, while nobody is waiting, what `begin` would otherwise have to do."""
+
+    def begin(self, expectation: Expectation) -> Decoding: ...
+
+
+def recognise(recogniser: Recogniser, samples: Samples, expectation: Expectation) -> list[Hypothesis]:
+    decoding = recogniser.begin(expectation)
+    decoding.feed(samples)
+    return decoding.hypotheses()

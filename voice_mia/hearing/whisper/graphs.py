@@ -1,0 +1,132 @@
+"""Builds Whisper's encoder and decoder as ONNX graphs with 8-bit weights, straight from the safetensors.
+
+Both take the keys and values of earlier positions and an attention mask as inputs. That lets the decoder
+score a whole tree of phrases in one batch, and the encoder attend to silence that was encoded beforehand.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import onnx
+from onnx import TensorProto, helper, numpy_helper
+
+from voice_mia.hearing.whisper.network import HEAD
+from voice_mia.sound import Samples
+
+BLOCK = 128  # weights that share one scale
+
+
+class Graph:
+    def __init__(self, weight: Callable[[str], Samples]) -> None:
+        self.weight = weight
+        self._nodes: list[onnx.NodeProto] = []
+        self._constants: list[TensorProto] = []
+        self._inputs: list[onnx.ValueInfoProto] = []
+        self._outputs: list[onnx.ValueInfoProto] = []
+
+    def input(self, name: str, rank: int, kind: int = TensorProto.FLOAT) -> str:
+        self._inputs.append(helper.make_tensor_value_info(name, kind, [None] * rank))
+        return name
+
+    def output(self, name: str, value: str) -> None:
+        self._nodes.append(helper.make_node("Identity", [value], [name]))
+        self._outputs.append(helper.make_tensor_value_info(name, TensorProto.FLOAT, None))
+
+    def op(self, kind: str, *inputs: Any, **attributes: Any) -> str:
+        names = []
+        for value in inputs:
+            if not isinstance(value, str):
+                self._constants.append(numpy_helper.from_array(np.asarray(value), f"c{len(self._constants)}"))
+            names.append(value if isinstance(value, str) else self._constants[-1].name)
+        self._nodes.append(helper.make_node(kind, names, [f"n{len(self._nodes)}"], **attributes))
+        return str(self._nodes[-1].output[0])
+
+    def model(self) -> bytes:
+        graph = helper.make_graph(self._nodes, "whisper", self._inputs, self._outputs, self._constants)
+        opsets = [helper.make_opsetid("", 20), helper.make_opsetid("com.microsoft", 1)]
+        return bytes(helper.make_model(graph, opset_imports=opsets, ir_version=9).SerializeToString())
+
+    def linear(self, x: str, name: str, bias: bool = True) -> str:
+        weight = self.weight(f"{name}.weight")
+        blocks = weight.reshape(len(weight), -1, BLOCK)
+        scales = np.maximum(blocks.max(axis=2), -blocks.min(axis=2)) / np.float32(127) + np.float32(1e-12)
+        blocks /= scales[..., None]
+        blocks += 128.5
+        sizes = {"N": weight.shape[0], "K": weight.shape[1], "bits": 8, "block_size": BLOCK}
+        y = self.op(
+            "MatMulNBits",
+            x,
+            blocks.astype(np.uint8),
+            scales,
+            domain="com.microsoft",
+            accuracy_level=4,
+            **sizes,
+        )
+        return self.op("Add", y, self.weight(f"{name}.bias")) if bias else y
+
+    def norm(self, x: str, name: str) -> str:
+        return self.op("LayerNormalization", x, self.weight(f"{name}.weight"), self.weight(f"{name}.bias"))
+
+    def heads(self, x: str, order: tuple[int, ...] = (1, 0, 2)) -> str:
+        return self.op("Transpose", self.op("Reshape", x, np.array([0, -1, HEAD], np.int64)), perm=order)
+
+    def remembered(self, x: str, name: str, cache: str) -> tuple[str, str]:
+        """The keys and values of `x`, joined to the earlier ones and given out again."""
+        keys = self.heads(self.linear(x, f"{name}.k_proj", bias=False), (1, 2, 0))
+        values = self.heads(self.linear(x, f"{name}.v_proj"))
+        keys = self.op("Concat", self.input(f"{cache}.keys", 3), keys, axis=2)
+        values = self.op("Concat", self.input(f"{cache}.values", 3), values, axis=1)
+        self.output(f"{cache}.all_keys", keys)
+        self.output(f"{cache}.all_values", values)
+        return keys, values
+
+    def attend(self, x: str, name: str, keys: str, values: str, mask: str) -> str:
+        queries = self.heads(self.op("Mul", self.linear(x, f"{name}.q_proj"), np.float32(HEAD**-0.5)))
+        weights = self.op("Softmax", self.op("Add", self.op("MatMul", queries, keys), mask), axis=-1)
+        mixed = self.op("Transpose", self.op("MatMul", weights, values), perm=(1, 0, 2))
+        return self.linear(self.op("Reshape", mixed, np.array([0, -1], np.int64)), f"{name}.out_proj")
+
+    def attend_self(self, x: str, layer: str, cache: str, mask: str) -> str:
+        normed, name = self.norm(x, f"{layer}.self_attn_layer_norm"), f"{layer}.self_attn"
+        return self.op("Add", x, self.attend(normed, name, *self.remembered(normed, name, cache), mask))
+
+    def feed_forward(self, x: str, layer: str) -> str:
+        hidden = self.op("Gelu", self.linear(self.norm(x, f"{layer}.final_layer_norm"), f"{layer}.fc1"))
+        return self.op("Add", x, self.linear(hidden, f"{layer}.fc2"))
+
+
+def encoder(weight: Callable[[str], Samples], layers: int) -> bytes:
+    graph = Graph(weight)
+    x, positions, mask = graph.input("mel", 3), graph.input("positions", 2), graph.input("mask", 2)
+    for name, stride in (("encoder.conv1", 1), ("encoder.conv2", 2)):
+        x = graph.op(
+            "Conv", x, weight(f"{name}.weight"), weight(f"{name}.bias"), pads=[1, 1], strides=[stride]
+        )
+        x = graph.op("Gelu", x)
+    x = graph.op("Transpose", graph.op("Squeeze", x, np.array([0], np.int64)), perm=(1, 0))
+    x = graph.op("Add", x, positions)
+    for n in range(layers):
+        x = graph.attend_self(x, f"encoder.layers.{n}", f"self{n}", mask)
+        x = graph.feed_forward(x, f"encoder.layers.{n}")
+    x = graph.norm(x, "encoder.layer_norm")
+    for n in range(layers):
+        graph.remembered(x, f"decoder.layers.{n}.encoder_attn", f"cross{n}")
+    return graph.model()
+
+
+def decoder(weight: Callable[[str], Samples], layers: int) -> bytes:
+    graph = Graph(weight)
+    x, mask, sound_mask = graph.input("tokens", 2), graph.input("mask", 2), graph.input("sound_mask", 2)
+    for n in range(layers):
+        layer = f"decoder.layers.{n}"
+        x = graph.attend_self(x, layer, f"self{n}", mask)
+        sound = graph.input(f"cross{n}.keys", 3), graph.input(f"cross{n}.values", 3)
+        normed = graph.norm(x, f"{layer}.encoder_attn_layer_norm")
+        x = graph.op("Add", x, graph.attend(normed, f"{layer}.encoder_attn", *sound, sound_mask))
+        x = graph.feed_forward(x, layer)
+    x = graph.norm(graph.op("Gather", x, graph.input("rows", 1, TensorProto.INT64)), "decoder.layer_norm")
+    graph.output(
+        "scores", graph.op("LogSoftmax", graph.linear(x, "decoder.embed_tokens", bias=False), axis=-1)
+    )
+    return graph.model()

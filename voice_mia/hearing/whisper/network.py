@@ -1,0 +1,125 @@
+"""Runs the converted model.
+
+Whisper was trained on 30-second windows, and grows unsure of itself on short ones. So only the utterance is
+encoded, but every layer also attends to the rest of a full window of silence, which was encoded once at
+conversion. Every STRIDE-th position of it is kept, with its weight raised to stand for the others.
+"""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import onnxruntime
+
+from voice_mia.hearing.whisper.features import HOP, log_mel
+from voice_mia.sound import Samples
+
+HEAD = 64
+FULL_WINDOW = 1500  # encoder positions, of 20 ms each
+SHORTEST_WINDOW = 100
+MARGIN = 20  # positions of real padding after the utterance
+STRIDE = 5
+HIDDEN = np.float32(-1e9)
+
+
+class Sound(NamedTuple):
+    """An encoded utterance: the keys and values of each decoder layer, and their weights."""
+
+    layers: list[Samples]
+    mask: Samples
+
+
+def _session(path: Path) -> onnxruntime.InferenceSession:
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = min(4, os.cpu_count() or 1)
+    options.add_session_config_entry(
+        "session.intra_op.allow_spinning", "0"
+    )  # spinning would heat a silent room
+    options.enable_mem_pattern = False  # it keeps a plan for every shape, and each utterance has its own
+    options.log_severity_level = 4
+    return onnxruntime.InferenceSession(str(path), options, providers=["CPUExecutionProvider"])
+
+
+class Network:
+    def __init__(self, folder: Path, converting: bool = False) -> None:
+        self._encoder, self._decoder = _session(folder / "encoder.onnx"), _session(folder / "decoder.onnx")
+        self._embeddings = np.load(folder / "embeddings.npy", mmap_mode="r")
+        self._text_positions = np.load(folder / "text_positions.npy")
+        self._sound_positions = np.load(folder / "sound_positions.npy")
+        layers = (len(self._decoder.get_outputs()) - 1) // 2
+        self._own, self._cross = (
+            [f"{cache}{n}.{half}" for n in range(layers) for half in ("keys", "values")]
+            for cache in ("self", "cross")
+        )
+        heads = self._embeddings.shape[1] // HEAD
+        self.no_past = [
+            np.zeros((heads, HEAD, 0), np.float32),
+            np.zeros((heads, 0, HEAD), np.float32),
+        ] * layers
+        self._silence: list[Samples] = []
+        if not converting:
+            with np.load(folder / "silence.npz") as stored:
+                self._silence = [stored[name] for name in stored.files]
+
+    def _encode(
+        self, samples: Samples, positions: int, earlier: list[Samples]
+    ) -> tuple[list[Samples], Samples]:
+        mask = np.zeros((1, earlier[0].shape[2] + positions), np.float32)
+        mask[:, :-positions] = np.log(STRIDE)
+        inputs = {
+            "mel": log_mel(samples, 2 * positions),
+            "positions": self._sound_positions[:positions],
+            "mask": mask,
+        }
+        return self._encoder.run(
+            None, inputs | dict(zip(self._own + self._cross, earlier, strict=True))
+        ), mask
+
+    def encode(self, samples: Samples) -> Sound:
+        positions = min(FULL_WINDOW, max(SHORTEST_WINDOW, len(samples) // (2 * HOP) + MARGIN))
+        outputs, mask = self._encode(
+            samples, positions, _sliced(self._silence, slice(-(-positions // STRIDE), None))
+        )
+        return Sound(outputs[len(self._own) :], mask)
+
+    def encode_full_window(self, samples: Samples) -> Sound:
+        """As stock Whisper does."""
+        outputs, mask = self._encode(samples, FULL_WINDOW, self.no_past * 2)
+        return Sound(outputs[len(self._own) :], mask)
+
+    def encode_silence(self, after: Samples) -> list[Samples]:
+        return _sliced(self._encode(after, FULL_WINDOW, self.no_past * 2)[0], slice(STRIDE - 1, None, STRIDE))
+
+    def decode(
+        self,
+        sound: Sound,
+        past: list[Samples],
+        tokens: Sequence[int],
+        visible: Sequence[Sequence[int]],
+        rows: Sequence[int],
+    ) -> tuple[Samples, list[Samples]]:
+        """Append tokens, each seeing only the listed places, its own included. Gives what follows those in `rows`."""
+        mask = np.full((len(tokens), past[0].shape[2] + len(tokens)), HIDDEN)
+        for row, places in zip(mask, visible, strict=True):
+            row[list(places)] = 0
+        embedded = (
+            self._embeddings[list(tokens)] + self._text_positions[[len(places) - 1 for places in visible]]
+        )
+        inputs = {
+            "tokens": np.asarray(embedded),
+            "mask": mask,
+            "sound_mask": sound.mask,
+            "rows": np.array(rows, np.int64),
+        }
+        inputs |= zip(self._own + self._cross, past + sound.layers, strict=True)
+        *past, scores = self._decoder.run(None, inputs)
+        return scores, past
+
+
+def _sliced(layers: list[Samples], positions: slice) -> list[Samples]:
+    """Keys have their positions on the last axis, values on the middle one."""
+    return [
+        np.ascontiguousarray(x[:, positions] if n % 2 else x[:, :, positions]) for n, x in enumerate(layers)
+    ]

@@ -1,0 +1,92 @@
+"""Whisper's tokens, and which of them can continue a phrase of the grammar."""
+
+import json
+import re
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterable
+from pathlib import Path
+
+import numpy as np
+import numpy.typing as npt
+import tiktoken
+
+from voice_mia.language.words import squash
+
+_PIECES = r"""'s|'t|'re|'ve|'m|'ll|'d| ?\p{L}+| ?\p{N}+| ?[^\s\p{L}\p{N}]+|\s+(?!\S)|\s+"""
+_NOT_SPEECH = re.compile(r'["#()*+;<=>@\[\\\]^_`{|}~♪\n]')
+LONGEST_TOKEN = 13
+
+Tokens = npt.NDArray[np.intp]
+
+
+def convert(tokenizer: Path, target: Path) -> None:
+    """Keep what we need of tokenizer.json, in a form that loads quickly."""
+    data = json.loads(tokenizer.read_text(encoding="utf-8"))
+    # Byte-level BPE writes printable bytes as themselves, and the others as the characters from U+0100 on.
+    plain = [*range(33, 127), *range(161, 173), *range(174, 256)]
+    as_byte = {256 + n: byte for n, byte in enumerate(sorted(set(range(256)) - set(plain)))}
+    special = {
+        token["content"]: token["id"] for token in data["added_tokens"] if not token["content"][2].isdigit()
+    }
+    ordered = sorted(data["model"]["vocab"], key=data["model"]["vocab"].get)[: special["<|endoftext|>"]]
+    pieces = [piece.translate(as_byte) for piece in ordered]
+    texts = [piece.encode("latin-1").decode(errors="replace") for piece in pieces]
+    squashed = [None if _NOT_SPEECH.search(text) or not text.strip() else squash(text) for text in texts]
+    target.write_text(
+        json.dumps({"special": special, "pieces": pieces, "squashed": squashed}), encoding="utf-8"
+    )
+
+
+class Vocabulary:
+    def __init__(self, path: Path) -> None:
+        data = json.loads(path.read_text(encoding="utf-8"))
+        self.special: dict[str, int] = data["special"]
+        self.end = self.special["<|endoftext|>"]
+        self.pieces: list[bytes] = [piece.encode("latin-1") for piece in data["pieces"]]
+        self.squashed: list[str | None] = data["squashed"]
+        self.not_speech = np.array([token for token, text in enumerate(self.squashed) if text is None])
+        self.by_squashed: dict[str | None, list[int]] = defaultdict(list)
+        for token, text in enumerate(self.squashed):
+            self.by_squashed[text].append(token)
+        ranks = {piece: token for token, piece in enumerate(self.pieces)}
+        self.punctuation = [ranks[mark] for mark in (b",", b"-", b".", b"'", b"!", b"?", b"/", b"...")]
+        self._encoding = tiktoken.Encoding(
+            "whisper", pat_str=_PIECES, mergeable_ranks=ranks, special_tokens={}
+        )
+
+    def encode(self, text: str) -> list[int]:
+        return self._encoding.encode_ordinary(text)
+
+    def opening(self, language: str, prompt: str = "") -> list[int]:
+        """The tokens before the first word."""
+        before = [self.special["<|startofprev|>"], *self.encode(f" {prompt}")] if prompt else []
+        task = ("startoftranscript", language, "transcribe", "notimestamps")
+        return before + [self.special[f"<|{name}|>"] for name in task]
+
+
+class Guide:
+    """The phrases as a tree over squashed text, which takes in every spelling and punctuation of each."""
+
+    def __init__(self, vocabulary: Vocabulary, phrases: Iterable[str]) -> None:
+        self._vocabulary = vocabulary
+        self.phrases: dict[str, str] = {}
+        for phrase in phrases:
+            self.phrases.setdefault(squash(phrase), phrase)
+        self._sorted = sorted(self.phrases)
+        self._following: dict[str, Tokens] = {}
+        self.following("")
+
+    def following(self, said: str) -> Tokens:
+        """The tokens that keep `said` the beginning of a phrase."""
+        if said not in self._following:
+            begun = self._sorted[bisect_left(self._sorted, said) : bisect_left(self._sorted, said + "\uffff")]
+            if not begun:
+                return np.zeros(0, np.intp)
+            rests = {phrase[len(said) : len(said) + LONGEST_TOKEN] for phrase in begun}
+            pieces = {rest[:n] for rest in rests for n in range(1, len(rest) + 1)}
+            tokens = [token for piece in pieces for token in self._vocabulary.by_squashed.get(piece, ())]
+            self._following[said] = np.array(
+                sorted(tokens) + (self._vocabulary.punctuation if said else []), np.intp
+            )
+        return self._following[said]

@@ -1,0 +1,1 @@
+"""Text to intents, and lines to sentences, by the data in grammars/."""

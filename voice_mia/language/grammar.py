@@ -1,0 +1,136 @@
+"""Loads one language from grammars/."""
+
+import tomllib
+from dataclasses import dataclass
+from functools import cache, cached_property
+from typing import Any, NamedTuple
+
+from voice_mia import paths
+from voice_mia.game import dice
+from voice_mia.game.house_rules import HouseRules
+from voice_mia.language import templates
+from voice_mia.language.templates import wordings
+from voice_mia.language.words import fold, keys
+from voice_mia.referee.intents import Form
+
+
+def holds(condition: str, rules: HouseRules) -> bool:
+    """Whether settings written as "key=value key=value" are all in force."""
+    return all(rules.value(key) == value for key, value in (part.split("=") for part in condition.split()))
+
+
+@dataclass(frozen=True, slots=True)
+class Phrase:
+    kind: str
+    variant: str
+    when: frozenset[str]
+    rule: str
+    addressed: bool
+    template: templates.Template
+
+
+class Spelling(NamedTuple):
+    """One way to say a value."""
+
+    text: str
+    value: int
+    form: Form
+    variant: str = ""
+    rule: str = ""
+
+
+def languages() -> list[str]:
+    return sorted(folder.name for folder in paths.GRAMMARS.iterdir() if (folder / "words.toml").is_file())
+
+
+class Grammar:
+    def __init__(self, code: str) -> None:
+        self.code = code
+        self.words, self._phrases, self.rules, self.replies = (
+            self._read(name) for name in ("words", "phrases", "rules", "replies")
+        )
+        self.fillers = frozenset(map(fold, self.words["fillers"]))
+        self.wake = wordings(self.words["wake"])
+
+    def _read(self, name: str) -> dict[str, Any]:
+        return tomllib.loads((paths.GRAMMARS / self.code / f"{name}.toml").read_text(encoding="utf-8"))
+
+    @cached_property
+    def phrases(self) -> list[Phrase]:
+        parts, found = self._phrases["parts"], []
+        for title, entry in self._phrases.items():
+            kind, _, variant = title.partition(":")
+            for way in ("say", "tell") if title != "parts" else ():
+                for text in entry.get(way, ()):
+                    when, template = frozenset(entry["when"]), templates.parse(text, parts)
+                    found.append(Phrase(kind, variant, when, entry.get("rule", ""), way == "tell", template))
+        return found
+
+    def number_words(self, number: int) -> list[str]:
+        """The ways to say a number up to 100, in words and in the half-digits that recognisers write."""
+        numbers, values = self.words["numbers"], self.words["values"]
+        if str(number) in numbers:
+            return list(numbers[str(number)])
+        tens, unit = str(number // 10 * 10), str(number % 10)
+        units = values.get("units", {}).get(unit, numbers[unit])
+        return wordings(values["number"], tens=_either(numbers[tens], tens), unit=_either(units, unit))
+
+    @cached_property
+    def numbers(self) -> dict[tuple[str, ...], int]:
+        return {keys(text): n for n in range(101) for text in (str(n), *self.number_words(n))}
+
+    @cached_property
+    def spellings(self) -> list[Spelling]:
+        """Every way to say a value under any rules. Where two coincide, the later one counts."""
+        values, found = self.words["values"], []
+        for one in range(1, 7):
+            for other in range(1, 7):
+                value, number = dice.value_of(one, other), 10 * one + other
+                pair = wordings(values["dice"], one=self._die(one), other=self._die(other))
+                found += [Spelling(text, value, Form.NUMBER) for text in (str(number), *pair)]
+                if number == value or number > 20:  # "sixteen" is talk, but "forty-six" may be a slip
+                    form = Form.NUMBER if number == value else Form.BACKWARDS
+                    found += [Spelling(text, value, form) for text in self.number_words(number)]
+            double = wordings(values["double"], die=self._die(one), dice=_either(values["plural"][str(one)]))
+            found += [Spelling(text, 11 * one, Form.NAME) for text in double]
+        for name in values["names"]:
+            more = name.get("variant", ""), name.get("rule", "")
+            found += [Spelling(text, name["value"], Form.NAME, *more) for text in wordings(name["say"])]
+        return found
+
+    @cached_property
+    def common_values(self) -> list[str]:
+        """Each value in words, then each in digits."""
+        return [*(self.number_words(value)[0] for value in dice.VALUES), *map(str, dice.VALUES)]
+
+    def _die(self, pips: int) -> str:
+        return _either(self.words["numbers"][str(pips)], str(pips))
+
+    @cached_property
+    def vocabulary(self) -> frozenset[str]:
+        """Every word of the phrases and values."""
+        texts = {
+            word
+            for phrase in self.phrases
+            for wording in templates.cover(phrase.template)
+            for word in wording
+        }
+        texts |= {word for spelling in self.spellings for word in spelling.text.split()}
+        texts |= {*self.wake, *self.words["fillers"]}
+        return frozenset(key for text in texts if not text.startswith("{") for key in keys(text))
+
+    @cached_property
+    def exact(self) -> frozenset[str]:
+        """Words that a near miss must never become, or be made of."""
+        plurals = [text for texts in self.words["values"]["plural"].values() for text in texts]
+        listed = {key for text in (*self.words["exact"], *plurals) for key in keys(text)}
+        return frozenset(listed | {key for number in self.numbers for key in number})
+
+
+def _either(options: list[str], *more: str) -> str:
+    return f"({'|'.join((*options, *more))})"
+
+
+@cache
+def load(code: str) -> Grammar:
+    return Grammar(code)

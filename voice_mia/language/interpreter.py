@@ -1,0 +1,112 @@
+"""Weighs a recogniser's hypotheses, and decides: act, ask or ignore."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cache, lru_cache
+
+from voice_mia.language import grammar
+from voice_mia.language.expectation import Expectation, Hypothesis, expect
+from voice_mia.language.matcher import Match, Matcher
+from voice_mia.referee.intents import Form, Intent, Listening, Understanding, Verdict
+
+# Shares of all the probability. Lower acts on more calls, and on more talk; docs/performance.md has the curve.
+ACT = 0.6
+ACT_COSTLY = 0.75  # doubts, and whatever costs a life
+ACT_OVERLAPPED = 0.85  # the echo canceller leaves holes in a call that was made over the referee
+ASK = 0.15
+RIVAL = 0.3  # a runner-up with this part of the winner's share is named in the question
+TOO_LOW_PRIOR = 0.2  # people seldom claim too low
+CLEARLY_HEARD = 0.7  # above this, a claim that is too low stays what it is
+
+COSTLY = frozenset(
+    {"doubt", "reveal", "give_up", "charge", "riedo", "dropped_die", "breach", "show_it", "leave"}
+)
+# Asking about these would be more of a nuisance than missing them.
+NOT_WORTH_A_QUESTION = frozenset(
+    {"believe", "lifted", "repeat", "help", "score", "attention", "hush", "quit"}
+)
+# Their words are free, so hypotheses can't agree on them. The read-back is their check.
+FREE = frozenset({"names", "rename", "join", "table_rule", "save_rules", "unknown", "too_long"})
+
+
+class Interpreter:
+    def __init__(self, language: str) -> None:
+        self.grammar = grammar.load(language)
+        self.matcher = Matcher(self.grammar)
+        self._expectation = lru_cache(maxsize=8)(self._expect)
+
+    def expectation(self, listening: Listening) -> Expectation:
+        return self._expectation(replace(listening, too_low=frozenset(), costly_answer=False))
+
+    def _expect(self, listening: Listening) -> Expectation:
+        return expect(self.grammar, self.matcher.active(listening.scopes, listening.rules), listening)
+
+    def understand(
+        self, hypotheses: Sequence[Hypothesis], listening: Listening, overlapped: bool = False
+    ) -> Understanding:
+        if not hypotheses:
+            return Understanding("")
+        ranked = sorted(hypotheses, key=lambda hypothesis: -hypothesis.probability)
+        matches = [(hypothesis, self.matcher.match(hypothesis.text, listening)) for hypothesis in ranked]
+        shares: dict[Intent, float] = defaultdict(float)
+        best_of: dict[Intent, tuple[str, Match]] = {}
+        for hypothesis, match in matches:
+            if match and match.intent.kind not in FREE:
+                shares[match.intent] += hypothesis.probability
+                best_of.setdefault(match.intent, (hypothesis.text, match))
+
+        top, top_match = matches[0]
+        otherwise = Understanding(top.text)
+        if top_match and top_match.intent.kind in FREE:
+            otherwise = Understanding(top.text, top_match.intent, Verdict.ACT, certainty=top.probability)
+        if not shares:
+            return otherwise
+        heard_best = max(shares, key=shares.__getitem__)
+        if otherwise.intent and otherwise.intent.kind != "unknown" and shares[heard_best] < top.probability:
+            return otherwise
+
+        weighed = self._with_prior(shares, listening) if shares[heard_best] < CLEARLY_HEARD else shares
+        intent, *others = sorted(weighed, key=lambda meaning: -weighed[meaning])
+        text, match = best_of[intent]
+        certainty = weighed[intent]
+        backwards = match.intent.form is Form.BACKWARDS and intent.kind != "reveal"
+        # The prior may choose what to ask about, but never what to do.
+        if (
+            certainty >= self._needed(intent, listening, overlapped)
+            and match.sure
+            and intent == heard_best
+            and not backwards
+        ):
+            return Understanding(text, match.intent, Verdict.ACT, certainty=certainty)
+        if certainty < ASK or (
+            intent.kind in NOT_WORTH_A_QUESTION and not match.intent.addressed and match.sure
+        ):
+            return otherwise
+        rival = next((o for o in others[:1] if o.kind == intent.kind and o.value != intent.value), None)
+        rival = best_of[rival][1].intent if rival and shares[rival] >= RIVAL * shares[intent] else None
+        return Understanding(text, match.intent, Verdict.ASK, rival, certainty)
+
+    @staticmethod
+    def _with_prior(shares: dict[Intent, float], listening: Listening) -> dict[Intent, float]:
+        """Move share from claims that are too low to the other meanings, but none from talk."""
+        weights = {
+            intent: share
+            * (TOO_LOW_PRIOR if intent.kind == "claim" and intent.value in listening.too_low else 1)
+            for intent, share in shares.items()
+        }
+        total = sum(weights.values()) + max(0.0, 1 - sum(shares.values()))
+        return {intent: weight / total for intent, weight in weights.items()}
+
+    @staticmethod
+    def _needed(intent: Intent, listening: Listening, overlapped: bool) -> float:
+        if overlapped:
+            return ACT_OVERLAPPED
+        return (
+            ACT_COSTLY if intent.kind in COSTLY or (intent.kind == "yes" and listening.costly_answer) else ACT
+        )
+
+
+@cache
+def interpreter(language: str) -> Interpreter:
+    return Interpreter(language)

@@ -1,0 +1,113 @@
+"""Players' names: an open vocabulary among the game's closed one."""
+
+import re
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+
+from rapidfuzz import fuzz
+from rapidfuzz.distance import Levenshtein
+
+from voice_mia.language.grammar import Grammar
+from voice_mia.language.words import Word, fold, keys, written
+
+NEAR_ENOUGH = 75  # "Clio" for Cleo
+
+
+class Names:
+    def __init__(self, grammar: Grammar) -> None:
+        data = grammar.words["names"]
+        self._sounds: list[list[str]] = data["sounds"]
+        self._titles = set(map(fold, data["titles"]))
+        self._between = sorted((keys(text) for text in data["between"]), key=len, reverse=True)
+        self._fillers = grammar.fillers
+        self._numbers = grammar.exact
+        ordinary = grammar.vocabulary | set(map(fold, grammar.words["common"]))
+        self._ordinary = ordinary - set(map(fold, data["allowed"]))
+        self._letters = {
+            fold(way): letter for letter, ways in grammar.words["letters"].items() for way in (letter, *ways)
+        }
+        self.sound = lru_cache(maxsize=512)(self._sound)
+
+    def _sound(self, name: str) -> str:
+        sound = "".join(keys(name))
+        for old, new in self._sounds:
+            sound = sound.replace(old, new)
+        return re.sub(r"(.)\1+", r"\1", sound)
+
+    def alike(self, guests: Sequence[str], seated: Iterable[str]) -> tuple[str, str] | None:
+        """The first guest who could be taken for someone else, and that other."""
+        others = [name for name in seated if name not in guests]
+        for guest in guests:
+            for other in others:
+                one, two = self.sound(guest), self.sound(other)
+                # One letter apart is alike if the names rhyme (Ben, Ken), or are long enough to hide it.
+                close = Levenshtein.distance(one, two) == 1 and (one[-2:] == two[-2:] or len(one + two) > 6)
+                if fold(guest) != fold(other) and (one == two or close):
+                    return guest, other
+            others.append(guest)
+        return None
+
+    def seated(self, said: str, names: Sequence[str]) -> tuple[str, bool] | None:
+        """The one player whom these folded letters can mean, and whether they are spelled exactly so."""
+        for name in names:
+            if "".join(keys(name)) == said:
+                return name, True
+        if said in self._numbers:
+            return None
+        sound = self.sound(said)
+        scores = sorted(((fuzz.ratio(sound, self.sound(name)), name) for name in names), reverse=True)
+        needed = 100 if said in self._ordinary else NEAR_ENOUGH
+        if sound and scores and scores[0][0] >= needed and (len(scores) == 1 or scores[1][0] < scores[0][0]):
+            return scores[0][1], False
+        return None
+
+    def guests(self, words: tuple[Word, ...]) -> tuple[str, ...]:
+        """The names in a list such as "Anna, big Ben and Cleo", or nothing if it is no such list."""
+        groups = self._groups(words)
+        # Commas prove that "Mary Jane" is one name only where they divide the whole list.
+        commas = (
+            len(groups) > 2 and any(word.after_break for word in words[1:]) and max(map(len, groups)) == 2
+        )
+        found: list[tuple[Word, ...]] = []
+        doubtful = 0
+        for group in groups:
+            for n, word in enumerate(group):
+                titled = word.key in self._titles and n + 1 < len(group)
+                initial = n > 0 and len(word.key) == 1
+                if (
+                    not word.key.isalpha()
+                    or word.key in self._numbers
+                    or (len(word.key) == 1 and not initial)
+                ):
+                    return ()
+                if word.key in self._ordinary and not titled and not initial:
+                    if len(group) > 1:
+                        return ()
+                    doubtful += 1  # "Anna, been and Cleo": its place in the list makes it a name
+                if n and (commas or initial or word.gap == "-" or group[n - 1].key in self._titles):
+                    found[-1] += (word,)
+                else:
+                    found.append((word,))
+        return tuple(_capitalised(written(name)) for name in found) if 2 * doubtful < len(found) else ()
+
+    def _groups(self, words: tuple[Word, ...]) -> list[list[Word]]:
+        groups: list[list[Word]] = [[]]
+        said, at = tuple(word.key for word in words), 0
+        while at < len(words):
+            skip = next((len(way) for way in self._between if said[at : at + len(way)] == way), 0)
+            skip = skip or int(said[at] in self._fillers)
+            if skip or words[at].after_break:
+                groups.append([])
+            if not skip:
+                groups[-1].append(words[at])
+            at += skip or 1
+        return [group for group in groups if group]
+
+    def spelled(self, words: tuple[Word, ...]) -> str | None:
+        if len(words) < 2 or any(word.key not in self._letters for word in words):
+            return None
+        return "".join(self._letters[word.key] for word in words).capitalize()
+
+
+def _capitalised(name: str) -> str:
+    return name.title() if name.islower() or name.isupper() else name[0].upper() + name[1:]

@@ -1,0 +1,94 @@
+"""From the referee's lines to sentences."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from string import Formatter
+from typing import Any
+
+from voice_mia.game.house_rules import PRESETS, HouseRules
+from voice_mia.language.grammar import Grammar, holds
+from voice_mia.referee.lines import Line
+
+_SENTENCE_END = re.compile(r"(?<=[.!?])\s+")
+
+
+def sentences(text: str) -> list[str]:
+    return [part for part in _SENTENCE_END.split(text) if part]
+
+
+class Phrasing(Formatter):
+    """Fills the blanks of the replies. What goes into a blank is never read as a template."""
+
+    def __init__(self, grammar: Grammar, rules: HouseRules, style: str = "normal") -> None:
+        self._grammar, self._rules, self._style = grammar, rules, style
+        self._replies = grammar.replies
+
+    def say(self, line: Line) -> str:
+        return " ".join(part[0].upper() + part[1:] for part in sentences(self._fill(line)))
+
+    def _fill(self, line: Line) -> str:
+        template = self._replies.get(self._style, {}).get(line.key, self._replies["lines"][line.key])
+        return self.vformat(template, (), line.blanks)
+
+    def format_field(self, value: Any, format_spec: str) -> str:
+        rules = self._grammar.rules
+        if "|" in format_spec:
+            count = value if isinstance(value, int) else len(value)
+            return format_spec.split("|")[count != 1]
+        match format_spec:
+            case "value":
+                return self.value(value)
+            case "values":
+                return self._listed(map(self.value, value), "or")
+            case "number":
+                return self.number(value)
+            case "list":
+                return self._listed(self.format_field(item, "") for item in value)
+            case "settings":
+                return self._settings(value)
+            case "rules":
+                return self._listed(rules["rule"][key]["name"] for key in value)
+            case "meaning":
+                return str(rules["rule"][value]["means"])
+            case "preset":
+                return str(rules["preset"][value]["name"])
+            case "contents":
+                return self._settings(PRESETS[value].differences() or {"lives": "3", "meier": "shown"})
+            case "":
+                return self._fill(value) if isinstance(value, Line) else str(value)
+        # Any other name is a table of forms for the stakes, so that a language can have one for each case.
+        table, stakes = (format_spec, self._rules.stakes) if format_spec != "lives" else ("stakes", "lives")
+        return str(self._replies[table][stakes][value != 1]).format(n=self.number(value))
+
+    def value(self, value: int) -> str:
+        name = self.number(value)
+        for title, called in self._replies["values"].items():
+            number, _, condition = title.partition(" ")
+            if int(number) == value and holds(condition, self._rules):
+                name = called
+        return name
+
+    def number(self, number: int) -> str:
+        words = self._grammar.words["numbers"]
+        if str(number) in words:
+            return str(words[str(number)][0])
+        if number > 100:
+            return str(number)
+        unit = str(number % 10)
+        units = self._grammar.words["values"].get("units", {}).get(unit, words[unit])
+        return str(self._replies["grammar"]["number"]).format(
+            tens=self.number(number // 10 * 10), unit=units[0]
+        )
+
+    def _settings(self, settings: Mapping[str, str]) -> str:
+        said = []
+        for key, value in settings.items():
+            says = self._grammar.rules["rule"][key]["says"]
+            said.append(says[value] if value in says else self.format(says["#"], n=int(value)))
+        return self._listed(said, comma=",")
+
+    def _listed(self, items: Iterable[str], join: str = "and", comma: str = "") -> str:
+        listed: Sequence[str] = list(items)
+        if len(listed) < 2:
+            return "".join(listed)
+        return f"{', '.join(listed[:-1])}{comma} {self._replies['grammar'][join]} {listed[-1]}"

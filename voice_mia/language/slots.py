@@ -1,0 +1,104 @@
+"""What can fill each {slot} of a phrase."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from voice_mia.game.house_rules import MAX_LIVES, HouseRules
+from voice_mia.language.grammar import Grammar, Spelling, holds
+from voice_mia.language.names import Names
+from voice_mia.language.rule_wordings import RuleWordings
+from voice_mia.language.templates import wordings
+from voice_mia.language.words import Word, keys, written
+from voice_mia.referee.intents import Listening
+
+OPEN = 3  # what open vocabulary costs, so that a phrase of the grammar wins over it
+LONGEST_VALUE = 9
+LONGEST_NAME = 4
+
+
+class Filling(NamedTuple):
+    end: int
+    fields: dict[str, Any]
+    cost: int = 0
+
+
+class Slots:
+    def __init__(self, grammar: Grammar, names: Names, rule_wordings: RuleWordings) -> None:
+        self._grammar, self._names, self._rule_wordings = grammar, names, rule_wordings
+        self._spellings = [(keys(spelling.text), spelling) for spelling in grammar.spellings]
+        self._hints = [keys(text) for text in wordings(grammar.words["values"]["hints"])]
+        self._languages = {
+            keys(name): code for code, ways in grammar.replies["languages"].items() for name in ways
+        }
+        self.values = lru_cache(maxsize=4)(self._values)
+        self.value_beginnings = frozenset(
+            said[:n] for said, _ in self._spellings for n in range(1, len(said))
+        )
+
+    def _values(self, rules: HouseRules) -> dict[tuple[str, ...], Spelling]:
+        values = {said: spelling for said, spelling in self._spellings if holds(spelling.rule, rules)}
+        if rules.understating:
+            doubles = {said: spelling for said, spelling in values.items() if spelling.value % 11 == 0}
+            values |= {said + hint: spelling for said, spelling in doubles.items() for hint in self._hints}
+        return values
+
+    def fill(self, slot: str, words: tuple[Word, ...], start: int, listening: Listening) -> Iterator[Filling]:
+        if slot in ("value", "slip"):
+            yield from self._value(slot, words, start, listening)
+            return
+        longest = len(words) if slot in ("guests", "letters", "text", "topic") else start + LONGEST_NAME
+        for end in range(start + 1, min(longest, len(words)) + 1):
+            if found := self._span(slot, words[start:end], listening):
+                yield Filling(end, *found)
+
+    def _value(
+        self, slot: str, words: tuple[Word, ...], start: int, listening: Listening
+    ) -> Iterator[Filling]:
+        values = self.values(listening.rules)
+        said: tuple[str, ...] = ()
+        for at in range(start, min(len(words), start + LONGEST_VALUE)):
+            if said and words[at].key in self._grammar.fillers:  # "sixty, uh, four"
+                continue
+            said += (words[at].key,)
+            if (spelling := values.get(said)) is None:
+                continue
+            fields: dict[str, Any] = (
+                {"value": spelling.value, "form": spelling.form} if slot == "value" else {}
+            )
+            if spelling.variant:
+                fields["variant"] = spelling.variant
+            # A guest called Mia may be meant, and so may her namesake in the dice.
+            namesake = self._names.sound("".join(said)) in map(self._names.sound, listening.names)
+            yield Filling(at + 1, fields | {"unsure": True} if namesake else fields, int(namesake))
+
+    def _span(
+        self, slot: str, span: tuple[Word, ...], listening: Listening
+    ) -> tuple[dict[str, Any], int] | None:
+        said = tuple(word.key for word in span)
+        match slot:
+            case "name" | "other" | "name's":
+                letters = "".join(said)
+                found = self._names.seated(letters, listening.names)
+                if slot == "name's" and not (found and found[1]):  # "Jonas' turn" has no extra s
+                    found = self._names.seated(letters.removesuffix("s"), listening.names)
+                if found and (found[1] or len(span) == 1):
+                    return {slot.removesuffix("'s"): found[0]}, 0 if found[1] else 1
+            case "number" if 1 <= self._grammar.numbers.get(said, 0) <= MAX_LIVES:
+                return {"number": self._grammar.numbers[said]}, 0
+            case "language" if said in self._languages:
+                return {"text": self._languages[said]}, 0
+            case "guest" | "guests":
+                guests = self._names.guests(span)
+                if slot == "guest" and len(guests) == 2 == len(span) and not span[1].after_break:
+                    guests = (" ".join(guests),)
+                if guests and (slot == "guests" or len(guests) == 1):
+                    known = {keys(name): name for name in listening.names}
+                    return {"guests": tuple(known.get(keys(guest), guest) for guest in guests)}, OPEN
+            case "letters" if name := self._names.spelled(span):
+                return {"guests": (name,)}, OPEN - 1
+            case "topic" if topic := self._rule_wordings.topic(span):
+                return {"text": topic}, OPEN
+            case "text":
+                return {"text": written(span)}, OPEN
+        return None

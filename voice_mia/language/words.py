@@ -1,0 +1,54 @@
+"""Text as words, whatever its case, accents and punctuation."""
+
+import re
+import unicodedata
+from typing import NamedTuple
+
+_FOLDS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ß": "ss", "'": None})
+# Currency and percent signs are words, so that "$64" is not a bare number.
+_WORD = re.compile(r"\d+(?![^\W\d]|'s|\d)|[^\W_]+(?:'[^\W_]+)*|[$€£%]|(?<=\d):(?=\d)")
+_BREAK = re.compile(r"[,;.!?&]")
+
+
+class Word(NamedTuple):
+    key: str  # what is compared
+    raw: str  # as it was written
+    gap: str  # what stood before it
+
+    @property
+    def after_break(self) -> bool:
+        return bool(_BREAK.search(self.gap))
+
+
+def fold(word: str) -> str:
+    folded = unicodedata.normalize("NFKD", unicodedata.normalize("NFC", word).lower().translate(_FOLDS))
+    return "".join(char for char in folded if not unicodedata.combining(char))
+
+
+def printable(text: str) -> str:
+    """Without control characters, which terminals and synthesisers take as commands."""
+    return " ".join(
+        "".join(" " if unicodedata.category(c) in ("Cc", "Cf", "Cs") else c for c in text).split()
+    )
+
+
+def split(text: str) -> tuple[Word, ...]:
+    text = unicodedata.normalize("NFKC", text.replace("´", "'")).replace("’", "'")
+    words, end = [], 0
+    for found in _WORD.finditer(text):
+        words.append(Word(fold(found[0]), found[0], text[end : found.start()]))
+        end = found.end()
+    return tuple(words)
+
+
+def keys(text: str) -> tuple[str, ...]:
+    return tuple(word.key for word in split(text))
+
+
+def written(words: tuple[Word, ...]) -> str:
+    return printable("".join(word.gap + word.raw for word in words)[len(words[0].gap) :]) if words else ""
+
+
+def squash(text: str) -> str:
+    """One string for all the ways to write a phrase: "Sixty-four." and "sixty four" come out the same."""
+    return re.sub(r"[ ,.!?\-/]", "", fold(text))

@@ -1,0 +1,104 @@
+"""The game's events and state as lines."""
+
+from collections.abc import Iterable
+
+from voice_mia.game import dice
+from voice_mia.game.events import Claimed, Event, Happened, Lifted, Paid, Revealed
+from voice_mia.game.state import Phase, State
+from voice_mia.referee.lines import Line, line
+
+_VITAL = frozenset({"won", "lost", "ended", "spared", "reversed", "refunded"})
+
+
+def announce(events: Iterable[Event], state: State) -> list[Line]:
+    return [said for event in events for said in _lines(event, state)]
+
+
+def _lines(event: Event, state: State) -> list[Line]:
+    match event:
+        case Claimed(_, value, receiver, shown):
+            if shown:
+                return [line("claimed_shown", value=value, name=event.name)]
+            if state.rules.say_once:
+                return [line("claimed_secretly", name=receiver)]
+            if state.standing and state.standing.row > 1:
+                return [line("claimed_counter", value=value, name=receiver, points=2 * state.standing.row)]
+            covered = dice.is_covered(value, state.rules)
+            return [line("claimed_covered" if covered else "claimed", value=value, name=receiver)]
+        case Lifted(doubter, claimant):
+            return [line("doubted" if doubter else "shows_it", name=doubter, other=claimant)]
+        case Revealed(dice=value) if value is not None:
+            return [Line("revealed", {"value": value}, vital=True)]
+        case Paid():
+            return penalty(event, state)
+        case Happened("lost"):
+            return [Line("lost", {"names": [seat.name for seat in state.seats if seat.out]}, vital=True)]
+        case Happened("refunded", str(name)) if name in state.names:
+            return [Line("refunded", {"name": name, "score": score_of(name, state)}, vital=True)]
+        case Happened("joined", str(name), other):
+            return [line("joined", name=name, other=other, score=score_of(name, state))]
+        case Happened("rule_made"):
+            return [table_rule(state)]
+        case Happened(kind, name, other) if kind != "rules_changed":
+            return [Line(kind, {"name": name, "other": other}, vital=kind in _VITAL)]
+    return []
+
+
+def penalty(paid: Paid, state: State) -> list[Line]:
+    after = []
+    if len(paid.names) > 1:
+        result = line("pay_each", points=paid.points)
+        swimmers = [
+            n for n, left in zip(paid.names, paid.lives, strict=True) if not left and n not in paid.out
+        ]
+        groups = {"swimmers": swimmers, "players_out": paid.out}
+        after = [Line(key, {"names": names}, vital=True) for key, names in groups.items() if names]
+    elif state.rules.ending == "never":
+        result = line("pays_counted", points=paid.points, total=paid.totals[0])
+    else:
+        result = line(
+            "is_now_out" if paid.out else "is_down_to" if paid.lives[0] else "swims", left=paid.lives[0]
+        )
+        if paid.points > 1:
+            result = line("pays_several", points=paid.points, result=result)
+    return [Line(f"paid_{paid.reason}", {"names": paid.names, "result": result}, vital=True), *after]
+
+
+def score_of(name: str, state: State) -> Line:
+    seat = state.seat(name)
+    if state.rules.ending == "never":
+        return line("score_paid", name=name, total=seat.paid)
+    return line(
+        "score_out" if seat.out else "score_left" if seat.lives else "score_swims", name=name, left=seat.lives
+    )
+
+
+def table_rule(state: State) -> Line:
+    return line("table_rule", text=state.table_rule) if state.table_rule else line("no_table_rule")
+
+
+def standing(state: State) -> Line:
+    """Where play stands, and what the table has to do next."""
+    claim = state.standing
+    if state.phase is Phase.OVER:
+        return line("stands_won", name=state.winner) if state.winner else line("game_over")
+    if claim is None:
+        return line("starts", name=state.turn)
+    if claim.lift:
+        return line("stands_lifted", name=claim.claimant, value=claim.value)
+    if claim.handed_back_by:
+        return line("raise_or_show", name=state.turn)
+    if state.rules.say_once:
+        return line("stands_secretly", name=state.turn, other=claim.claimant)
+    return line("stands", name=state.turn, other=claim.claimant, value=claim.value)
+
+
+def to_beat(state: State) -> Line:
+    claim = state.standing
+    if claim is None or claim.lift:
+        return standing(state)
+    if state.rules.say_once:
+        return line("beat_secret")
+    if not dice.above(claim.value, state.rules):
+        return line("unbeatable", value=claim.value)
+    return line("match_or_beat" if state.rules.equal_claims else "beat", value=claim.value)

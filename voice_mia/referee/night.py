@@ -1,0 +1,136 @@
+"""The evening around the game: people come and go, breaks, new games, and how the referee speaks."""
+
+from dataclasses import replace
+
+from voice_mia.game import moves
+from voice_mia.game.state import MAX_NAME_LENGTH
+from voice_mia.referee import setup
+from voice_mia.referee.conversation import STEPS, STYLES, Conversation, Handler, Question
+from voice_mia.referee.intents import Intent
+from voice_mia.referee.lines import line
+
+
+def join(talk: Conversation, intent: Intent) -> None:
+    state, guest = talk.state, intent.guests[0]
+    after = intent.name
+    if intent.variant == "before" and after in state.names:
+        after = state.names[state.names.index(after) - 1]
+    if len(guest) > MAX_NAME_LENGTH:
+        talk.say("name_too_long", most=MAX_NAME_LENGTH)
+    elif guest in state.names and state.seat(guest).away:
+        talk.play(moves.ComeBack(guest))
+    elif intent.alike:
+        talk.ask(
+            Question(
+                line("ask_alike", name=guest, other=intent.alike[1]),
+                lambda: talk.play(moves.Join(guest, after)),
+                lambda: talk.say("join_by_nickname"),
+            )
+        )
+    else:
+        talk.play(moves.Join(guest, after))
+
+
+def change_seat(talk: Conversation, intent: Intent) -> None:
+    assert intent.name
+    if intent.other:
+        talk.play(moves.Swap(intent.name, intent.other))
+    else:
+        talk.play(
+            {"leave": moves.Leave, "sit_out": moves.SitOut, "come_back": moves.ComeBack}[intent.kind](
+                intent.name
+            )
+        )
+
+
+def pause(talk: Conversation, intent: Intent) -> None:
+    talk.paused = True
+    talk.say("paused")
+
+
+def carry_on(talk: Conversation, intent: Intent) -> None:
+    talk.paused = False
+    talk.say("carrying_on")
+    say_where_we_are(talk)
+
+
+def say_where_we_are(talk: Conversation) -> None:
+    if talk.offer:
+        talk.ask(talk.offer)
+    elif talk.setup:
+        setup.prompt(talk)
+    else:
+        talk.say_standing()
+
+
+def new_game(talk: Conversation, intent: Intent) -> None:
+    def begin() -> None:
+        if intent.variant == "players" or len(talk.state.seats) < 2:
+            setup.begin(talk, talk.coming_rules)
+        else:
+            talk.rematch()
+
+    if talk.state.over and intent.kind == "rematch":
+        begin()
+    else:
+        talk.ask(Question(line("ask_new_game"), begin, lambda: carry_on(talk, intent), costly=True))
+
+
+def quit_playing(talk: Conversation, intent: Intent) -> None:
+    def leave() -> None:
+        talk.finished = True
+        talk.say("goodbye")
+
+    def stay() -> None:
+        if talk.paused:
+            pause(talk, intent)
+        else:
+            carry_on(talk, intent)
+
+    talk.ask(Question(line("ask_quit"), leave, stay, costly=True))
+
+
+def change_manner(talk: Conversation, intent: Intent) -> None:
+    manner, wish = talk.manner, intent.variant
+    if wish in STYLES:
+        talk.manner = replace(manner, style=wish)
+        talk.say(f"now_{wish}")
+        return
+    volume = manner.volume + (wish == "louder") - (wish == "quieter")
+    speed = manner.speed + (wish == "faster") - (wish == "slower")
+    if max(abs(volume), abs(speed)) > STEPS:
+        talk.say("no_further")
+    else:
+        talk.manner = replace(manner, volume=volume, speed=speed)
+        talk.say("like_this")
+
+
+def change_language(talk: Conversation, intent: Intent) -> None:
+    talk.manner = replace(talk.manner, language=intent.text)
+    talk.say("now_speaking")
+    say_where_we_are(talk)
+
+
+def sound_check(talk: Conversation, intent: Intent) -> None:
+    talk.check_wanted = True
+
+
+HANDLERS: dict[str, Handler] = {
+    "join": join,
+    "leave": change_seat,
+    "sit_out": change_seat,
+    "come_back": change_seat,
+    "swap": change_seat,
+    "pause": pause,
+    "carry_on": carry_on,
+    "new_game": new_game,
+    "rematch": new_game,
+    "quit": quit_playing,
+    "manner": change_manner,
+    "language": change_language,
+    "sound_check": sound_check,
+    "hush": lambda talk, _: None,  # being heard has already stopped the loudspeaker
+    "attention": lambda talk, _: talk.say("listening"),
+    "unknown": lambda talk, _: talk.say("not_understood"),
+    "too_long": lambda talk, _: talk.say("too_long"),
+}

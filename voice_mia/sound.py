@@ -1,0 +1,41 @@
+"""Samples: mono float32 between -1 and 1."""
+
+import numpy as np
+import numpy.typing as npt
+import soxr
+
+Samples = npt.NDArray[np.float32]
+
+RATE = 16_000
+"""The rate of everything that is listened to."""
+
+
+def silence(seconds: float, rate: int = RATE) -> Samples:
+    return np.zeros(round(seconds * rate), np.float32)
+
+
+def resample(samples: Samples, rate: float, to: float) -> Samples:
+    return samples if rate == to else np.asarray(soxr.resample(samples, rate, to), np.float32)
+
+
+def decibels(samples: Samples) -> float:
+    """The level relative to full scale."""
+    return float(10 * np.log10(np.mean(np.square(samples)) + 1e-12)) if len(samples) else -120.0
+
+
+def pcm16(samples: Samples) -> bytes:
+    return (np.clip(samples, -1, 1) * 32767).astype("<i2").tobytes()
+
+
+class Frames:
+    """Cuts a stream of any block size into frames of one size."""
+
+    def __init__(self, size: int) -> None:
+        self._size = size
+        self._rest = silence(0)
+
+    def cut(self, samples: Samples) -> list[Samples]:
+        joined = np.concatenate([self._rest, samples])
+        whole = len(joined) // self._size * self._size
+        self._rest = joined[whole:]
+        return list(joined[:whole].reshape(-1, self._size))

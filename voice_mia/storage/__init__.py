@@ -1,0 +1,1 @@
+"""Saved games and settings. docs/files.md describes the formats."""

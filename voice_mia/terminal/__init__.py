@@ -1,0 +1,1 @@
+"""What is shown: JSON Lines, plain lines, or the scoreboard."""
