@@ -58,7 +58,10 @@ def _text_of(path: Path) -> str:
     if len(data) > MAX_FILE_BYTES:
         raise WrongUse(f"The rule file {path} is over 64 KB. It should hold a few lines such as: lives = 6")
     wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    return data.decode("utf-16" if wide else "utf-8-sig", errors="replace")
+    try:
+        return data.decode("utf-16" if wide else "utf-8-sig")
+    except UnicodeDecodeError:
+        return data.decode("cp1252", errors="replace")
 
 
 def _entries(path: Path) -> list[tuple[str, object, str]]:

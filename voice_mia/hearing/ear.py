@@ -17,8 +17,11 @@ def _frames(seconds: float) -> int:
     return round(seconds / FRAME_SECONDS)
 
 
-LEAD_IN = _frames(0.32)  # soft beginnings come before the detector is sure
+LEAD_IN = _frames(0.45)  # soft beginnings come before the detector is sure
 GUESS_AFTER = _frames(0.16)  # decoding starts here, so that it is done when the pause proves to be the end
+GUESS_IN_NOISE = _frames(0.29)  # noise hides the ends of words from the detector
+NOISY = 18.0  # dB from the room to the voice
+END_OF_A_CALL = _frames(0.26)  # a clear call needs no more proof that it is over
 END_AFTER = _frames(0.35)  # shorter answers sooner, but cuts "I paid ... sixty-four" in two
 END_OF_FREE_SPEECH = _frames(0.75)  # people pause between names
 WAIT_FOR_THE_REST = _frames(1.25)  # after "sixty ..."
@@ -114,12 +117,14 @@ class Ear:
     def _pause(self, utterance: Utterance) -> Heard | None:
         free = utterance.interpreter.expectation(utterance.listening).free_speech
         if (
-            utterance.quiet == GUESS_AFTER
+            utterance.quiet == (GUESS_IN_NOISE if self.detector.prominence < NOISY else GUESS_AFTER)
             and utterance.length <= LONGEST_CALL
             and utterance.voiced >= SHORTEST
         ):
             self._guess(utterance)
-        if utterance.quiet < END_AFTER:
+        guess = utterance.guess
+        clear = guess and guess.verdict is Verdict.ACT and _is_call(guess) and not utterance.unfinished
+        if utterance.quiet < (END_OF_A_CALL if clear else END_AFTER):
             return None
         if utterance.voiced >= SHORTEST and utterance.length <= LONGEST:
             intent = self._guess(utterance).intent
@@ -180,5 +185,8 @@ class Ear:
         if utterance.after_waiting:
             return part if part.certainty > whole.certainty or part.verdict is Verdict.ACT else whole
         # It might as well be the end of a sentence, so it is worth a question at most.
-        is_call = part.intent is not None and part.intent.kind in ("claim", "doubt", "reveal")
-        return replace(part, verdict=Verdict.ASK) if is_call and part.verdict is Verdict.ACT else whole
+        return replace(part, verdict=Verdict.ASK) if _is_call(part) and part.verdict is Verdict.ACT else whole
+
+
+def _is_call(understood: Understanding) -> bool:
+    return understood.intent is not None and understood.intent.kind in ("claim", "doubt", "reveal")

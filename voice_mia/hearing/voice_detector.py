@@ -12,7 +12,7 @@ FRAME = 512
 FRAME_SECONDS = FRAME / RATE
 
 BEGINS, GOES_ON = 0.35, 0.2  # Silero's probability; lower finds more calls in noise, and more dice
-ABOVE_ROOM = 5.0  # dB; in a pub Silero hears voices all the time, and no utterance would ever end
+ABOVE_ROOM = 4.5  # dB; in a pub Silero hears voices all the time, and no utterance would ever end
 BELOW_PEAK = 24.0  # dB; further down than this is the room's reverberation
 ROOM_MEMORY = 150  # frames
 ROOM_PERCENTILE = 20
@@ -44,6 +44,7 @@ class VoiceDetector:
         self._peak = self.level = -120.0
         self._quiet_frames = ROOM_MEMORY
         self.probability = 0.0
+        self.prominence = 0.0  # dB by which the latest utterance stands out from the room
 
     def voiced(self, frame: Samples) -> bool:
         # The slight tilt keeps bass and rumble from counting as level.
@@ -57,6 +58,8 @@ class VoiceDetector:
         room = sorted(self._levels)[len(self._levels) * ROOM_PERCENTILE // 100]
         loud = self.level > max(room + ABOVE_ROOM, self._peak - BELOW_PEAK)
         voiced = loud and self.probability > (GOES_ON if speaking else BEGINS)
+        if voiced:
+            self.prominence = self._peak - room
         self._quiet_frames = 0 if voiced else self._quiet_frames + 1
         if self._quiet_frames and self._quiet_frames % ROOM_MEMORY == 0 and self.probability < 0.05:
             self._silero.reset()  # after a long stretch of noise it is slow to believe in a voice

@@ -104,7 +104,8 @@ class Grammar:
         return [*(self.number_words(value)[0] for value in dice.VALUES), *map(str, dice.VALUES)]
 
     def _die(self, pips: int) -> str:
-        return _either(self.words["numbers"][str(pips)], str(pips))
+        misheard = self.words["values"].get("misheard", {}).get(str(pips), ())
+        return _either(self.words["numbers"][str(pips)], str(pips), *misheard)
 
     @cached_property
     def vocabulary(self) -> frozenset[str]:

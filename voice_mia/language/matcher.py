@@ -16,7 +16,7 @@ from voice_mia.language.rule_wordings import RuleWordings
 from voice_mia.language.slots import Slots
 from voice_mia.language.templates import wordings
 from voice_mia.language.words import Word, fold, keys, split, written
-from voice_mia.referee.intents import Intent, Listening
+from voice_mia.referee.intents import Form, Intent, Listening
 
 MAX_CHARACTERS = 300
 NEAR_MISS = 80  # lower takes "shot" for "show"; higher loses "dout" for "doubt"
@@ -61,7 +61,9 @@ class Matcher:
         if len(text) > MAX_CHARACTERS:
             wanted = (addressed or scopes & {"setup", "dictation"}) and "paused" not in scopes
             return Match(Intent("too_long")) if wanted else None
-        found = self._closed(words, listening, addressed)
+        # In answer to "which shall we keep?", "the bee" is a rule and no claim.
+        choice = self._rule_wordings.read(words, ()) if "choice" in scopes else None
+        found = Match(choice[0]) if choice else self._closed(words, listening, addressed)
         if (found is None or found.intent.kind == "names") and "paused" not in scopes:
             found = self._open(words, listening, addressed, found)
         if found is None:
@@ -191,7 +193,7 @@ class Matcher:
             return Match(Intent("attention")) if addressed and not (words and listening.addressed) else None
         if "dictation" in scopes and len(content) > 1:
             return Match(Intent("table_rule", text=written(words)))
-        if scopes & {"setup", "choice"} or (addressed and "game" in scopes):
+        if "setup" in scopes or (addressed and "game" in scopes):
             reading = self._rule_wordings.read(words, listening.rule_sets)
             # "Bee" or "Max" alone is a guest while the referee is asking for names.
             if reading and (names is None or (len(listening.names) > 1 and len(content) > 1 and reading[1])):
@@ -204,4 +206,4 @@ def _plain(intent: Intent) -> Intent:
     if intent.kind in ("claim", "doubt", "believe", "give_up", "hand_back", "reveal", "lifted", "correct"):
         variant = "" if intent.variant in ("mended", "again", "was") else intent.variant
         return replace(intent, name=None, variant=variant)
-    return intent
+    return replace(intent, variant="", form=Form.CASUAL) if intent.variant == "casual" else intent

@@ -1,136 +1,34 @@
-"""House rules in plain words. Any word that is left unexplained, above all a negation or a number, means asking."""
+"""House rules in plain words. A word left unexplained, above all a number, means asking."""
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from itertools import accumulate
 
 from rapidfuzz import fuzz, process
 
-from voice_mia.language.cues import NUMBER, Cue, Sighting, Span, sight
+from voice_mia.language.cues import NUMBER, Cue, Span
 from voice_mia.language.grammar import Grammar
+from voice_mia.language.rule_sentence import AFFIRMATIONS, IDIOMS, JOINS, NEGATIONS, Meaning, Sentence
 from voice_mia.language.templates import wordings
 from voice_mia.language.words import Word, fold, keys
 from voice_mia.referee.intents import Intent
 
 NEAR_MISS = 83
-NEGATIONS = ("negations", "wide_negations", "late_negations")
-JOINS = ("and", "or", "but")
 MOST_STRANGE_WORDS = 2
-
-
-@dataclass(frozen=True)
-class Meaning:
-    """What a cue sets, plain and negated. None means that the wording leaves it open."""
-
-    topic: str
-    cue: Cue
-    plain: dict[str, str] | None = None
-    negated: dict[str, str] | None = None
-    whole: str = ""  # "preset" or "saved", if `topic` names a whole set of rules
-
-
-@dataclass
-class Mention:
-    meaning: Meaning
-    sighting: Sighting
-    negations: list[str] = field(default_factory=list)
-
-
-class Sentence:
-    """The concepts of one utterance, and the rules that they add up to."""
-
-    def __init__(
-        self, words: Sequence[Word], found: dict[str, list[Span]], meanings: Sequence[Meaning]
-    ) -> None:
-        self.found, self.sure = found, True
-        self.joins = {span.start: join for join in JOINS for span in found.get(join, ())}
-        self.clauses = list(
-            accumulate(int(word.after_break or n in self.joins) for n, word in enumerate(words))
-        )
-        self.mentions: list[Mention] = []
-        self.used: set[int] = set()
-        sightings = [(s, meaning) for meaning in meanings for s in sight(meaning.cue, found, self.clauses)]
-        for sighting, meaning in sorted(sightings, key=lambda pair: -pair[0].score):
-            if sighting.score > 0 and not sighting.own & self.used and not self._spare(sighting):
-                self.used |= sighting.own
-                self.mentions.append(Mention(meaning, sighting))
-        self.mentions.sort(key=lambda mention: min(mention.sighting.own))
-        self.used |= {place for mention in self.mentions for place in mention.sighting.extras}
-        if self.mentions:
-            self._negate()
-            self._spread_negations()
-
-    def _spare(self, sighting: Sighting) -> bool:
-        """Whether a better cue already accounts for one of these words."""
-        spoken_for = {place for mention in self.mentions for place in mention.sighting.extras}
-        return bool(sighting.own & spoken_for)
-
-    def _clauses_of(self, mention: Mention) -> set[int]:
-        return {self.clauses[span.start] for span in mention.sighting.spans.values()}
-
-    def _negate(self) -> None:
-        spans = [(span, kind) for kind in NEGATIONS for span in self.found.get(kind, ())]
-        for span, kind in sorted(spans, key=lambda pair: (pair[0].start - pair[0].end, pair[0].start)):
-            if set(span.places) <= self.used or span.start in self.used:
-                continue
-            self.used |= set(span.places)
-            near = [m for m in self.mentions if self.clauses[span.start] in self._clauses_of(m)]
-            around = [m for m in near if m.sighting.extent.start < span.start < m.sighting.extent.end]
-            before = [m for m in near or self.mentions if m.sighting.extent.end <= span.start]
-            after = [m for m in near or self.mentions if m.sighting.extent.start >= span.end]
-            target = (
-                around or (before[-1:] if kind == "late_negations" else []) or after or before[-1:] or near
-            )[:1]
-            for mention in target or self.mentions[:1]:
-                # "No, hamburger" is a negation only if the recogniser misplaced its comma.
-                stray = not near and kind == "negations" and span.start == 0
-                if stray and (mention.meaning.negated is None or mention.negations):
-                    continue
-                self.sure &= bool(near) or kind == "late_negations"
-                for sharer in self.mentions:
-                    if sharer is mention or self._shares(sharer, mention, span):
-                        sharer.negations.append(kind)
-        self.sure &= all(len(mention.negations) < 2 for mention in self.mentions)
-
-    @staticmethod
-    def _shares(one: Mention, other: Mention, negation: Span) -> bool:
-        """In "don't reverse on doubles or Meier", the negation belongs to the word that both rules use."""
-        return any(
-            one.sighting.spans[name] == other.sighting.spans.get(name)
-            and negation.start <= one.sighting.spans[name].start
-            for name in one.meaning.cue.shared
-        )
-
-    def _spread_negations(self) -> None:
-        """In "without bee and bully", the second rule is meant to go too."""
-        for first, second in zip(self.mentions, self.mentions[1:], strict=False):
-            between = range(first.sighting.extent.end, second.sighting.extent.start)
-            joins = {self.joins[place] for place in between if place in self.joins}
-            bare = (
-                len(between) <= 2 and len(second.sighting.spans) == 1 and second.meaning.negated is not None
-            )
-            if first.negations and not second.negations and "but" not in joins:
-                if "or" in joins or (bare and first.negations[0] == "wide_negations"):
-                    second.negations.append(first.negations[0])
-                elif bare and joins and len(between) == 1 and first.negations[0] == "negations":
-                    self.sure = False
-            elif second.negations == ["late_negations"] and not first.negations and joins - {"but"} and bare:
-                self.sure = False  # "bee and bully off"
-                if first.meaning.negated is not None:
-                    first.negations.append("late_negations")
 
 
 class RuleWordings:
     def __init__(self, grammar: Grammar) -> None:
         data, self._numbers = grammar.rules, grammar.numbers
-        lists = data["concepts"] | {name: data["words"][name] for name in (*NEGATIONS, *JOINS)}
+        lists = data["concepts"] | {
+            name: data["words"][name] for name in (*NEGATIONS, *JOINS, AFFIRMATIONS, IDIOMS)
+        }
         self._concepts: dict[tuple[str, ...], list[str]] = defaultdict(list)
         for name, ways in lists.items():
             for said in {keys(text) for text in wordings(ways)}:
                 self._concepts[said].append(name)
         for said in self._numbers:
             self._concepts[said].append(NUMBER)
+        self._mild = {*data["words"]["mild"], AFFIRMATIONS}
         self._longest = max(map(len, self._concepts))
         self._glue = frozenset(map(fold, data["words"]["glue"])) | grammar.fillers
         exact = grammar.exact | {
@@ -241,7 +139,7 @@ class RuleWordings:
 
         spare = [key for n, key in enumerate(said) if n not in sentence.used and n not in sentence.joins]
         spare = [key for key in spare if key not in self._glue]
-        telling = any((key,) in self._concepts or key.isdecimal() for key in spare)
+        telling = any({*self._concepts.get((key,), ())} - self._mild or key.isdecimal() for key in spare)
         sure &= not unclear and not telling and len(spare) <= MOST_STRANGE_WORDS
         variant, text = (whole.whole, whole.topic) if whole else ("", "")
         return Intent("rules", variant, text=text, settings=tuple(wanted.items())), sure

@@ -93,8 +93,11 @@ class Slots:
                 if slot == "guest" and len(guests) == 2 == len(span) and not span[1].after_break:
                     guests = (" ".join(guests),)
                 if guests and (slot == "guests" or len(guests) == 1):
+                    skipped = len(span) - sum(len(keys(guest)) for guest in guests)
                     known = {keys(name): name for name in listening.names}
-                    return {"guests": tuple(known.get(keys(guest), guest) for guest in guests)}, OPEN
+                    return {
+                        "guests": tuple(known.get(keys(guest), guest) for guest in guests)
+                    }, OPEN + skipped
             case "letters" if name := self._names.spelled(span):
                 return {"guests": (name,)}, OPEN - 1
             case "topic" if topic := self._rule_wordings.topic(span):

@@ -49,5 +49,6 @@ def cover(template: Template) -> list[tuple[str, ...]]:
 
 
 def wordings(texts: list[str], **blanks: str) -> list[str]:
-    """Every wording of the templates, with {blanks} filled in first."""
-    return [" ".join(words) for text in texts for words in expand(parse(text.format(**blanks)))]
+    """Every wording of the templates, with {blanks} filled in first. A + joins two words into one."""
+    spaced = (" ".join(words) for text in texts for words in expand(parse(text.format(**blanks))))
+    return [re.sub(r" ?\+ ?", "", text) for text in spaced]

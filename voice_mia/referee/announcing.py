@@ -27,7 +27,9 @@ def _lines(event: Event, state: State) -> list[Line]:
             return [line("claimed_covered" if covered else "claimed", value=value, name=receiver)]
         case Lifted(doubter, claimant):
             return [line("doubted" if doubter else "shows_it", name=doubter, other=claimant)]
-        case Revealed(dice=value) if value is not None:
+        case Revealed(_, claim, value, _, doubter) if value and (
+            value != claim or (doubter and value != dice.MEIER)
+        ):
             return [Line("revealed", {"value": value}, vital=True)]
         case Paid():
             return penalty(event, state)

@@ -49,6 +49,8 @@ class Question:
     costly: bool = False
     patience: float = 20.0
     outlasts_queries: bool = False
+    talked_over: bool = False  # the table has said something else since
+    repeated: bool = False
 
 
 @dataclass(slots=True)

@@ -7,11 +7,12 @@ from voice_mia.game.house_rules import HouseRules, Setting
 
 
 class Form(StrEnum):
-    """How a value was said."""
+    """How a value or a yes was put."""
 
     NUMBER = "number"
     NAME = "name"
     BACKWARDS = "backwards"  # "forty-six"
+    CASUAL = "casual"  # "okay", which people also say to each other
 
 
 class Verdict(StrEnum):

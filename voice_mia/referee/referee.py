@@ -1,7 +1,6 @@
 """The referee: routes what was understood, and asks when it isn't sure."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
 from voice_mia.game import dice
 from voice_mia.game.events import Happened
@@ -14,12 +13,12 @@ from voice_mia.referee import calls, night, queries, repairs, rule_changes, setu
 from voice_mia.referee.conversation import Conversation, Manner, Memory, Question
 from voice_mia.referee.intents import Form, Intent, Listening, Understanding, Verdict
 from voice_mia.referee.lines import Line, line
+from voice_mia.referee.making_sure import MakingSure
 
 HANDLERS = calls.HANDLERS | repairs.HANDLERS | queries.HANDLERS | rule_changes.HANDLERS | night.HANDLERS
 
 REMINDER_AFTER = 60.0  # seconds in which nobody has said anything at all
 ATTENTION = 8.0  # seconds for which a bare "Referee" addresses the next utterance
-FAILURES_BEFORE_CHANGING_THE_QUESTION = 2
 
 _WHILE_OFFERING = frozenset({"quit", "language", "manner", "attention", "sound_check"})
 
@@ -29,7 +28,7 @@ class Referee:
         self.talk = Conversation(History(), manner or Manner(), memory or Memory())
         self._spoken_to_at = self._heard_at = 0.0
         self._called = self._reminded = False
-        self._failures = 0
+        self._making_sure = MakingSure(self.talk, self._act)
 
     def open(
         self, players: tuple[str, ...], rules: HouseRules, unfinished: History | None = None
@@ -56,7 +55,11 @@ class Referee:
         def chosen(answer: Intent) -> bool:
             if answer.kind == "resume":
                 (afresh if answer.variant == "not" else resume)()
-            return answer.kind == "resume"
+            elif answer.kind == "same_as_last_time" and not players:
+                afresh()
+                talk.lines.clear()
+                setup.same_as_last_time(talk, answer)
+            return talk.offer is None
 
         asked = line("ask_resume", names=unfinished.state.names)
         talk.offer = Question(asked, resume, afresh, chosen, costly=True)
@@ -111,7 +114,8 @@ class Referee:
         if waited > ATTENTION:
             self._called = False
         if talk.question and waited > talk.question.patience:
-            talk.question, self._failures = None, 0
+            self._making_sure.lapsed(talk.question, now)
+            talk.question = None
         playing = self.phase in (Phase.CLAIM, Phase.REVEAL)
         if playing and not self._reminded and now - self._heard_at > REMINDER_AFTER:
             self._reminded = True
@@ -122,19 +126,22 @@ class Referee:
     def hear(self, understood: Understanding, now: float = 0.0) -> list[Line]:
         talk, intent = self.talk, understood.intent
         self._heard_at = now
-        if intent is None or understood.verdict is Verdict.IGNORE:
-            return []
-        self._spoken_to_at, self._reminded = now, False
-        self._called = intent.kind == "attention"
         question = talk.question or talk.offer
+        # Once the table has talked on, an "okay" is not meant for us.
+        if intent is None or (intent.form is Form.CASUAL and question and question.talked_over):
+            if question and question.costly:
+                question.talked_over = question is not talk.offer
+            return []
+        self._called = intent.kind == "attention"
         if question and question.about == intent and intent.form is not Form.BACKWARDS:
             # Heard twice running, which is certain enough.
             self._answer(question.again or (lambda: self._act(intent)))
         elif understood.verdict is Verdict.ASK:
-            self._make_sure(intent, understood.rival)
+            self._making_sure.ask(understood, now)
         elif not (question and self._answered(question, intent)):
-            self._failures = 0
             self._act(intent)
+        if talk.lines:
+            self._spoken_to_at, self._reminded = now, False
         return self._reply()
 
     def _reply(self) -> list[Line]:
@@ -145,8 +152,6 @@ class Referee:
     def _answer(self, action: Callable[[], object]) -> None:
         self.talk.question = None
         action()
-        if self.talk.correctable:
-            self._failures = 0
 
     def _answered(self, question: Question, intent: Intent) -> bool:
         talk = self.talk
@@ -154,7 +159,7 @@ class Referee:
             action = question.yes if intent.kind == "yes" else question.no
             if action and not (intent.kind == "hush" and question is talk.offer):
                 self._answer(action)
-            else:
+            elif intent.form is not Form.CASUAL:
                 talk.ask(question)
             return True
         if question.other:
@@ -169,6 +174,7 @@ class Referee:
 
     def _act(self, intent: Intent) -> None:
         talk = self.talk
+        self._making_sure.play_went_on()
         patient = talk.question and talk.question.outlasts_queries and intent.kind in queries.HANDLERS
         if not patient and intent.kind not in ("repeat", "manner", "attention", "unknown"):
             talk.question = None
@@ -177,76 +183,3 @@ class Referee:
             handler(talk, intent)
         elif talk.question is None and not talk.setup and not talk.paused:  # an answer that came too late
             talk.say_standing()
-
-    def _make_sure(self, intent: Intent, rival: Intent | None) -> None:
-        talk = self.talk
-        open_question = talk.question or talk.offer
-        if intent.kind in ("yes", "no", "name", "choice", "resume"):
-            if open_question:
-                talk.ask(open_question)
-            elif talk.setup:
-                setup.prompt(talk)
-            return
-        if intent.kind != "correct":
-            talk.correctable = False
-        self._failures += 1
-        sure = replace(intent, form=Form.NUMBER) if intent.form is Form.BACKWARDS else intent
-        if self._failures > FAILURES_BEFORE_CHANGING_THE_QUESTION and (
-            intent.value or intent.kind == "doubt"
-        ):
-            self._failures = 0
-            talk.ask(
-                Question(line("ask_differently" if intent.value else "ask_doubt_differently"), about=sure)
-            )
-        elif rival and rival.value and intent.value and not self._secret(intent):
-            asked = line("ask_either", value=intent.value, other=rival.value)
-            self._ask_either(asked, sure, rival)
-        else:
-            self._confirm(sure)
-
-    def _ask_either(self, asked: Line, first: Intent, second: Intent) -> None:
-        def chosen(answer: Intent) -> bool:
-            said = [
-                option
-                for option in (first, second)
-                if answer.kind == "claim" and option.value == answer.value
-            ]
-            if answer.kind == "choice":
-                said = [first if answer.variant == "first" else second]
-            if said:
-                self._answer(lambda: self._act(replace(said[0], form=answer.form or said[0].form)))
-            return bool(said)
-
-        # "Yes" and "no" pick neither, so they narrow the question down to one value.
-        self.talk.ask(
-            Question(asked, lambda: self._confirm(first), lambda: self._confirm(second), chosen, about=first)
-        )
-
-    def _secret(self, intent: Intent) -> bool:
-        return self.talk.state.rules.say_once and intent.kind != "reveal"
-
-    def _confirm(self, intent: Intent) -> None:
-        talk = self.talk
-        if intent.kind == "rules":
-            asked = line("ask_rules_meant", settings=dict(intent.settings))
-            if intent.variant:
-                asked = line("ask_said", text=intent.words)
-        elif intent.kind == "doubt":
-            asked = line("ask_doubt", name=talk.state.turn)
-        elif intent.value and intent.kind in ("claim", "correct", "reveal"):
-            asked = line("ask_value", value=intent.value)
-            if self._secret(intent):
-                asked = line("say_again", name=talk.state.turn)
-        else:
-            asked = line("ask_said", text=intent.words)
-
-        def no() -> None:
-            if self._failures >= FAILURES_BEFORE_CHANGING_THE_QUESTION and intent.value:
-                self._failures = 0
-                talk.say("ask_differently")
-            elif intent.kind == "doubt":
-                talk.say_standing()
-            else:
-                talk.say("once_more")
-
-        talk.ask(Question(asked, lambda: self._act(intent), no, about=intent, costly=intent.kind != "claim"))

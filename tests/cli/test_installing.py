@@ -1,0 +1,44 @@
+"""The package, away from the checkout."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+from tests.support import flite
+from tests.support.program import json_lines
+
+ROOT = Path(__file__).parents[2]
+
+
+def test_a_wheel_hears_a_recording_and_plays_a_game(whisper, tmp_path):
+    subprocess.run(
+        [sys.executable, "-m", "build", "--outdir", tmp_path, ROOT], check=True, capture_output=True
+    )
+    (wheel,) = tmp_path.glob("*.whl")
+    site = tmp_path / "site"
+    subprocess.run(
+        [sys.executable, "-m", "pip", "install", "-q", "--no-deps", "--target", site, wheel], check=True
+    )
+    start = (
+        f"import voice_mia; assert voice_mia.__file__.startswith({str(site)!r}); import voice_mia.__main__"
+    )
+    installed = {"command": [sys.executable, "-c", start], "env": {"PYTHONPATH": str(site)}, "cwd": tmp_path}
+
+    game = flite.write(
+        tmp_path / "game.wav", flite.recording("sixty four", "I doubt it", "five and three", voice="rms")
+    )
+    lines = json_lines(
+        "play",
+        "--engine",
+        "whisper",
+        "--audio",
+        game,
+        "--players",
+        "Anna,Ben",
+        "--rule",
+        "lives=1",
+        **installed,
+    )
+    assert [line["intent"] for line in lines] == [None, "claim", "doubt", "reveal"]
+    assert lines[-1]["state"]["winner"] == "Ben"
+    assert 0 == lines[0]["at"] < lines[1]["at"] < lines[2]["at"]

@@ -1,0 +1,106 @@
+"""The real libvosk, on the small models that the tests build."""
+
+import json
+import shutil
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+from tests.support import flite
+from tests.support.program import fails, json_lines
+from voice_mia.hearing import engines
+from voice_mia.hearing.calls import MID_ROUND, hear_call
+from voice_mia.language.interpreter import interpreter
+from voice_mia.referee.intents import Verdict
+
+
+@pytest.fixture(scope="module")
+def vosk(vosk_models):
+    return engines.load("vosk", str(vosk_models / "en"), "en", print)
+
+
+def play(tmp_path, model, calls, *arguments, german=False, **options):
+    audio = flite.write(tmp_path / "game.wav", flite.recording(*calls, voice="rms", german=german))
+    return json_lines("play", "--engine", "vosk", "--model", model, "--audio", audio, *arguments, **options)
+
+
+def test_a_whole_game_with_its_set_up(vosk_models, tmp_path):
+    setup = ["anna ben and david", "yes", "we play with two lives", "start"]
+    game = ["forty three", "who wants another beer", "two doubles", "i doubt it", "sixty four"]
+    game += ["fifty one", "no fifty four", "i don't believe you", "it's true", "meier", "he lied"]
+    game += ["snake eyes", "liar", "five and three"]
+    lines = play(tmp_path, vosk_models / "en", setup + game)
+    assert [line["state"]["claim"] for line in lines[5:8]] == [43, 43, 22]
+    assert (lines[-1]["state"]["winner"], lines[-1]["state"]["paid"]) == (
+        "David",
+        {"Anna": 2, "Ben": 2, "David": 0},
+    )
+
+
+TALK = """i paid sixty four dollars for that|my mum turns fifty three on friday|no doubt about it|what about it|i love it
+double check that|my brother is such a liar sometimes|pass me the chips|later|sixty seven|seventy four|sixteen|fifty fifty
+is there any lemonade in the fridge|the train was twenty two minutes late|open the window please|maria|nine|very funny"""
+
+
+@pytest.mark.parametrize("voice", ["slt", "rms"])
+def test_calls_are_acted_on_and_talk_is_not(vosk, voice):
+    def heard(text):
+        return hear_call(vosk, [flite.recording(text, voice=voice)], "en")
+
+    calls = {
+        "sixty four": 64,
+        "five two": 52,
+        "thirty one": 31,
+        "double six": 66,
+        "three doubles": 33,
+        "meier": 21,
+    }
+    assert {
+        text: (found := heard(text)).verdict is Verdict.ACT and found.intent.value for text in calls
+    } == calls
+    verdicts = {text: heard(text).verdict for text in TALK.replace("\n", "|").split("|")}
+    assert [text for text, verdict in verdicts.items() if verdict is Verdict.ACT] == []
+    assert list(verdicts.values()).count(Verdict.ASK) <= 2
+
+
+def test_a_phrase_with_an_unknown_word_is_left_out_whole(vosk):
+    expectation = interpreter("en").expectation(MID_ROUND)
+    grammar = json.loads(vosk.grammar(expectation))
+    assert "pass it on" in grammar
+    assert "show me" in expectation.phrases
+    assert set(grammar) <= {*expectation.phrases, *expectation.decoys, "[unk]"}
+    assert not any("show" in phrase or "64" in phrase for phrase in grammar)
+
+
+def test_a_pause_inside_a_call_and_a_long_silence(vosk):
+    sound = flite.recording(np.zeros(16000 * 30), "sixty", 0.6, "four")
+    assert hear_call(vosk, [sound], "en").intent.value == 64
+
+
+def test_umlauts_sharp_s_and_a_locale_with_decimal_commas(vosk_models, tmp_path):
+    subprocess.run(["localedef", "-i", "de_DE", "-f", "UTF-8", tmp_path / "de_DE.UTF-8"], check=True)
+    in_locale = "import locale; locale.setlocale(locale.LC_ALL, ''); import voice_mia.__main__"
+    calls = ["zwei und dreißig", "ein und fünfzig", "glaub ich", 0.7, "nicht", "fünf zwei", "mäxchen"]
+    lines = play(
+        tmp_path, vosk_models / "de", calls, "--players", "Anna,Ben", german=True,
+        env={"LOCPATH": str(tmp_path), "LANG": "de_DE.UTF-8"}, command=[sys.executable, "-c", in_locale],
+    )  # fmt: skip
+    meanings = [(line["intent"], line["value"]) for line in lines[1:]]
+    assert meanings == [("claim", 32), ("claim", 51), ("doubt", None), ("reveal", 52), ("claim", 21)]
+
+
+@pytest.mark.parametrize(
+    "damaged", ["am/final.mdl", "graph/HCLr.fst", "graph/Gr.fst", "conf/model.conf", "graph/words.txt"]
+)
+def test_a_damaged_model_gets_a_message_not_a_crash(vosk_models, tmp_path, damaged):
+    model = shutil.copytree(vosk_models / "en", tmp_path / "model")
+    (model / damaged).write_bytes(b"")
+    call = flite.write(tmp_path / "call.wav", flite.recording("sixty four"))
+    assert str(model) in fails("hear", call, "--model", model)
+
+
+def test_a_model_of_another_language(vosk_models, tmp_path):
+    call = flite.write(tmp_path / "call.wav", flite.recording("sixty four"))
+    assert "doesn't know the words one, two" in fails("hear", call, "--model", vosk_models / "de")

@@ -1,0 +1,124 @@
+"""The real Whisper, on synthetic voices. Accuracy on people is the benchmarks' business."""
+
+import numpy as np
+import pytest
+import soundfile
+import soxr
+
+from tests.support import flite
+from tests.support.program import json_lines, run
+from voice_mia.hearing.calls import MID_ROUND
+from voice_mia.hearing.ear import Ear
+from voice_mia.language.interpreter import interpreter
+from voice_mia.referee.intents import Verdict
+
+
+def utterances(whisper, *parts, **options):
+    heard = []
+    Ear(whisper, lambda: (interpreter("en"), MID_ROUND)).hear(
+        flite.recording(*parts, voice="rms", **options), heard.append
+    )
+    return [each.understanding for each in heard]
+
+
+def meanings(understood):
+    return [(each.verdict, each.intent.value or each.intent.kind) for each in understood if each.intent]
+
+
+def rattle(seconds=1.0):
+    random, sound = np.random.default_rng(1), np.zeros(int(16000 * seconds) + 400)
+    time = np.arange(400) / 16000
+    for start in random.integers(0, len(sound) - 400, int(35 * seconds)):
+        ring = np.sin(2 * np.pi * random.uniform(1500, 5000) * time) + random.normal(0, 0.5, 400)
+        sound[start : start + 400] += random.uniform(0.05, 0.3) * ring * np.exp(-time * 300)
+    return sound
+
+
+def test_calls_and_talk(whisper):
+    calls = [
+        "sixty four",
+        "five and three",
+        "two doubles",
+        "I doubt it",
+        "uh, I've got sixty one",
+        "snake eyes",
+    ]
+    talk = ["I paid sixty four dollars for that", "sixteen", "no doubt about it", "sixty seven"]
+    expected = [(Verdict.ACT, meaning) for meaning in (64, 53, 22, "doubt", 61, 11)]
+    assert meanings(utterances(whisper, *calls, *talk)) == expected
+
+
+def test_the_word_forty_six_is_told_from_the_two_dice(whisper):
+    assert meanings(utterances(whisper, "forty six", "four six")) == [(Verdict.ASK, 64), (Verdict.ACT, 64)]
+
+
+def test_dice_are_no_voice_and_hide_no_call(whisper):
+    assert utterances(whisper, rattle(3)) == []
+    assert meanings(utterances(whisper, rattle(), 0.0, "fifty two")) == [(Verdict.ACT, 52)]
+
+
+def test_a_call_straight_after_laughter(whisper):
+    assert meanings(utterances(whisper, "ha ha ha ha ha", 0.1, "fifty two")) == [(Verdict.ACT, 52)]
+
+
+def test_a_pause_does_not_cut_a_call_in_two(whisper):
+    assert meanings(utterances(whisper, "sixty", 0.8, "four")) == [(Verdict.ACT, 64)]
+
+
+def test_a_long_story_is_never_decoded_and_the_call_after_it_is(whisper):
+    story = np.tile(flite.speak("and then we drove all the way to the coast and back again", "rms"), 10)
+    story_heard, call = utterances(whisper, story, 0.5, "fifty two")
+    assert (story_heard.heard, call.intent.value) == ("", 52)
+
+
+def test_a_faint_voice(whisper):
+    heard = []
+    Ear(whisper, lambda: (interpreter("en"), MID_ROUND)).hear(
+        flite.recording("sixty four") / 100, heard.append
+    )
+    assert heard[0].understanding.intent.value == 64
+
+
+def test_hear_takes_any_common_format(whisper, tmp_path):
+    call, files = flite.recording("sixty four", voice="rms"), []
+    for name, rate, channels in (
+        ("a.wav", 8000, 1),
+        ("b.flac", 44100, 2),
+        ("c.ogg", 48000, 2),
+        ("d.mp3", 22050, 1),
+    ):
+        files.append(str(tmp_path / name))
+        soundfile.write(files[-1], np.tile(soxr.resample(call, 16000, rate)[:, None], channels), rate)
+    files.append(flite.write(tmp_path / "tight.wav", flite.speak("sixty four", "rms")))
+    *lines, empty = json_lines(
+        "hear", *files, flite.write(tmp_path / "empty.wav", call[:0]), "--engine", "whisper"
+    )
+    assert [(x["file"], x["intent"], x["value"], x["verdict"]) for x in lines] == [
+        (f, "claim", 64, "act") for f in files
+    ]
+    assert (empty["heard"], empty["intent"], empty["verdict"]) == ("", None, "ignore")
+
+
+@pytest.mark.parametrize(
+    ("language", "players", "ending"), [("en", "Anna,Ben,Cleo", " wins!"), ("de", "Anna,Ben", " gewinnt!")]
+)
+def test_the_demo_reaches_a_winner(whisper, tmp_path, language, players, ending):
+    out = tmp_path / "demo.wav"
+    done = run(
+        "demo",
+        "--engine",
+        "whisper",
+        "--lang",
+        language,
+        "--players",
+        players,
+        "--lives",
+        1,
+        "--seed",
+        3,
+        "--out",
+        out,
+    )
+    assert ending in done.stdout.splitlines()[-1], done.stderr
+    assert "typed" not in done.stdout
+    assert soundfile.info(out).duration > len(done.stdout.splitlines())

@@ -1,0 +1,70 @@
+"""What the referee does with a recogniser's doubts."""
+
+import pytest
+
+from tests.support.talking import Evening
+
+EITHER = {"54": 0.45, "64": 0.4}
+
+
+@pytest.mark.parametrize(
+    ("answers", "claim"),
+    [(["sixty-four"], 64), (["the first one"], 54), (["yes", "yes"], 54), (["no", "yes"], 64), (["61"], 61)],
+)
+def test_close_candidates_lead_to_a_question(answers, claim):
+    evening = Evening()
+    assert (evening.mumble(EITHER), evening.state["claim"]) == ("Fifty-four or sixty-four?", None)
+    evening.say(*answers)
+    assert evening.state["claim"] == claim
+
+
+def test_saying_it_again_settles_it():
+    evening = Evening()
+    assert evening.mumble({"54": 0.4}) == "Fifty-four?"
+    assert evening.mumble({"54": 0.4}) == "Fifty-four. Ben."
+
+
+def test_after_two_failures_the_question_changes():
+    evening = Evening()
+    said = [evening.mumble({value: 0.4}) for value in ("54", "64", "43")]
+    assert said == ["Fifty-four?", "Sixty-four?", "Tell me the two dice, one after the other."]
+    assert evening.say("five and four") == "Fifty-four. Ben."
+
+
+def test_a_doubt_needs_more_certainty_than_a_claim():
+    evening = Evening()
+    assert evening.mumble({"54": 0.7}) == "Fifty-four. Ben."
+    assert evening.mumble({"I doubt it": 0.7}) == "Ben, was that a doubt?"
+    assert evening.mumble({"61": 0.7}, overlapped=True) == "Sixty-one?"
+
+
+def test_the_state_is_a_prior_but_repairs_nothing():
+    evening = Evening()
+    evening.say("61")
+    assert evening.mumble({"64": 0.5, "54": 0.45}) == "Sixty-four. Cleo."
+    evening.say("undo")
+    assert evening.mumble({"54": 0.9, "64": 0.1}) == "Too low, Ben. Beat sixty-one."
+    assert evening.mumble({"54": 0.55, "64": 0.45}) == "Sixty-four or fifty-four?"
+
+
+def test_a_question_lapses():
+    evening = Evening()
+    evening.mumble({"54": 0.4})
+    assert evening.mumble({"yes": 1}, at=30) == ""
+    assert evening.mumble({"64": 0.3}, at=35) == ""  # the last question was about talk, and so is this
+    assert evening.mumble({"64": 0.5}, at=40) == "Sixty-four?"
+    evening.say("61")
+    assert (evening.say("yes"), evening.state["claim"]) == ("", 61)
+
+
+def test_an_okay_in_the_middle_of_talk_is_no_answer():
+    evening = Evening()
+    evening.mumble({"54": 0.4})
+    assert evening.say("who wants a beer", "okay") == ""
+    assert evening.say("yes") == "Fifty-four. Ben."
+
+
+def test_a_repeat_that_was_asked_for_is_free():
+    evening = Evening(rules="say-once=on")
+    assert evening.mumble(EITHER) == "Say your claim again, Anna."
+    assert (evening.say("54"), evening.lives) == ("Ben.", [3, 3, 3])

@@ -1,0 +1,157 @@
+import json
+import resource
+import shutil
+import time
+from contextlib import closing
+from pathlib import Path
+from random import Random
+
+import pytest
+
+from tests.support.program import Running, json_lines
+from tests.support.talking import Evening
+from voice_mia.storage.keeper import Keeper
+
+GAME = ("play", "--text", "--players", "Anna,Ben,Cleo")
+RELEASED = Path(__file__).parent / "version-1"
+
+
+@pytest.fixture
+def night(home):
+    """Plays some utterances, and ends as a killed program would."""
+
+    def play(*utterances, players="Anna,Ben,Cleo", **options):
+        with closing(Keeper(home)) as keeper:
+            evening = Evening(players, keeper=keeper, **options)
+            evening.opening = evening.last.said
+            evening.say(*utterances)
+            return evening
+
+    return play
+
+
+def saved(home):
+    return sorted((home / "games").glob("*.jsonl*"))
+
+
+def test_fifty_kills_lose_no_announced_move(tmp_path):
+    calls = ["31", "43", "54", "62", "double three", "liar", "it's true", "41", "undo", "no, 65", "I give up"]
+    for seed in range(50):
+        random, home = Random(seed), tmp_path / str(seed)
+        script = ["32", *random.choices(calls, k=40)]
+        mirror = Evening(rules="lives=20")
+        states = [(mirror.say(call), mirror.state)[1] for call in script]
+        with Running(*GAME, "--json", "--rule", "lives=20", env={"VOICE_MIA_HOME": str(home)}) as program:
+            announced = [program.next()]
+            program.type("\n".join(script))
+            announced += [program.next() for _ in range(random.randint(2, 35))]
+            time.sleep(random.random() / 500)
+        announced += program.rest()
+        with closing(Keeper(home)) as keeper:
+            resumed = Evening(keeper=keeper)
+            offered = resumed.last.said.endswith("Resume it?")
+            resumed.say("yes")
+        # The kill may fall between saving a move and announcing it.
+        possible = states[len(announced) - 2 : len(announced)]
+        if offered:
+            assert resumed.state in possible
+        else:
+            assert any(state["claim"] is None and not any(state["paid"].values()) for state in possible)
+
+
+def test_the_same_command_offers_to_resume():
+    before = json_lines(*GAME, typed="54\nliar\n41\nReferee, David joins\n43\n")[-1]
+    offer, again, resumed, undone = json_lines(*GAME, "--lang", "de", typed="61\nja\nrückgängig\n")
+    assert (offer["state"]["phase"], again["said"]) == ("setup", offer["said"])
+    assert resumed["state"] == before["state"]
+    assert undone["state"]["claim"] is None
+    assert json_lines(*GAME, "--new")[0]["said"] == "Anna starts."
+
+
+def test_what_is_offered(night):
+    night("54")
+    assert night(players="Xaver,Yolanda").opening == "Xaver starts."
+    assert night(players="").opening.endswith("Anna, Ben and Cleo. Resume it?")
+    assert night("no", "31", "I give up", "31", "I give up", rules="lives=1").state["winner"] == "Anna"
+    assert night().opening == "Anna starts."
+
+
+@pytest.mark.parametrize("tail", [b'{"edits": [[{"mo', b"\0\0\0\0", b"\0\0\0\n"])
+def test_a_torn_last_record_is_dropped(night, home, tail):
+    night("43", "54")
+    with saved(home)[0].open("ab") as file:
+        file.write(tail)
+    assert night("yes", "61").state["claimant"] == "Cleo"
+    assert night("yes").state["claim"] == 61
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "why"),
+    [
+        (b'"value": 43', b'"value": 41', "damaged"),
+        (b'{"format"', b"\xff", "damaged"),
+        (b'"version": 1', b'"version": 2', "newer"),
+    ],
+)
+def test_a_bad_game_is_kept_aside_and_named(night, home, old, new, why):
+    night("43", "54", "61")
+    (path,) = saved(home)
+    path.write_bytes(bad := path.read_bytes().replace(old, new))
+    opening = night("32").opening
+    assert why in opening
+    assert f"{path.name}.{why}" in opening
+    assert path.with_name(f"{path.name}.{why}").read_bytes() == bad
+
+
+@pytest.mark.parametrize("content", ["{", "[]", '{"format": "voice-mia settings", "version": 9}'])
+def test_bad_settings_are_kept_aside_too(night, home, content):
+    home.mkdir()
+    (home / "settings.json").write_text(content)
+    assert "kept it aside as settings.json." in night().opening
+    assert [path.read_text() for path in home.glob("settings.json.*")] == [content]
+
+
+def test_a_full_disk_is_announced_and_nothing_is_lost(night, home):
+    with Running(*GAME, "--json") as program:
+
+        def say(text):
+            program.type(text)
+            return program.next()["said"]
+
+        program.next()
+        say("32")
+        room = saved(home)[0].stat().st_size + 10
+        resource.prlimit(program.process.pid, resource.RLIMIT_FSIZE, (room, resource.RLIM_INFINITY))
+        assert say("43").startswith("I can't save: the disk is full")
+        assert say("54") == "Fifty-four. Anna."
+        resource.prlimit(program.process.pid, resource.RLIMIT_FSIZE, (resource.RLIM_INFINITY,) * 2)
+        assert say("61") == "Saving works again. Sixty-one. Ben."
+    assert night("yes", "undo", "undo").state["claim"] == 43
+
+
+def test_two_instances_never_share_a_file(night, home):
+    with Running(*GAME, "--json") as first:
+        first.type("43")
+        first.next(), first.next()
+        assert night("54").opening == "Anna starts."
+    assert len(saved(home)) == 2
+
+
+def test_talk_is_not_stored_and_names_are_no_paths(night, home):
+    night(
+        "43",
+        "my secret is rhubarb",
+        "Referee, save these rules as ../../rhubarb/../x",
+        "54",
+        players="../Anna,B/en",
+    )
+    assert "rhubarb" not in saved(home)[0].read_text()
+    assert {path.suffix for path in home.parent.rglob("*") if path.is_file()} <= {".json", ".jsonl", ".lock"}
+
+
+def test_files_of_version_1_open_whole(night, home):
+    """They hold every kind of move. Never change them: add a folder for each new version."""
+    shutil.copytree(RELEASED / "home", home)
+    evening = night("yes", players="")
+    assert evening.state == json.loads((RELEASED / "state.json").read_text(encoding="utf-8"))
+    assert evening.table.talk.memory.rule_sets["Friday"].hamburger

@@ -1,0 +1,106 @@
+"""The short questions for what was heard, but not clearly enough to act on."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from voice_mia.referee import setup
+from voice_mia.referee.conversation import Conversation, Question
+from voice_mia.referee.intents import Form, Intent, Understanding
+from voice_mia.referee.lines import Line, line
+
+ANSWERS = frozenset({"yes", "no", "name", "choice", "resume"})
+PATIENCE = 10.0  # seconds; the longer a question stays open, the likelier that talk answers it
+FAILURES_BEFORE_CHANGING_THE_QUESTION = 2
+# A question that nobody answered was about talk. While that talk goes on, it takes more to ask another.
+SHY_FOR, WORTH_ASKING_ANYWAY = 60.0, 0.45
+
+
+class MakingSure:
+    def __init__(self, talk: Conversation, act: Callable[[Intent], object]) -> None:
+        self._talk, self._act = talk, act
+        self._failures = 0
+        self._shy_until = 0.0
+
+    def play_went_on(self) -> None:
+        self._failures, self._shy_until = 0, 0.0
+
+    def lapsed(self, question: Question, now: float) -> None:
+        self._failures = 0
+        if question.about:
+            self._shy_until = now + SHY_FOR
+
+    def ask(self, understood: Understanding, now: float) -> None:
+        talk, intent, rival = self._talk, understood.intent, understood.rival
+        assert intent
+        question = talk.question or talk.offer
+        faint = understood.certainty < WORTH_ASKING_ANYWAY
+        if intent.kind in ANSWERS:
+            if question and not faint and not question.repeated:
+                question.repeated = question is not talk.offer
+                talk.ask(question)
+            elif talk.setup and not question:
+                setup.prompt(talk)
+            return
+        if faint and not intent.addressed and (now < self._shy_until or (question and question.talked_over)):
+            return
+        talk.correctable &= intent.kind == "correct"
+        self._failures += 1
+        intent = replace(intent, form=Form.NUMBER) if intent.form is Form.BACKWARDS else intent
+        if self._failures > FAILURES_BEFORE_CHANGING_THE_QUESTION and (
+            intent.value or intent.kind == "doubt"
+        ):
+            self._change_the_question(intent)
+        elif rival and rival.value and intent.value and not self._secret(intent):
+            self._either(intent, rival)
+        else:
+            self._confirm(intent)
+
+    def _change_the_question(self, intent: Intent) -> None:
+        self._failures = 0
+        asked = line("ask_differently" if intent.value else "ask_doubt_differently")
+        self._talk.ask(Question(asked, patience=PATIENCE))
+
+    def _either(self, first: Intent, second: Intent) -> None:
+        def chosen(answer: Intent) -> bool:
+            said = [one for one in (first, second) if answer.kind == "claim" and one.value == answer.value]
+            if answer.kind == "choice":
+                said = [first if answer.variant == "first" else second]
+            if said:
+                self._act(replace(said[0], form=answer.form or said[0].form))
+            return bool(said)
+
+        # "Yes" and "no" pick neither, so they narrow the question down to one value.
+        asked = line("ask_either", value=first.value, other=second.value)
+        yes, no = (lambda: self._confirm(first)), (lambda: self._confirm(second))
+        self._talk.ask(Question(asked, yes, no, chosen, about=first, costly=True, patience=PATIENCE))
+
+    def _secret(self, intent: Intent) -> bool:
+        return self._talk.state.rules.say_once and intent.kind != "reveal"
+
+    def _question_about(self, intent: Intent) -> Line:
+        name = self._talk.state.turn
+        if intent.kind == "rules" and not intent.variant:
+            return line("ask_rules_meant", settings=dict(intent.settings))
+        if intent.kind == "doubt":
+            return line("ask_doubt", name=name)
+        if intent.value and intent.kind in ("claim", "correct", "reveal"):
+            return (
+                line("say_again", name=name)
+                if self._secret(intent)
+                else line("ask_value", value=intent.value)
+            )
+        return line("ask_said", text=intent.words)
+
+    def _confirm(self, intent: Intent) -> None:
+        talk = self._talk
+
+        def no() -> None:
+            if self._failures >= FAILURES_BEFORE_CHANGING_THE_QUESTION and intent.value:
+                self._change_the_question(intent)
+            elif intent.kind == "doubt":
+                talk.say_standing()
+            else:
+                talk.say("once_more")
+
+        asked = self._question_about(intent)
+        talk.ask(Question(asked, lambda: self._act(intent), no, about=intent, costly=True, patience=PATIENCE))
