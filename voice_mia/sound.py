@@ -23,6 +23,11 @@ def decibels(samples: Samples) -> float:
     return float(10 * np.log10(np.mean(np.square(samples)) + 1e-12)) if len(samples) else -120.0
 
 
+def brightness(samples: Samples) -> float:
+    """The level with a slight tilt, which keeps bass and rumble from counting."""
+    return decibels(samples[1:] - 0.7 * samples[:-1])
+
+
 def pcm16(samples: Samples) -> bytes:
     return (np.clip(samples, -1, 1) * 32767).astype("<i2").tobytes()
 

@@ -1,4 +1,4 @@
-"""One table for one night: utterances in, saved and phrased replies out. Text, files and rooms all drive this."""
+"""One table for one night: utterances in, saved and phrased replies out. Every input drives this."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace

@@ -39,9 +39,11 @@ def test_a_whole_game_with_its_set_up(vosk_models, tmp_path):
     )
 
 
-TALK = """i paid sixty four dollars for that|my mum turns fifty three on friday|no doubt about it|what about it|i love it
-double check that|my brother is such a liar sometimes|pass me the chips|later|sixty seven|seventy four|sixteen|fifty fifty
-is there any lemonade in the fridge|the train was twenty two minutes late|open the window please|maria|nine|very funny"""
+TALK = """\
+i paid sixty four dollars for that|my mum turns fifty three on friday|no doubt about it|what about it
+i love it|double check that|my brother is such a liar sometimes|pass me the chips|later|sixty seven
+seventy four|sixteen|fifty fifty|is there any lemonade in the fridge
+the train was twenty two minutes late|open the window please|maria|nine|very funny"""
 
 
 @pytest.mark.parametrize("voice", ["slt", "rms"])

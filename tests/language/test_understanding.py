@@ -15,7 +15,8 @@ MEANINGS = {
         "claim",
         64,
     ): "sixty-four|SIXTY FOUR!|64|6-4|six four|four six|46|six and a four|I've got sixty-four|I’ve got a 64"
-    "|uh let's say sixty-four|sixty, um, four|sixty-four, Ben|ha ha ha, sixty-four|sixty-four, sixty-four|sixty 4",
+    "|uh let's say sixty-four|sixty, um, four|sixty-four, Ben|ha ha ha, sixty-four|sixty-four, sixty-four"
+    "|sixty 4",
     (
         "claim",
         22,

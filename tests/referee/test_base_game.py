@@ -103,9 +103,10 @@ def test_talk_moves_nothing():
     evening.say("thirty-two")
     before = evening.state
     for talk in (
-        "I paid sixty-four dollars for that", "$64", "my mum turns 53 on Friday", "no doubt about it", "sixteen",
-        "my brother is such a liar sometimes", "a bit higher on the left", "double check that", "fifty fifty", "yes",
-        "no", "sixty-seven", "Maria", "later", "I love it", "what about it", "pause", "Ben loses a life", "no hamburger",
-        "we play with six lives", "ask the referee", "6:40", "164", "Ben", "!!!", "higher", "fixty four", "15 15 15 16",
+        "I paid sixty-four dollars for that", "$64", "my mum turns 53 on Friday", "no doubt about it",
+        "sixteen", "my brother is such a liar sometimes", "a bit higher on the left", "double check that",
+        "fifty fifty", "yes", "no", "sixty-seven", "Maria", "later", "I love it", "what about it", "pause",
+        "Ben loses a life", "no hamburger", "we play with six lives", "ask the referee", "6:40", "164", "Ben",
+        "!!!", "higher", "fixty four", "15 15 15 16", "no doubt", "15 15",
     ):  # fmt: skip
         assert (talk, evening.say(talk), evening.state) == (talk, "", before)

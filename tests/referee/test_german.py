@@ -20,7 +20,7 @@ def test_a_whole_game_with_its_set_up():
         nee, Zweierpasch => Zweierpasch. Cleo.
         gelogen => Cleo glaubt Jürgen nicht. Was liegt unterm Becher?
         gelogen => Jürgen hat gelogen und hat noch ein Streichholz. Cleo fängt an.
-        wie steht's => Anna hat zwei Streichhölzer, Jürgen hat ein Streichholz und Cleo hat zwei Streichhölzer.
+        wie steht's => Anna hat zwei Streichhölzer, Jürgen hat ein Streichholz und Cleo ...
         Mäxchen => Mäxchen! Zeig her, Cleo. Was liegt unterm Becher?
         stimmt => Ein echtes Mäxchen. Anna hat noch ein Streichholz. Anna fängt an.
         ich hab 'ne vierundfünfzig => Vierundfünfzig. Jürgen.

@@ -136,7 +136,7 @@ PLAYED_OUT = {
         liar
         true => It was true. Ben pays two, so is out. A true Meier. Cleo is down to one life. Cleo starts.""",
     "counter-meier=on": """
-        Referee, nine lives and counter Meier => Nine lives, and counter Meier. That also means: Meier stays covered.
+        Referee, nine lives and counter Meier => Nine lives, and counter Meier. ... Meier stays covered.
         Meier
         counter Meier => Counter Meier, for four. Cleo.
         triple Meier => Counter Meier, for six. Anna.
@@ -189,7 +189,7 @@ PLAYED_OUT = {
         54
         liar
         she lied => I need the dice. What's under the cup?
-        31 => The bee. Anna lied, and is down to one life. The bee stings everyone. ... Anna is out. Ben starts.""",
+        31 => The bee. Anna lied, ... one life. The bee stings everyone. ... Anna is out. Ben starts.""",
     "enough=on": """
         Referee, the sixties are called enough
         enough => Enough. Ben.

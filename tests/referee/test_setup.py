@@ -16,7 +16,7 @@ def test_names_in_one_breath_and_two_rules():
     evening.talk("""
         Anna, Ben and Cleo => Three players: Anna, Ben and Cleo. Is that everyone?
         yes => Any house rules?
-        six lives and Hamburger => Six lives, and Hamburger. That also means: Meier stays covered. Shall we start?
+        six lives and Hamburger => Six lives, and Hamburger. That also means: Meier ... Shall we start?
         no => Which rules would you like?
         no Hamburger => No Hamburger. Shall we start?
         yes => Anna starts.

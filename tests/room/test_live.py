@@ -11,6 +11,7 @@ import pytest
 from tests.support import flite
 from tests.support.program import Running, eventually
 from tests.support.sound_card import VirtualCard
+from voice_mia.language.interpreter import interpreter
 
 GAME = ("--players", "Anna,Ben,Cleo")
 
@@ -99,8 +100,7 @@ def test_without_barge_in_the_microphone_is_ignored_meanwhile(room):
 
 
 def test_thirty_of_its_own_lines_move_nothing(room):
-    climb = "thirty one,thirty two,forty one,forty two,forty three,fifty one,fifty two,fifty three,fifty four,sixty one"
-    calls = [*climb.split(","), "sixty two", "sixty three", "sixty four", "sixty five", "I give up"] * 2
+    calls = [*interpreter("en").grammar.common_values[:14], "I give up"] * 2
     with room(*GAME, "--louder", "--louder") as table:
         for call in calls:
             reply = table.say(call)

@@ -13,7 +13,8 @@ GERMAN = dict(
     pair.split("=")
     for pair in """
     eins=ines zwei=tsvy zwo=tsvoe drei=dry vier=fear fünf=finf sechs=zex und=oont ein=ine zwanzig=tsvantsick
-    dreißig=drysick vierzig=feertsick fünfzig=finftsick sechzig=zeshtsick sieben=zeeben nicht=nisht ja=yah nein=nine
+    dreißig=drysick vierzig=feertsick fünfzig=finftsick sechzig=zeshtsick sieben=zeeben
+    nicht=nisht ja=yah nein=nine
     glaub=glowp ich=ish mäxchen=mexhen zweier=tsvyer pasch=posh stimmt=shtimt gelogen=gelogen schiri=sheeree
     rückgängig=rickgengick pause=powza weiter=vyter bier=beer euro=oyro noch=knock kostet=costet das=doss
     """.split()
@@ -39,7 +40,7 @@ def speak(text, voice="slt", german=False):
 
 
 def recording(*parts, gap=1.6, voice="slt", german=False):
-    """Texts and samples one after the other, over faint noise. A number is a pause, in place of the usual gap."""
+    """Texts and samples in turn, over faint noise. A number is a pause, in place of the usual gap."""
     pieces = [np.zeros(8000)]
     for part in parts:
         if isinstance(part, float):

@@ -1,4 +1,4 @@
-"""A virtual sound card: a private PulseAudio server whose loudspeaker can be looped back into its microphone."""
+"""A virtual sound card: a private PulseAudio server with its loudspeaker looped into its microphone."""
 
 import os
 import subprocess

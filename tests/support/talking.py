@@ -36,7 +36,7 @@ class Evening:
         return self.last.said
 
     def talk(self, script):
-        """Lines of `utterance => reply`. `...` stands for any words, and a line without `=>` isn't checked."""
+        """Lines of `utterance => reply`. `...` stands for any words. A line without `=>` isn't checked."""
         for row in filter(None, map(str.strip, script.splitlines())):
             utterance, checked, reply = map(str.strip, row.partition("=>"))
             said = self.say(utterance)

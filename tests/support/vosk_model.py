@@ -19,13 +19,17 @@ import platformdirs
 from tests.support import flite
 
 VOICES = ("slt", "rms")
-GAME = """one two three four five six eleven twenty thirty forty fifty sixty double doubles meier snake eyes i doubt it
-don't believe you liar yes no not undo and a it's true he lied referee pause carry on anna ben cleo david we play with
-lives hamburger swimming start that's all what's the score said speak german""".split()
-TALK = """seven nine seventy about love paid dollars that my mum turns friday who wants another beer pass me chips later
-check brother is such sometimes good thing joy measure voice house chair young judge very cold music kitchen pizza please
-window open should look through weather nice today where going home bottle water funny think she was there bring more
-glasses tomorrow""".split()
+GAME = """
+one two three four five six eleven twenty thirty forty fifty sixty double doubles meier snake eyes i doubt
+it don't believe you liar yes no not undo and a it's true he lied referee pause carry on anna ben cleo david
+we play with lives hamburger swimming start that's all what's the score said speak german
+""".split()
+TALK = """
+seven nine seventy about love paid dollars that my mum turns friday who wants another beer pass me chips
+later check brother is such sometimes good thing joy measure voice house chair young judge very cold music
+kitchen pizza please window open should look through weather nice today where going home bottle water funny
+think she was there bring more glasses tomorrow
+""".split()
 LEXICONS = {"en": {word: word for word in GAME + TALK}, "de": flite.GERMAN}
 BINS, OFFSETS, HIDDEN = 24, (-9, -6, -4, -2, 0, 2, 4, 6, 9), 192
 GARBAGE = 0.1  # of each frame's target, so that "[unk]" wins wherever no word fits
@@ -155,7 +159,7 @@ def fst(states, final):
 
 
 def write_model(folder, lexicon, weights):
-    """`lexicon` gives each word's outputs of the classifier. Each output has four phones, by place in the word."""
+    """`lexicon` gives each word's outputs of the classifier. Each has four phones, by place in the word."""
     phone_count = 1 + 4 * (len(weights[5]) - 1)
     # Silence must not follow silence, or decoding a long pause takes seconds.
     states = [[(2, 0, 0, 1), (0, 0, 0, 2)], [(1, 0, 0, 1), (0, 0, 0, 2)], []]

@@ -72,7 +72,8 @@ def check(
             card.open()
             if not SoundCheck(table, microphone, referee, click.echo).run(recognisers):
                 raise Trouble(
-                    "No voice was heard. Unmute the microphone and allow its use, or pick one with --input-device."
+                    "No voice was heard. Unmute the microphone and allow its use, "
+                    "or pick one with --input-device."
                 )
 
 

@@ -85,7 +85,8 @@ def players(text: str | None) -> tuple[str, ...]:
     example = "as in --players Anna,Ben,Cleo"
     if not MIN_PLAYERS <= len(names) <= MAX_PLAYERS:
         raise WrongUse(
-            f"Mia takes {MIN_PLAYERS} to {MAX_PLAYERS} players, not {len(names)}. Name them with commas, {example}."
+            f"Mia takes {MIN_PLAYERS} to {MAX_PLAYERS} players, not {len(names)}. "
+            f"Name them with commas, {example}."
         )
     for n, name in enumerate(names):
         if len(name) > MAX_NAME_LENGTH:

@@ -115,9 +115,7 @@ def _typed_lines() -> Iterator[str]:
     limit = 4 * (MAX_CHARACTERS + 2)
     while sys.stdin and (data := sys.stdin.buffer.readline(limit)):
         rest = data
-        while len(rest) == limit and not rest.endswith(
-            b"\n"
-        ):  # too long already, so the rest needn't be kept
+        while len(rest) == limit and not rest.endswith(b"\n"):  # too long, so the rest needn't be kept
             rest = sys.stdin.buffer.readline(limit)
         try:
             text = data.decode("utf-8-sig")

@@ -40,7 +40,8 @@ def _setting(key: str, value: object, where: str) -> tuple[str, str]:
     key, said = _tidy(key), re.sub(r"^[+0]*(\d+?)(\.0+)?$", r"\1", _tidy(value))
     if key not in VALUES:
         raise WrongUse(
-            f"{where}: there is no rule {key[:60]!r}.{_did_you_mean(key, VALUES)} `voice-mia rules` lists them."
+            f"{where}: there is no rule {key[:60]!r}.{_did_you_mean(key, VALUES)} "
+            "`voice-mia rules` lists them."
         )
     for spelling in (said, _SYNONYMS.get(said)):
         if spelling in VALUES[key]:

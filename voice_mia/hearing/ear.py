@@ -147,18 +147,16 @@ class Ear:
                 hypotheses, listening, bool(utterance.overlapped)
             )
             utterance.unfinished = interpreter.matcher.unfinished(guess.heard, listening)
-            if (
-                guess.verdict is Verdict.ASK and hypotheses
-            ):  # "sixty" alone makes every claim in the sixties likely
+            # "Sixty" alone makes every claim in the sixties likely.
+            if guess.verdict is Verdict.ASK and hypotheses:
                 likeliest = max(hypotheses, key=lambda hypothesis: hypothesis.probability)
                 utterance.unfinished |= interpreter.matcher.unfinished(likeliest.text, listening)
         return utterance.guess
 
     def _close(self, utterance: Utterance) -> Heard | None:
         self.utterance = None
-        for _ in range(
-            len(self._recent) - utterance.quiet
-        ):  # the next lead-in must not hold this utterance's end
+        # The next lead-in must not hold this utterance's end.
+        for _ in range(len(self._recent) - utterance.quiet):
             self._recent.popleft()
         if utterance.voiced < SHORTEST:
             return None

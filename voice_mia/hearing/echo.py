@@ -9,9 +9,7 @@ from pywebrtc_audio import EchoCanceller
 from voice_mia.sound import RATE, Frames, Samples, silence
 
 FRAME = RATE // 100
-TAIL = (
-    45  # frames for which the loudspeaker can still be heard after it has stopped: latency and reverberation
-)
+TAIL = 45  # frames for which latency and reverberation keep the loudspeaker audible
 SLACK = 4  # frames of reference that may queue up
 
 

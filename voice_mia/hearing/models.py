@@ -120,7 +120,10 @@ def _download(model: Model, name: str) -> Path:
     import huggingface_hub  # slow to import, and needed on the first run only
 
     logging.getLogger("huggingface_hub").setLevel(logging.CRITICAL)
-    again = f"Check the connection and run `voice-mia models download {model.name}`, or name a folder with --model."
+    again = (
+        f"Check the connection and run `voice-mia models download {model.name}`, "
+        "or name a folder with --model."
+    )
     try:
         path = Path(str(huggingface_hub.hf_hub_download(model.repo, name, revision=model.revision)))
     except Exception as error:  # the hub's client has many errors, from several libraries

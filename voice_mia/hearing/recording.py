@@ -34,7 +34,7 @@ def check(path: Path) -> None:
 
 
 def blocks(path: Path) -> Iterator[Samples]:
-    """Mono at the listening rate, a block at a time, so that hours of sound take no more memory than seconds."""
+    """Mono at the listening rate, a block at a time, so that hours of sound take little memory."""
     check(path)
     try:
         with path.open("rb") as file, soundfile.SoundFile(file) as sound:

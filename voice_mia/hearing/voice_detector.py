@@ -1,4 +1,4 @@
-"""Is somebody at the table speaking? Silero tells voices from dice, and the level tells near voices from far."""
+"""Is somebody at the table speaking? Silero tells voices from dice, and the level near voices from far."""
 
 import importlib.util
 from collections import deque
@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from voice_mia.sound import RATE, Samples, decibels, pcm16
+from voice_mia.sound import RATE, Samples, brightness, pcm16
 
 FRAME = 512
 FRAME_SECONDS = FRAME / RATE
@@ -47,8 +47,7 @@ class VoiceDetector:
         self.prominence = 0.0  # dB by which the latest utterance stands out from the room
 
     def voiced(self, frame: Samples) -> bool:
-        # The slight tilt keeps bass and rumble from counting as level.
-        self.level = decibels(frame[1:] - 0.7 * frame[:-1])
+        self.level = brightness(frame)
         self._levels.append(self.level)
         gain = min(MOST_GAIN, max(0.0, COMFORTABLE - max(self._levels)))
         self.probability = self._silero.probability(frame * np.float32(10 ** (gain / 20)))

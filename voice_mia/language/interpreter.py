@@ -10,14 +10,14 @@ from voice_mia.language.expectation import Expectation, Hypothesis, expect
 from voice_mia.language.matcher import Match, Matcher
 from voice_mia.referee.intents import Form, Intent, Listening, Understanding, Verdict
 
-# Shares of all the probability. Lower acts on more calls, and on more talk; docs/performance.md has the curve.
-ACT = 0.6
+# Shares of all the probability. Lower acts on more calls, and on more talk.
+ACT = 0.68
 ACT_COSTLY = 0.75  # doubts, and whatever costs a life
 ACT_OVERLAPPED = 0.85  # the echo canceller leaves holes in a call that was made over the referee
-ASK = 0.15
+ASK = 0.18
 RIVAL = 0.3  # a runner-up with this part of the winner's share is named in the question
 TOO_LOW_PRIOR = 0.2  # people seldom claim too low
-CLEARLY_HEARD = 0.7  # above this, a claim that is too low stays what it is
+CLEARLY_HEARD = 0.75  # above this, a claim that is too low stays what it is
 
 COSTLY = frozenset(
     {"doubt", "reveal", "give_up", "charge", "riedo", "dropped_die", "breach", "show_it", "leave"}

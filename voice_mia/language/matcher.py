@@ -119,7 +119,10 @@ class Matcher:
         return self._repetition(words, listening, addressed) if len(words) <= LONGEST_REPETITION else None
 
     def _repetition(self, words: tuple[Word, ...], listening: Listening, addressed: bool) -> Match | None:
-        """ "Liar! I doubt it!" says one thing twice."""
+        """One thing said twice, as in "Liar! I doubt it!"."""
+        # "15 15" is likelier "fifty-fifty" than four dice, and a recogniser can't check it as it does "15".
+        if any(word.key.isdecimal() and len(word.key) == 2 and word.key[0] < word.key[1] for word in words):
+            return None
         for cut in range(1, len(words)):
             first = self._best(words[:cut], listening, addressed)
             if first and not first.intent.guests:

@@ -71,9 +71,7 @@ class Conversation:
     question: Question | None = None
     offer: Question | None = None  # to resume a game; it never lapses
     paused: bool = False
-    correctable: bool = (
-        False  # whether "no, ..." is about the last step, and not about a call that was refused
-    )
+    correctable: bool = False  # whether "no, ..." is about the last step, and not about a refused call
     finished: bool = False
     check_wanted: bool = False
     lines: list[Line] = field(default_factory=list)

@@ -76,7 +76,8 @@ class SoundCard:
                 cause = str(error.args[0])
                 self._close(kind)
         raise Trouble(
-            f"Can't open {device.name} ({cause}). Close what is using it, or pick another with --{kind}-device."
+            f"Can't open {device.name} ({cause}). "
+            f"Close what is using it, or pick another with --{kind}-device."
         )
 
     def _record(self, data: Samples, *_: object) -> None:

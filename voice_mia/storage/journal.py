@@ -76,7 +76,7 @@ class Journal:
 
 
 def unfinished(folder: Path, players: Sequence[str]) -> tuple[tuple[Journal, History] | None, list[Line]]:
-    """The latest game of these players (of anyone, if none are given) unless it is over, and any news of bad files."""
+    """The latest game of these players (or of anyone) unless it is over, and any news of bad files."""
     news: list[Line] = []
     try:
         paths = sorted(

@@ -16,7 +16,7 @@ from voice_mia.sound import RATE, Samples, pcm16
 UNKNOWN = "[unk]"
 AGREE, ROUGHLY_AGREE = 82, 66  # similarity of the two transcripts, out of 100
 # Vosk has no usable confidence. These stand for it, placed around the interpreter's thresholds.
-SAME, ALIKE, PLAUSIBLE, DOUBTFUL = 0.95, 0.8, 0.62, 0.3
+SAME, ALIKE, PLAUSIBLE, DOUBTFUL = 0.95, 0.8, 0.7, 0.3
 
 
 class VoskRecogniser:
@@ -94,8 +94,8 @@ def weigh(guided: str, free: str, expectation: Expectation) -> list[Hypothesis]:
         return [Hypothesis(guided, SAME)] if guided else []
     known, free = guided.replace(UNKNOWN, " ").strip(), free.replace(UNKNOWN, "unk")
     similarity = fuzz.ratio(squash(known), squash(free))
-    ours, theirs = ([word for word in text.split() if word in expectation.exact] for text in (known, free))
-    contradicted = any(word not in ours for word in theirs)
+    only_free = set(free.split()) - set(known.split())
+    contradicted = not only_free.isdisjoint(expectation.exact.union(expectation.decoys))
     if known == free or (similarity >= AGREE and not contradicted and UNKNOWN not in guided):
         return [Hypothesis(known, ALIKE)]
     in_own_words = expectation.free_speech or free.startswith(expectation.wake)

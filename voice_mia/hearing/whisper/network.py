@@ -34,9 +34,7 @@ class Sound(NamedTuple):
 def _session(path: Path) -> onnxruntime.InferenceSession:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = min(4, os.cpu_count() or 1)
-    options.add_session_config_entry(
-        "session.intra_op.allow_spinning", "0"
-    )  # spinning would heat a silent room
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")  # it would heat a silent room
     options.enable_mem_pattern = False  # it keeps a plan for every shape, and each utterance has its own
     options.log_severity_level = 4
     return onnxruntime.InferenceSession(str(path), options, providers=["CPUExecutionProvider"])
@@ -100,7 +98,7 @@ class Network:
         visible: Sequence[Sequence[int]],
         rows: Sequence[int],
     ) -> tuple[Samples, list[Samples]]:
-        """Append tokens, each seeing only the listed places, its own included. Gives what follows those in `rows`."""
+        """Append tokens, each seeing only the listed places, its own included. Scores what follows `rows`."""
         mask = np.full((len(tokens), past[0].shape[2] + len(tokens)), HIDDEN)
         for row, places in zip(mask, visible, strict=True):
             row[list(places)] = 0
