@@ -16,8 +16,8 @@ from voice_mia.language.expectation import Hypothesis
 from voice_mia.language.interpreter import interpreter
 from voice_mia.language.phrasing import Phrasing
 from voice_mia.language.words import keys, split
-from voice_mia.referee import making_sure, referee, setup
-from voice_mia.referee.intents import Listening, Verdict
+from voice_mia.referee import referee, setup
+from voice_mia.referee.intents import ANSWERS, Listening, Verdict
 
 ENGLISH = grammar.load("en")
 everywhere = pytest.mark.parametrize("code", grammar.languages())
@@ -58,7 +58,7 @@ def test_every_intent_is_covered(code):
 
     assert intents(grammar.load(code)) == intents(ENGLISH)
     without_phrases = {"rules", "unclear_rule", "attention", "unknown", "too_long"}
-    handled = {*referee.HANDLERS, *setup.HANDLERS, *making_sure.ANSWERS}
+    handled = {*referee.HANDLERS, *setup.HANDLERS, *ANSWERS}
     assert {phrase.kind for phrase in ENGLISH.phrases} == handled - without_phrases
 
 

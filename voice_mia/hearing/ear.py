@@ -9,7 +9,7 @@ import numpy as np
 from voice_mia.hearing.recogniser import Decoding, Recogniser, recognise
 from voice_mia.hearing.voice_detector import FRAME, FRAME_SECONDS, VoiceDetector
 from voice_mia.language.interpreter import Interpreter
-from voice_mia.referee.intents import Intent, Listening, Understanding, Verdict
+from voice_mia.referee.intents import CALLS, Intent, Listening, Understanding, Verdict
 from voice_mia.sound import Frames, Samples
 
 
@@ -187,4 +187,4 @@ class Ear:
 
 
 def _is_call(understood: Understanding) -> bool:
-    return understood.intent is not None and understood.intent.kind in ("claim", "doubt", "reveal")
+    return understood.intent is not None and understood.intent.kind in CALLS

@@ -1,15 +1,14 @@
 """What passes between a recogniser and the interpreter."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from voice_mia.language import templates
 from voice_mia.language.grammar import Grammar, Phrase, holds
+from voice_mia.language.matcher import Matcher
+from voice_mia.language.odds import Odds
 from voice_mia.referee.intents import Listening
-
-Role = Literal["call", "answer", "request", "aside"]
-CALLS = frozenset({"claim", "doubt", "reveal"})
 
 
 class Hypothesis(NamedTuple):
@@ -27,14 +26,6 @@ class Digits(NamedTuple):
     dice: str
 
 
-class Odds(NamedTuple):
-    """Log-odds against an ordinary call. A recogniser expects any sentence, and a table says few."""
-
-    phrases: Mapping[str, float]
-    talk: float  # any other text
-    something_else: float  # the score of a text that was never found
-
-
 @dataclass(frozen=True, eq=False)
 class Expectation:
     language: str
@@ -48,21 +39,22 @@ class Expectation:
     free_speech: bool  # names or rules may come, in any words and with pauses
 
 
-def expect(grammar: Grammar, active: list[Phrase], listening: Listening) -> Expectation:
+def expect(matcher: Matcher, listening: Listening) -> Expectation:
+    grammar = matcher.grammar
     recognition = grammar.words["recognition"]
     free_speech = bool(listening.scopes & {"setup", "dictation", "choice"}) or listening.addressed
-    odds = _odds(grammar, _phrases(grammar, active, listening, free_speech), free_speech)
+    step = "names" if "names" in listening.scopes else "rules" if "setup" in listening.scopes else ""
     die = {pips: grammar.number_words(pips)[0] for pips in range(1, 7)}
     return Expectation(
         language=grammar.code,
-        phrases=tuple(odds.phrases),
-        odds=odds,
+        phrases=tuple(dict.fromkeys(_phrases(matcher, listening, free_speech))),
+        odds=Odds(matcher, listening, free_speech),
         wake=tuple(grammar.wake),
         decoys=(*grammar.words["common"], *(grammar.number_words(n)[0] for n in range(7, 21))),
         exact=frozenset(grammar.words["exact"]).union(
             *(grammar.number_words(n)[0].split() for n in range(101))
         ),
-        prompt=recognition["setup_prompt" if "setup" in listening.scopes else "prompt"],
+        prompt=recognition[f"{step}_prompt" if step else "prompt"],
         ambiguous=tuple(
             Digits(f"{low}{high}", grammar.number_words(10 * low + high)[0], f"{die[low]} {die[high]}")
             for high in range(2, 7)
@@ -72,23 +64,19 @@ def expect(grammar: Grammar, active: list[Phrase], listening: Listening) -> Expe
     )
 
 
-def _phrases(
-    grammar: Grammar, active: list[Phrase], listening: Listening, free_speech: bool
-) -> Iterator[tuple[str, Role]]:
+def _phrases(matcher: Matcher, listening: Listening, free_speech: bool) -> Iterator[str]:
+    grammar = matcher.grammar
     wake = grammar.wake[0]
     if "paused" not in listening.scopes:
-        yield wake, "aside"
-    for phrase in active:
-        role: Role = "call" if phrase.kind in CALLS else "answer" if "answer" in phrase.when else "aside"
-        for text in _wordings(grammar, phrase, listening):
-            if phrase.addressed and not listening.addressed:
-                yield f"{wake} {text}", "request"
-            else:
-                yield text, role
+        yield wake
+    for phrase in matcher.active(listening.scopes, listening.rules):
+        lead = f"{wake} " if phrase.addressed and not listening.addressed else ""
+        yield from (lead + text for text in _wordings(grammar, phrase, listening))
     if listening.scopes & {"game", "setup"}:
         lead = "" if free_speech else f"{wake} "
         for rule in grammar.rules["rule"].values():
-            yield from ((lead + text, "request") for texts in rule["examples"].values() for text in texts)
+            yield from (lead + text for texts in rule["examples"].values() for text in texts)
+        yield from (lead + preset["name"].lower() for preset in grammar.rules["preset"].values())
 
 
 def _wordings(grammar: Grammar, phrase: Phrase, listening: Listening) -> Iterator[str]:
@@ -110,16 +98,3 @@ def _wordings(grammar: Grammar, phrase: Phrase, listening: Listening) -> Iterato
         elif all(fillings.get(slot) for slot in slots):
             for turn in range(max((len(fillings[slot]) for slot in slots), default=1)):
                 yield " ".join(fillings[w][turn % len(fillings[w])] if w in slots else w for w in wording)
-
-
-def _odds(grammar: Grammar, phrases: Iterable[tuple[str, Role]], free_speech: bool) -> Odds:
-    numbers = grammar.words["recognition"]["odds"]
-    if free_speech:  # the table is talking to us, and in words of its own
-        return Odds(
-            dict.fromkeys((text for text, _ in phrases), 0.0), numbers["own_words"], numbers["mumble"]
-        )
-    leanings: dict[str, float] = {}
-    for text, role in phrases:
-        extra = sum(odds for words, odds in numbers["words"].items() if f" {words} " in f" {text} ")
-        leanings.setdefault(text, numbers.get(role, 0.0) + extra)
-    return Odds(leanings, numbers["talk"], numbers["something_else"])

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 
 from voice_mia.language import grammar
 from voice_mia.language.expectation import Expectation, Hypothesis, expect
@@ -11,13 +11,13 @@ from voice_mia.language.matcher import Match, Matcher
 from voice_mia.referee.intents import Form, Intent, Listening, Understanding, Verdict
 
 # Shares of all the probability. Lower acts on more calls, and on more talk.
-ACT = 0.68
-ACT_COSTLY = 0.75  # doubts, and whatever costs a life
-ACT_OVERLAPPED = 0.85  # the echo canceller leaves holes in a call that was made over the referee
-ASK = 0.18
+ACT = 0.8
+ACT_COSTLY = 0.85  # doubts, and whatever costs a life
+ACT_OVERLAPPED = 0.9  # the echo canceller leaves holes in a call that was made over the referee
+ASK = 0.2
 RIVAL = 0.3  # a runner-up with this part of the winner's share is named in the question
 TOO_LOW_PRIOR = 0.2  # people seldom claim too low
-CLEARLY_HEARD = 0.75  # above this, a claim that is too low stays what it is
+CLEARLY_HEARD = 0.8  # above this, a claim that is too low stays what it is
 
 COSTLY = frozenset(
     {"doubt", "reveal", "give_up", "charge", "riedo", "dropped_die", "breach", "show_it", "leave"}
@@ -34,13 +34,10 @@ class Interpreter:
     def __init__(self, language: str) -> None:
         self.grammar = grammar.load(language)
         self.matcher = Matcher(self.grammar)
-        self._expectation = lru_cache(maxsize=8)(self._expect)
+        self._expectation = lru_cache(maxsize=8)(partial(expect, self.matcher))
 
     def expectation(self, listening: Listening) -> Expectation:
         return self._expectation(replace(listening, too_low=frozenset(), costly_answer=False))
-
-    def _expect(self, listening: Listening) -> Expectation:
-        return expect(self.grammar, self.matcher.active(listening.scopes, listening.rules), listening)
 
     def understand(
         self, hypotheses: Sequence[Hypothesis], listening: Listening, overlapped: bool = False

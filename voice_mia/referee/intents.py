@@ -5,6 +5,9 @@ from enum import StrEnum
 
 from voice_mia.game.house_rules import HouseRules, Setting
 
+CALLS = frozenset({"claim", "doubt", "reveal"})
+ANSWERS = frozenset({"yes", "no", "name", "choice", "resume"})
+
 
 class Form(StrEnum):
     """How a value or a yes was put."""

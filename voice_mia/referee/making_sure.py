@@ -5,10 +5,9 @@ from dataclasses import replace
 
 from voice_mia.referee import setup
 from voice_mia.referee.conversation import Conversation, Question
-from voice_mia.referee.intents import Form, Intent, Understanding
+from voice_mia.referee.intents import ANSWERS, Form, Intent, Understanding
 from voice_mia.referee.lines import Line, line
 
-ANSWERS = frozenset({"yes", "no", "name", "choice", "resume"})
 PATIENCE = 10.0  # seconds; the longer a question stays open, the likelier that talk answers it
 FAILURES_BEFORE_CHANGING_THE_QUESTION = 2
 # A question that nobody answered was about talk. While that talk goes on, it takes more to ask another.

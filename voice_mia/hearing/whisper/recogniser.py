@@ -23,16 +23,26 @@ class WhisperRecogniser:
         self.network = Network(folder)
         self.vocabulary = Vocabulary(folder / "vocabulary.json")
         self._guide = lru_cache(maxsize=8)(lambda phrases: Guide(self.vocabulary, phrases))
+        self._unheard = lru_cache(maxsize=2)(self._without_speech)
 
     def prepare(self, expectation: Expectation) -> None:
         self._guide(expectation.phrases)
+        self._unheard(expectation.language, expectation.prompt)
 
     def begin(self, expectation: Expectation) -> "WhisperDecoding":
         return WhisperDecoding(self, expectation)
 
     def hypotheses(self, samples: Samples, expectation: Expectation) -> list[Hypothesis]:
         transcripts = self.transcripts(self.network.encode(samples), len(samples) / RATE, expectation)
-        return weigh(transcripts, samples, self._guide(expectation.phrases).phrases, expectation)
+        phrases = self._guide(expectation.phrases).phrases
+        unheard = self._unheard(expectation.language, expectation.prompt)
+        return weigh(transcripts, samples, expectation, phrases, unheard.beginning_with)
+
+    def _without_speech(self, language: str, prompt: str) -> Search:
+        """A search in plain hiss, which shows what Whisper expects before it has heard anything."""
+        hiss = np.random.default_rng(0).normal(0, 0.1, RATE).astype(np.float32)
+        opening = self.vocabulary.opening(language, prompt)
+        return Search(self.network, self.vocabulary, self.network.encode(hiss), opening)
 
     def transcripts(self, sound: Sound, seconds: float, expectation: Expectation) -> list[Transcript]:
         guide = self._guide(expectation.phrases)
@@ -67,7 +77,7 @@ def _told_apart(transcripts: list[Transcript], digits: Digits, search: Search) -
     rest = [transcript for transcript in transcripts if transcript not in written]
     for text, odds in ((digits.number, word), (digits.dice, -word)):
         share = -float(np.logaddexp(0, -odds))
-        rest += [Transcript(text, text.replace(" ", ""), t.score + share, t.tokens) for t in written]
+        rest += [Transcript(text, text.replace(" ", ""), t.score + share, t.tokens, t.text) for t in written]
     return rest
 
 

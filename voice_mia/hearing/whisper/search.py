@@ -30,6 +30,11 @@ class Transcript(NamedTuple):
     squashed: str
     score: float
     tokens: int
+    digits: str = ""  # what Whisper wrote, where `text` says which words those stood for
+
+    @property
+    def written(self) -> str:
+        return self.digits or self.text
 
 
 class Search:

@@ -1,48 +1,87 @@
-"""Turns Whisper's scores into probabilities that can be compared with a threshold."""
+"""Turns Whisper's scores into probabilities that can be compared with a threshold.
+
+A score mixes how well a text fits the sound with how usual a sentence it is. At this table "one higher" is
+as usual as "thank you", so a text that means something gets back part of what it lost for being unusual.
+The weights are a logistic fit to calls, commands and talk in rooms; docs/performance.md has the method.
+"""
 
 import math
-from collections import defaultdict
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from voice_mia.hearing.whisper.search import Transcript
 from voice_mia.language.expectation import Expectation, Hypothesis
+from voice_mia.language.odds import Fit, Odds
 from voice_mia.sound import RATE, Frames, Samples, brightness
 
-SHORT_PHRASE, PER_TOKEN = 5, 1.0  # longer texts score lower however well they fit
-NOISIEST, CLEAR, PER_DECIBEL = 11.0, 24.0, 0.16  # and so does everything in noise
-USUAL_CALL, PER_SECOND = 1.8, 2.0  # a long sound with a short text was more than that text
-SECONDS_PER_TOKEN = 0.25
-MOST_HYPOTHESES = 12
+USUAL, MOST_UNUSUAL, GIVEN_BACK = -8.0, -30.0, 0.47  # scores for a sound without speech
+LETTERS_PER_SECOND, SLOW_SPEECH, WRONG_LENGTH = 16, 0.2, 3.0
+# "Something else" is whatever was said but never found. It grows with the sound's length and clarity.
+USUAL_CALL = 0.6  # seconds
+NOISIEST, CLEAR, PER_DECIBEL = 10.0, 26.0, 0.25
+SHORT_PHRASE, PER_TOKEN = 5, 1.0
+MOST_TEXTS, DEPTH = 16, 9.0
+FRAME = 512
 
 
-def something_else(samples: Samples, tokens: int) -> float:
-    """How the score of a text that the beams never found differs from that for a short, clear call."""
-    levels = [brightness(frame) for frame in Frames(512).cut(samples)] or [0.0]
-    clarity = float(np.clip(max(levels) - np.percentile(levels, 15), NOISIEST, CLEAR))
-    more_tokens = max(0, tokens - SHORT_PHRASE)
-    unexplained = max(0.0, len(samples) / RATE - USUAL_CALL - SECONDS_PER_TOKEN * more_tokens)
-    return PER_DECIBEL * (clarity - CLEAR) + PER_SECOND * unexplained - PER_TOKEN * more_tokens
+class Shape(NamedTuple):
+    clarity: float  # dB from the noise to the peak
+    loud: float  # seconds
+    span: float  # seconds from the first loud moment to the last
+
+    @classmethod
+    def of(cls, samples: Samples) -> "Shape":
+        levels = np.array([brightness(frame) for frame in Frames(FRAME).cut(samples)] or [0.0])
+        clarity = float(levels.max() - np.percentile(levels, 15))
+        loud = np.flatnonzero(levels >= levels.max() - min(18.0, 0.55 * clarity))
+        return cls(clarity, len(loud) * FRAME / RATE, float(loud[-1] - loud[0] + 1) * FRAME / RATE)
+
+
+def _merged(transcripts: Sequence[Transcript]) -> list[Transcript]:
+    """The best spelling of each text, with the score of them all."""
+    ranked = sorted(transcripts, key=lambda transcript: -transcript.score)
+    merged: dict[str, Transcript] = {}
+    for transcript in (each for each in ranked if each.score > ranked[0].score - DEPTH):
+        key = transcript.squashed or transcript.text
+        twin = merged.get(key)
+        merged[key] = twin._replace(score=np.logaddexp(twin.score, transcript.score)) if twin else transcript
+    return list(merged.values())[:MOST_TEXTS]
+
+
+def _something_else(shape: Shape, best: Transcript, odds: Odds, for_us: bool) -> float:
+    more_tokens = PER_TOKEN * max(0, best.tokens - SHORT_PHRASE)
+    if for_us:
+        return odds.mumble - more_tokens
+    noise = CLEAR - min(CLEAR, max(NOISIEST, shape.clarity))
+    longer = odds.longer * math.log(shape.span / USUAL_CALL)
+    return odds.something_else + longer - PER_DECIBEL * noise - more_tokens
 
 
 def weigh(
-    transcripts: list[Transcript], samples: Samples, phrases: dict[str, str], expectation: Expectation
+    transcripts: Sequence[Transcript],
+    samples: Samples,
+    expectation: Expectation,
+    phrases: dict[str, str],
+    unheard: Callable[[list[str]], list[float]],
 ) -> list[Hypothesis]:
-    """`phrases` are those of the expectation, by their squashed text."""
-    odds = expectation.odds
-    best = max(transcripts, key=lambda transcript: transcript.score)
-    weights: dict[str, float] = defaultdict(float)
-    texts: dict[str, str] = {}
-    for transcript in sorted(transcripts, key=lambda transcript: -transcript.score):
-        key = transcript.squashed or transcript.text
-        text = texts.setdefault(key, phrases.get(key, transcript.text))
-        leaning = odds.phrases[text] if key in phrases else odds.talk
-        weights[key] += math.exp(transcript.score - best.score + leaning)
-    rest = odds.something_else + something_else(samples, best.tokens)
-    total = sum(weights.values()) + math.exp(min(50.0, rest - best.score))
-    likeliest = sorted(weights, key=lambda key: -weights[key])[:MOST_HYPOTHESES]
-    return [
-        Hypothesis(texts[key], weights[key] / total)
-        for key in likeliest
-        if weights[key] > weights[likeliest[0]] / 200
-    ]
+    """`phrases` are the expected ones by their squashed text. `unheard` scores texts without any speech."""
+    odds, shape, candidates = expectation.odds, Shape.of(samples), _merged(transcripts)
+    texts = [phrases.get(each.squashed, each.text) for each in candidates]
+    fits = [odds.fit(text) for text in texts]
+    for_us = expectation.free_speech or any(fit.request for fit in fits[:2])
+    fixed = [each.written for each, fit in zip(candidates, fits, strict=True) if fit.fixed_words]
+    usual = dict(zip(fixed, unheard(fixed), strict=True))
+
+    def logit(candidate: Transcript, fit: Fit) -> float:
+        # Whisper completes a short sound to a longer phrase, and breaks off a long one.
+        length = math.log((fit.letters + 3) / LETTERS_PER_SECOND / (shape.loud + 0.1))
+        misfit = max(0.0, length) * fit.meant + max(0.0, -length - SLOW_SPEECH) * for_us
+        given_back = USUAL - max(usual[candidate.written], MOST_UNUSUAL) if fit.fixed_words else 0.0
+        return odds.sharpness * candidate.score + fit.odds + GIVEN_BACK * given_back - WRONG_LENGTH * misfit
+
+    logits = list(map(logit, candidates, fits))
+    total = np.logaddexp.reduce([*logits, _something_else(shape, candidates[0], odds, for_us)])
+    likeliest = sorted(zip(logits, texts, strict=True), reverse=True)
+    return [Hypothesis(text, math.exp(logit - total)) for logit, text in likeliest]
