@@ -9,7 +9,7 @@ import threading
 import time
 
 COMMAND = [sys.executable, "-m", "voice_mia"]
-PATIENCE = 60  # only there so that a failure ends
+PATIENCE = 40  # only there so that a failure ends
 
 
 def run(*arguments, typed="", env=None, command=COMMAND, **options):
@@ -65,9 +65,11 @@ class Running:
 
     def line(self):
         try:
-            return self.lines.get(timeout=PATIENCE)
+            line = self.lines.get(timeout=PATIENCE)
         except queue.Empty:
             raise AssertionError(f"no output; errors: {self.errors}") from None
+        print(line[:200])  # pytest shows the conversation of a test that fails
+        return line
 
     def next(self):
         return json.loads(self.line())

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from voice_mia.hearing.echo import Echo
 from voice_mia.hearing.recogniser import Decoding, Recogniser, recognise
 from voice_mia.hearing.voice_detector import FRAME, FRAME_SECONDS, VoiceDetector
 from voice_mia.language.interpreter import Interpreter
@@ -26,6 +27,7 @@ END_AFTER = _frames(0.35)  # shorter answers sooner, but cuts "I paid ... sixty-
 END_OF_FREE_SPEECH = _frames(0.75)  # people pause between names
 WAIT_FOR_THE_REST = _frames(1.25)  # after "sixty ..."
 SHORTEST = _frames(0.09)
+SHORTEST_WORD = _frames(0.25)
 LONGEST_CALL = _frames(3.0)
 LONGEST = _frames(12.0)
 
@@ -39,6 +41,7 @@ class Utterance:
     voiced: int = 0
     quiet: int = 0  # frames since the last voiced one
     overlapped: int = 0  # voiced frames during the referee's own speech
+    damaged: int = 0  # those of them that the canceller has left holes in
     last_part: list[Samples] = field(default_factory=list)  # since the last pause
     after_waiting: bool = False  # whether that pause was long enough to have been the end
     guess: Understanding | None = None
@@ -74,10 +77,10 @@ class Ear:
         interpreter, listening = self._context()
         self.recogniser.prepare(interpreter.expectation(listening))
 
-    def hear(self, samples: Samples, on_heard: Callable[[Heard], object], overlapped: bool = False) -> None:
+    def hear(self, samples: Samples, on_heard: Callable[[Heard], object], echo: Echo = Echo.NONE) -> None:
         """`on_heard` runs before the next frame is looked at, because it changes what is listened for."""
         for frame in self._cutter.cut(samples):
-            if heard := self._frame(frame, overlapped):
+            if heard := self._frame(frame, echo):
                 on_heard(heard)
 
     def finish(self, on_heard: Callable[[Heard], object]) -> None:
@@ -85,9 +88,9 @@ class Ear:
         if self.utterance and (heard := self._close(self.utterance)):
             on_heard(heard)
 
-    def _frame(self, frame: Samples, overlapped: bool) -> Heard | None:
+    def _frame(self, frame: Samples, echo: Echo) -> Heard | None:
         self._frames_heard += 1
-        voiced = self.detector.voiced(frame)
+        voiced = self.detector.voiced(frame, echo is Echo.ONLY)
         self._recent.append(frame)
         utterance, fresh = self.utterance, [frame]
         if utterance is None:
@@ -110,7 +113,8 @@ class Ear:
             utterance.last_part = list(self._recent)[-min(utterance.quiet, LEAD_IN) :]
             utterance.after_waiting = utterance.quiet >= END_AFTER
         utterance.voiced += 1
-        utterance.overlapped += overlapped
+        utterance.overlapped += echo is not Echo.NONE
+        utterance.damaged += echo is Echo.CANCELLED
         utterance.quiet, utterance.guess = 0, None
         return None
 
@@ -143,9 +147,7 @@ class Ear:
         if utterance.guess is None:
             interpreter, listening = utterance.interpreter, utterance.listening
             hypotheses = utterance.decoding.hypotheses()
-            guess = utterance.guess = interpreter.understand(
-                hypotheses, listening, bool(utterance.overlapped)
-            )
+            guess = utterance.guess = interpreter.understand(hypotheses, listening, bool(utterance.damaged))
             utterance.unfinished = interpreter.matcher.unfinished(guess.heard, listening)
             # "Sixty" alone makes every claim in the sixties likely.
             if guess.verdict is Verdict.ASK and hypotheses:
@@ -168,6 +170,13 @@ class Ear:
             understanding = Understanding("")
         if understanding.verdict is not Verdict.ACT:
             understanding = self._last_part(utterance, understanding)
+        mangled = (
+            utterance.damaged >= SHORTEST
+            and utterance.voiced >= SHORTEST_WORD
+            and utterance.length <= LONGEST_CALL
+        )
+        if mangled and understanding.intent is None and "paused" not in utterance.listening.scopes:
+            understanding = Understanding(understanding.heard, Intent("missed"), Verdict.ACT)
         return Heard(understanding, self.now, utterance.overlapped / utterance.voiced)
 
     def _last_part(self, utterance: Utterance, whole: Understanding) -> Understanding:
@@ -179,7 +188,7 @@ class Ear:
         hypotheses = recognise(
             self.recogniser, np.concatenate(utterance.last_part), interpreter.expectation(listening)
         )
-        part = interpreter.understand(hypotheses, listening, bool(utterance.overlapped))
+        part = interpreter.understand(hypotheses, listening, bool(utterance.damaged))
         if utterance.after_waiting:
             return part if part.certainty > whole.certainty or part.verdict is Verdict.ACT else whole
         # It might as well be the end of a sentence, so it is worth a question at most.

@@ -46,8 +46,11 @@ class VoiceDetector:
         self.probability = 0.0
         self.prominence = 0.0  # dB by which the latest utterance stands out from the room
 
-    def voiced(self, frame: Samples) -> bool:
+    def voiced(self, frame: Samples, only_echo: bool = False) -> bool:
         self.level = brightness(frame)
+        if only_echo:  # it says nothing about the room either
+            self._quiet_frames += 1
+            return False
         self._levels.append(self.level)
         gain = min(MOST_GAIN, max(0.0, COMFORTABLE - max(self._levels)))
         self.probability = self._silero.probability(frame * np.float32(10 ** (gain / 20)))

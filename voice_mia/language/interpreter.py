@@ -5,15 +5,18 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache, lru_cache, partial
 
+from voice_mia.game import dice
 from voice_mia.language import grammar
 from voice_mia.language.expectation import Expectation, Hypothesis, expect
 from voice_mia.language.matcher import Match, Matcher
+from voice_mia.referee import queries
 from voice_mia.referee.intents import Form, Intent, Listening, Understanding, Verdict
 
 # Shares of all the probability. Lower acts on more calls, and on more talk.
 ACT = 0.8
 ACT_COSTLY = 0.85  # doubts, and whatever costs a life
 ACT_OVERLAPPED = 0.9  # the echo canceller leaves holes in a call that was made over the referee
+ACT_HARMLESS = 0.5
 ASK = 0.2
 RIVAL = 0.3  # a runner-up with this part of the winner's share is named in the question
 TOO_LOW_PRIOR = 0.2  # people seldom claim too low
@@ -22,10 +25,10 @@ CLEARLY_HEARD = 0.8  # above this, a claim that is too low stays what it is
 COSTLY = frozenset(
     {"doubt", "reveal", "give_up", "charge", "riedo", "dropped_die", "breach", "show_it", "leave"}
 )
+# These only get an answer or a question, so acting on them is no worse than asking about them.
+HARMLESS = frozenset({"lifted", "quit", "new_game", *queries.HANDLERS})
 # Asking about these would be more of a nuisance than missing them.
-NOT_WORTH_A_QUESTION = frozenset(
-    {"believe", "lifted", "repeat", "help", "score", "attention", "hush", "quit"}
-)
+NOT_WORTH_A_QUESTION = HARMLESS | {"believe", "attention", "hush"}
 # Their words are free, so hypotheses can't agree on them. The read-back is their check.
 FREE = frozenset({"names", "rename", "join", "table_rule", "save_rules", "unknown", "too_long"})
 
@@ -99,9 +102,11 @@ class Interpreter:
     def _needed(intent: Intent, listening: Listening, overlapped: bool) -> float:
         if overlapped:
             return ACT_OVERLAPPED
-        return (
-            ACT_COSTLY if intent.kind in COSTLY or (intent.kind == "yes" and listening.costly_answer) else ACT
-        )
+        if intent.kind in HARMLESS:
+            return ACT_HARMLESS
+        shown = intent.kind == "claim" and intent.value == dice.MEIER  # somebody will pay for it
+        costly = shown or intent.kind in COSTLY or (intent.kind == "yes" and listening.costly_answer)
+        return ACT_COSTLY if costly else ACT
 
 
 @cache

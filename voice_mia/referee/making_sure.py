@@ -10,23 +10,38 @@ from voice_mia.referee.lines import Line, line
 
 PATIENCE = 10.0  # seconds; the longer a question stays open, the likelier that talk answers it
 FAILURES_BEFORE_CHANGING_THE_QUESTION = 2
-# A question that nobody answered was about talk. While that talk goes on, it takes more to ask another.
-SHY_FOR, WORTH_ASKING_ANYWAY = 60.0, 0.45
+# It takes more to break into a conversation with a question. One is going on when several things in a row
+# were talk, or when nobody answered the last question.
+CHATTER, SHY_IN_CHATTER, SHY_WHEN_UNANSWERED = 2, 4.0, 60.0
+WORTH_ASKING_ANYWAY = 0.55
 
 
 class MakingSure:
     def __init__(self, talk: Conversation, act: Callable[[Intent], object]) -> None:
         self._talk, self._act = talk, act
-        self._failures = 0
+        self._failures = self._chatter = 0
         self._shy_until = 0.0
+        self._passed_over: Intent | None = None
 
     def play_went_on(self) -> None:
-        self._failures, self._shy_until = 0, 0.0
+        self._failures, self._chatter, self._shy_until, self._passed_over = 0, 0, 0.0, None
+
+    def overheard(self, now: float) -> None:
+        self._chatter += 1
+        self._passed_over = None
+        if self._chatter >= CHATTER:
+            self._shy_until = max(self._shy_until, now + SHY_IN_CHATTER)
+
+    def missed(self, now: float) -> None:
+        """Somebody spoke over us, and too little of it got through. It may have been only a laugh."""
+        if now >= self._shy_until:
+            self._talk.say("once_more")
+            self._shy_until = now + SHY_WHEN_UNANSWERED
 
     def lapsed(self, question: Question, now: float) -> None:
         self._failures = 0
         if question.about:
-            self._shy_until = now + SHY_FOR
+            self._shy_until = now + SHY_WHEN_UNANSWERED
 
     def ask(self, understood: Understanding, now: float) -> None:
         talk, intent, rival = self._talk, understood.intent, understood.rival
@@ -40,7 +55,10 @@ class MakingSure:
             elif talk.setup and not question:
                 setup.prompt(talk)
             return
-        if faint and not intent.addressed and (now < self._shy_until or (question and question.talked_over)):
+        shy = now < self._shy_until or (question and question.talked_over)
+        # Whoever really made that call says it again, and is then asked.
+        if faint and shy and not intent.addressed and intent != self._passed_over:
+            self._passed_over = intent
             return
         talk.correctable &= intent.kind == "correct"
         self._failures += 1

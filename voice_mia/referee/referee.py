@@ -129,9 +129,13 @@ class Referee:
         question = talk.question or talk.offer
         # Once the table has talked on, an "okay" is not meant for us.
         if intent is None or (intent.form is Form.CASUAL and question and question.talked_over):
+            self._making_sure.overheard(now)
             if question and question.costly:
                 question.talked_over = question is not talk.offer
             return []
+        if intent.kind == "missed":
+            self._making_sure.missed(now)
+            return self._reply()
         self._called = intent.kind == "attention"
         if question and question.about == intent and intent.form is not Form.BACKWARDS:
             # Heard twice running, which is certain enough.

@@ -3,17 +3,17 @@
 import time
 from collections.abc import Callable
 
+import numpy as np
 from rapidfuzz import fuzz
 
 from voice_mia.hearing.ear import Ear, Heard
-from voice_mia.hearing.echo import Cleaned
+from voice_mia.hearing.echo import Cleaned, Echo
 from voice_mia.language.words import squash
 from voice_mia.referee.intents import Understanding
 from voice_mia.referee.lines import Line
 from voice_mia.room.microphone import Microphone
 from voice_mia.room.sound_card import SoundCard
 from voice_mia.room.voice import RefereeVoice
-from voice_mia.sound import silence
 from voice_mia.table import Exchange, Table
 from voice_mia.terminal.views import View
 
@@ -40,7 +40,7 @@ class Live:
     def reply(self, exchange: Exchange) -> None:
         intent = exchange.understood and exchange.understood.intent
         if exchange.sentences or (intent and intent.kind == "hush"):
-            self._voice.say(exchange.sentences)
+            self._voice.say(exchange.sentences, replacing=not (intent and intent.kind == "missed"))
         self._mouth.go_on()
         self._view.show(exchange)
         if exchange.sentences:
@@ -70,14 +70,14 @@ class Live:
         time.sleep(0.2)  # the card's buffer
 
     def _listen(self, frame: Cleaned) -> None:
-        if frame.overlapped and not self._barge_in:
-            self._ear.hear(silence(len(frame.samples), 1), self._heard)
+        if frame.echo is not Echo.NONE and not self._barge_in:
+            self._ear.hear(np.zeros_like(frame.samples), self._heard, Echo.ONLY)
             return
         was_quiet = self._ear.utterance is None
-        self._ear.hear(frame.samples, self._heard, frame.overlapped)
+        self._ear.hear(frame.samples, self._heard, frame.echo)
         if utterance := self._ear.utterance:
             if was_quiet:
-                self._began_over_us = frame.overlapped
+                self._began_over_us = frame.echo is not Echo.NONE
             # Someone who was already talking when we began has not interrupted us.
             if (
                 self._began_over_us

@@ -16,7 +16,7 @@ from voice_mia.sound import RATE, Samples, pcm16
 UNKNOWN = "[unk]"
 AGREE, ROUGHLY_AGREE = 82, 66  # similarity of the two transcripts, out of 100
 # Vosk has no usable confidence. These stand for it, placed around the interpreter's thresholds.
-SAME, ALIKE, PLAUSIBLE, DOUBTFUL = 0.95, 0.8, 0.7, 0.3
+SAME, ALIKE, PLAUSIBLE, DOUBTFUL = 0.97, 0.87, 0.82, 0.4
 
 
 class VoskRecogniser:

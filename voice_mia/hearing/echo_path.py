@@ -1,0 +1,59 @@
+"""Learns the way from the loudspeaker to the microphone, and subtracts what comes along it.
+
+A partitioned-block Kalman filter in the frequency domain. Unlike WebRTC's canceller it only subtracts, so
+a player who talks over the referee comes through whole. Such a filter needs ten seconds of speech to
+settle, so it rehearses on the last few seconds, and is ready after the referee's first sentence.
+"""
+
+from collections import deque
+from random import Random
+
+import numpy as np
+import numpy.typing as npt
+
+from voice_mia.sound import RATE, Samples
+
+FRAME = RATE // 50
+PARTS = 25  # frames of latency and reverberation
+MEMORY, REHEARSALS = 250, 4  # frames, and how many of them for each new one
+FIRST_DOUBT = 0.2
+CHANGE = 0.0005  # of the path in each frame; more follows a moved laptop sooner, and cancels less
+
+Spectra = npt.NDArray[np.complex64]
+
+
+class EchoPath:
+    def __init__(self) -> None:
+        shape = PARTS, FRAME + 1
+        self._far, self._path = np.zeros(shape, np.complex64), np.zeros(shape, np.complex64)
+        self._doubt = np.full(shape, FIRST_DOUBT, np.float32)
+        self._previous = np.zeros(FRAME, np.float32)
+        self._memory: deque[tuple[Samples, Spectra]] = deque(maxlen=MEMORY)
+        self._random = Random(0)
+
+    def relearn(self) -> None:
+        self._doubt = np.maximum(self._doubt, np.float32(FIRST_DOUBT))
+        self._memory.clear()
+
+    def subtract(self, near: Samples, far: Samples) -> Samples:
+        self._far = np.roll(self._far, 1, axis=0)
+        self._far[0], self._previous = np.fft.rfft(np.concatenate([self._previous, far])), far
+        rest = self._learn(near, self._far)
+        self._memory.append((near, self._far))
+        for remembered in self._random.sample(self._memory, min(REHEARSALS, len(self._memory) // 10)):
+            self._learn(*remembered)
+        strength = np.abs(self._path) ** 2
+        self._doubt += CHANGE * (strength + strength.mean(axis=0) - self._doubt)
+        return rest
+
+    def _learn(self, near: Samples, far: Spectra) -> Samples:
+        rest = np.asarray(near - np.fft.irfft((self._path * far).sum(axis=0))[FRAME:], np.float32)
+        error = np.fft.rfft(np.concatenate([np.zeros(FRAME, np.float32), rest]))
+        # A large error is mostly a player, so it teaches little.
+        noise = np.convolve(np.abs(error) ** 2, np.full(5, 0.4, np.float32), "same")
+        unsure = self._doubt * np.abs(far) ** 2
+        spread = unsure.sum(axis=0) + noise + 1e-8
+        step = np.fft.irfft(self._doubt * far.conj() * (error / spread))
+        self._path += np.fft.rfft(step[:, :FRAME], 2 * FRAME)
+        self._doubt *= 1 - 0.3 * unsure / spread
+        return rest
