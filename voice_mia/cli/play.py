@@ -12,8 +12,9 @@ from voice_mia import paths
 from voice_mia.cli import options, rule_flags
 from voice_mia.errors import Trouble, WrongUse
 from voice_mia.hearing import engines, recording
-from voice_mia.hearing.ear import Ear, Heard
+from voice_mia.hearing.ear import Ear
 from voice_mia.language.matcher import MAX_CHARACTERS
+from voice_mia.recorded import referee_recording
 from voice_mia.referee.conversation import STEPS, Manner
 from voice_mia.referee.lines import Line, line
 from voice_mia.storage.keeper import Keeper
@@ -156,19 +157,9 @@ def _ear(table: Table, view: View, hardware: Hardware, also: Callable[[str], obj
 def _from_recording(table: Table, view: View, opening: Opening, hardware: Hardware, path: Path) -> None:
     recording.check(path)
     ear = _ear(table, view, hardware)
-
-    def on_heard(heard: Heard) -> None:
-        if not table.talk.finished:
-            view.show(table.hear(heard.understanding, heard.at))
-
     view.show(opening([]))
-    for block in recording.blocks(path):
-        ear.hear(block, on_heard)
-        if table.talk.finished:
-            return
-        if ear.utterance is None and (reminder := table.tick(ear.now)):
-            view.show(reminder)
-    ear.finish(on_heard)
+    for exchange in referee_recording(table, ear, recording.blocks(path)):
+        view.show(exchange)
 
 
 def _live(table: Table, view: View, opening: Opening, hardware: Hardware, barge_in: bool) -> None:

@@ -17,7 +17,7 @@ from voice_mia.sound import RATE, Frames, Samples, decibels, silence
 
 TAIL = 22  # frames for which latency and reverberation keep the loudspeaker audible
 SLACK = 3  # frames of reference that may queue up
-DEAF, WARM_UP = 40, 200  # frames of our own speech before the cancellers work at all, and work well
+DEAF, WARM_UP = 40, 150  # frames of our own speech before the cancellers work at all, and work well
 WARY = 8.0  # dB more that a player needs until then
 FADING = 1.2  # dB a frame, as a room's reverberation
 LEAK_MEMORY, LEAK_PERCENTILE, ABOVE_THE_LEAK = 75, 85, 7.0
@@ -60,14 +60,15 @@ class DoubleTalk:
         self.leak = sorted(self._leaks)[len(self._leaks) * LEAK_PERCENTILE // 100]
         # A player adds to the microphone's signal. Only a wrong path makes subtraction add to it.
         self.path_changed = self.leak < LEAKS_TOO_MUCH and left > max(microphone + 2, self._echo - 6)
+        excess = max(left - self._echo - self.leak - ABOVE_THE_LEAK, past - self._microphone - GETS_PAST)
         if self.path_changed:
             self._leaks.extend([0.0] * 25)
             self._open_for = 0
-        elif max(left - self._echo - self.leak - ABOVE_THE_LEAK, past - self._microphone - GETS_PAST) > wary:
+        elif excess > wary:
             self._open_for = PLAYER_GOES_ON
         elif self._open_for:
             self._open_for -= 1
-        elif echo > self._echo - 10:
+        elif excess < 0 and echo > self._echo - 10:
             self._leaks.append(left - self._echo)
         return self._open_for > 0
 

@@ -1,4 +1,4 @@
-"""Finds the concepts of a cue in a sentence, in any order. grammars/en/rules.toml explains the notation."""
+"""Finds the concepts of a cue in a sentence, in any order. docs/adding-a-language.md has the notation."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass

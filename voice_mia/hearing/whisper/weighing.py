@@ -20,7 +20,7 @@ USUAL, MOST_UNUSUAL, GIVEN_BACK = -8.0, -30.0, 0.47  # scores for a sound withou
 LETTERS_PER_SECOND, SLOW_SPEECH, WRONG_LENGTH = 16, 0.2, 3.0
 # "Something else" is whatever was said but never found. It grows with the sound's length and clarity.
 USUAL_CALL = 0.6  # seconds
-NOISIEST, CLEAR, PER_DECIBEL = 10.0, 26.0, 0.25
+NOISIEST, CLEAR, PER_DECIBEL = 10.0, 26.0, 0.3
 SHORT_PHRASE, PER_TOKEN = 5, 1.0
 MOST_TEXTS, DEPTH = 16, 9.0
 FRAME = 512

@@ -1,0 +1,72 @@
+"""A folder of recorded calls, talk, rooms and noise. docs/performance.md describes its layout."""
+
+import csv
+from collections.abc import Iterator
+from pathlib import Path
+from random import Random
+from typing import NamedTuple
+
+import click
+import numpy as np
+
+from voice_mia.hearing import recording
+from voice_mia.sound import RATE, Frames, Samples, silence
+
+CALL_GROUPS = ("numbers", "pairs", "words")
+SPEECH_LEVEL = 0.04
+TALK_NOISE = 20  # dB below the speech
+
+folder_argument = click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
+
+
+class Clip(NamedTuple):
+    group: str
+    expect: str  # a value, or "doubt"
+    samples: Samples
+
+
+class Corpus:
+    def __init__(self, folder: Path, language: str = "en", seed: int = 0) -> None:
+        try:
+            with (folder / "manifest.tsv").open(encoding="utf-8-sig") as file:
+                self._rows = list(csv.DictReader(file, delimiter="\t"))
+        except OSError as error:
+            raise click.ClickException(f"{folder} has no manifest.tsv. See docs/performance.md.") from error
+        self._folder, self._language, self.random = folder, language, Random(seed)
+        self._rooms, self._noises = self.clips("room"), self.clips("noise")
+
+    def clips(self, *groups: str) -> list[Clip]:
+        return [
+            Clip(row["group"], row["expect"], np.concatenate([*recording.blocks(self._folder / row["path"])]))
+            for row in self._rows
+            if row["group"] in groups
+            and (row["language"] == self._language or row["group"] in ("room", "noise"))
+        ]
+
+    def across_the_table(self, speech: Samples) -> Samples:
+        """With a room's reverberation, and at one level."""
+        room = self.random.choice(self._rooms).samples
+        size = 1 << (len(speech) + len(room)).bit_length()
+        heard = np.fft.irfft(np.fft.rfft(speech, size) * np.fft.rfft(room, size))[: len(speech) + RATE // 2]
+        powers = np.mean(np.square(Frames(RATE // 50).cut(heard)), axis=1)
+        return np.asarray(
+            heard * SPEECH_LEVEL / np.sqrt(powers[powers > powers.max() / 1000].mean()), np.float32
+        )
+
+    def with_noise(self, speech: Samples, below: float) -> Samples:
+        noise = self.random.choice(self._noises).samples
+        noise = noise.take(np.arange(len(speech)) + self.random.randrange(len(noise)), mode="wrap")
+        return np.asarray(speech + noise * SPEECH_LEVEL / noise.std() / 10 ** (below / 20), np.float32)
+
+    def call(self, clip: Clip, noise_below: float) -> Samples:
+        return self.with_noise(np.pad(self.across_the_table(clip.samples), RATE // 2), noise_below)
+
+    def talk(self, seconds: float) -> Iterator[Samples]:
+        """Endless stretches of people talking in turn. Each clip comes up before any is repeated."""
+        clips, stretch = self.clips("talk"), list[Samples]()
+        while clips:
+            for clip in self.random.sample(clips, len(clips)):
+                stretch += [self.across_the_table(clip.samples), silence(self.random.uniform(0.3, 1.2))]
+                if sum(map(len, stretch)) > seconds * RATE:
+                    yield self.with_noise(np.concatenate(stretch), TALK_NOISE)
+                    stretch = []

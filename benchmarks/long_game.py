@@ -1,0 +1,31 @@
+"""What a move costs early and late in a game of 10,000, from the words to the saved and phrased reply."""
+
+import tempfile
+import time
+from contextlib import closing
+from itertools import cycle
+from pathlib import Path
+from statistics import mean
+
+from voice_mia.game.house_rules import HouseRules
+from voice_mia.storage.keeper import Keeper
+from voice_mia.table import Table
+
+MOVES, SAMPLE = 10_000, 1000
+ROUND = ("forty-three", "six and a two", "no, sixty-four", "I doubt it", "five and three")
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as home, closing(Keeper(Path(home))) as keeper:
+        table, words, times = Table(keeper=keeper), cycle(ROUND), []
+        table.open(("Anna", "Ben", "Cleo"), HouseRules(ending="never"))
+        while len(table.talk.history.steps) < MOVES:
+            start = time.perf_counter()
+            table.read(next(words))
+            times.append(1000 * (time.perf_counter() - start))
+    early, late = mean(times[len(ROUND) : SAMPLE]), mean(times[-SAMPLE:])  # the first round loads the grammar
+    print(f"early {early:.2f} ms, late {late:.2f} ms ({late / early:.2f} times)")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,56 @@
+"""Three hours of recorded game and talk, and the memory that they take."""
+
+import tempfile
+from collections.abc import Iterator
+from contextlib import closing
+from pathlib import Path
+
+import click
+import psutil
+
+from benchmarks.corpus import CALL_GROUPS, TALK_NOISE, Corpus, folder_argument
+from voice_mia.cli import options
+from voice_mia.game.house_rules import HouseRules
+from voice_mia.game.play import legal_claims
+from voice_mia.game.state import Phase
+from voice_mia.hearing.ear import Ear
+from voice_mia.recorded import referee_recording
+from voice_mia.sound import Samples, silence
+from voice_mia.storage.keeper import Keeper
+from voice_mia.table import Table
+
+SETTLED = 600  # seconds
+TALK_AFTER_A_CALL = 0.3
+
+
+def _evening(corpus: Corpus, table: Table, ear: Ear, seconds: float) -> Iterator[Samples]:
+    """Players who call what the game allows, and talk in between."""
+    clips, talk, random = corpus.clips(*CALL_GROUPS), corpus.talk(10), corpus.random
+    while ear.now < seconds:
+        state = table.talk.state
+        higher = [str(value) for value in legal_claims(state)[:6]] if state.phase is Phase.CLAIM else []
+        doubting = state.phase is Phase.CLAIM and state.standing and (not higher or random.random() < 0.3)
+        wanted = ["doubt"] if doubting else higher
+        yield corpus.call(random.choice([c for c in clips if c.expect in wanted] or clips), TALK_NOISE)
+        yield next(talk) if random.random() < TALK_AFTER_A_CALL else corpus.with_noise(silence(2), TALK_NOISE)
+
+
+@click.command(help=__doc__)
+@folder_argument
+@click.option("--engine", default="whisper")
+@click.option("--model")
+@click.option("--hours", default=3.0)
+def main(folder: Path, engine: str, model: str | None, hours: float) -> None:
+    with tempfile.TemporaryDirectory() as home, closing(Keeper(Path(home))) as keeper:
+        table, memory = Table(keeper=keeper), []
+        ear = Ear(options.load_recogniser(engine, model, "en"), table.context)
+        table.open(("Anna", "Ben", "Cleo"), HouseRules(ending="never"))
+        for exchange in referee_recording(table, ear, _evening(Corpus(folder), table, ear, hours * 3600)):
+            if exchange.at > SETTLED:
+                memory.append(psutil.Process().memory_info().rss / 1e6)
+    print(f"{ear.now / 3600:.1f} hours, {len(table.talk.history.steps)} moves")
+    print(f"memory: {memory[0]:.0f} MB after ten minutes, {max(memory):.0f} MB at most")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,49 @@
+"""The time to recognise one call, beside the same model and runtime on Whisper's 30-second window."""
+
+import time
+from collections.abc import Callable
+from pathlib import Path
+from statistics import median
+
+import click
+
+from benchmarks.baselines import PocketSphinx, StockWhisper
+from benchmarks.corpus import CALL_GROUPS, Corpus, folder_argument
+from voice_mia.cli import options
+from voice_mia.hearing.calls import MID_ROUND
+from voice_mia.hearing.whisper.recogniser import WhisperRecogniser
+from voice_mia.language.interpreter import interpreter
+from voice_mia.sound import Samples
+
+
+@click.command(help=__doc__)
+@folder_argument
+@click.option("--model")
+def main(folder: Path, model: str | None) -> None:
+    corpus, whisper, reader = (
+        Corpus(folder),
+        options.load_recogniser("whisper", model, "en"),
+        interpreter("en"),
+    )
+    assert isinstance(whisper, WhisperRecogniser)
+    expectation = reader.expectation(MID_ROUND)
+    whisper.prepare(expectation)
+    ways: dict[str, Callable[[Samples], object]] = {
+        "voice-mia": lambda call: reader.understand(whisper.hypotheses(call, expectation), MID_ROUND),
+        "stock Whisper": StockWhisper(whisper, "en"),
+        "PocketSphinx": PocketSphinx(),
+    }
+    times: dict[str, list[float]] = {name: [] for name in ways}
+    for clip in corpus.clips(*CALL_GROUPS)[::5]:
+        call = corpus.call(clip, 30)
+        for name, recognise in ways.items():
+            start = time.perf_counter()
+            recognise(call)
+            times[name].append(time.perf_counter() - start)
+    for name, taken in times.items():
+        ratio = median(taken) / median(times["voice-mia"])
+        print(f"{name:14} median {1000 * median(taken):5.0f} ms ({ratio:.1f} times), {len(taken)} calls")
+
+
+if __name__ == "__main__":
+    main()

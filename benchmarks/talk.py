@@ -1,0 +1,53 @@
+"""How often table talk moves the game or makes the referee speak, while a claim of 32 stands."""
+
+from itertools import islice
+from pathlib import Path
+
+import click
+
+from benchmarks.corpus import Corpus, folder_argument
+from voice_mia.cli import options
+from voice_mia.game.house_rules import HouseRules
+from voice_mia.hearing.ear import Ear
+from voice_mia.hearing.recogniser import Recogniser
+from voice_mia.recorded import referee_recording
+from voice_mia.referee.conversation import Manner
+from voice_mia.sound import RATE, Frames, Samples
+from voice_mia.table import Table
+
+STRETCH = 120  # seconds, after which the game starts afresh
+
+
+def _reactions(recogniser: Recogniser, language: str, talk: Samples) -> list[tuple[bool, str]]:
+    """For each reply, whether the game moved, and what was said."""
+    table = Table(Manner(language))
+    table.open(("Anna", "Ben", "Cleo"), HouseRules())
+    state, found = table.read("32").state, []
+    for exchange in referee_recording(table, Ear(recogniser, table.context), Frames(RATE).cut(talk)):
+        if exchange.understood and exchange.said:
+            found.append((exchange.state != state, f"{exchange.understood.heard} => {exchange.said}"))
+        state = exchange.state
+    return found
+
+
+@click.command(help=__doc__)
+@folder_argument
+@options.recogniser
+@click.option("--seed", default=0)
+@click.option("--minutes", default=60)
+def main(folder: Path, engine: str, model: str | None, language: str, seed: int, minutes: int) -> None:
+    recogniser, moves, seconds = options.load_recogniser(engine, model, language), [], 0.0
+    for talk in islice(Corpus(folder, language, seed).talk(STRETCH), minutes * 60 // STRETCH):
+        seconds += len(talk) / RATE
+        for moved, words in _reactions(recogniser, language, talk):
+            print("false move:" if moved else "remark:    ", words, flush=True)
+            moves.append(moved)
+    if not seconds:
+        raise click.ClickException(f"{folder} has no talk in this language.")
+    print(
+        f"{seconds / 60:.0f} minutes: {moves.count(True)} false moves, {moves.count(False)} needless remarks"
+    )
+
+
+if __name__ == "__main__":
+    main()
