@@ -11,6 +11,7 @@ from benchmarks.baselines import PocketSphinx, StockWhisper
 from benchmarks.corpus import CALL_GROUPS, Corpus, folder_argument
 from voice_mia.cli import options
 from voice_mia.hearing.calls import MID_ROUND
+from voice_mia.hearing.recogniser import recognise
 from voice_mia.hearing.whisper.recogniser import WhisperRecogniser
 from voice_mia.language.interpreter import interpreter
 from voice_mia.sound import Samples
@@ -29,16 +30,16 @@ def main(folder: Path, model: str | None) -> None:
     expectation = reader.expectation(MID_ROUND)
     whisper.prepare(expectation)
     ways: dict[str, Callable[[Samples], object]] = {
-        "voice-mia": lambda call: reader.understand(whisper.hypotheses(call, expectation), MID_ROUND),
+        "voice-mia": lambda call: reader.understand(recognise(whisper, call, expectation), MID_ROUND),
         "stock Whisper": StockWhisper(whisper, "en"),
         "PocketSphinx": PocketSphinx(),
     }
     times: dict[str, list[float]] = {name: [] for name in ways}
     for clip in corpus.clips(*CALL_GROUPS)[::5]:
         call = corpus.call(clip, 30)
-        for name, recognise in ways.items():
+        for name, way in ways.items():
             start = time.perf_counter()
-            recognise(call)
+            way(call)
             times[name].append(time.perf_counter() - start)
     for name, taken in times.items():
         ratio = median(taken) / median(times["voice-mia"])

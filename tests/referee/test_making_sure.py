@@ -33,15 +33,15 @@ def test_after_two_failures_the_question_changes():
 
 def test_a_doubt_needs_more_certainty_than_a_claim():
     evening = Evening()
-    assert evening.mumble({"54": 0.7}) == "Fifty-four. Ben."
-    assert evening.mumble({"I doubt it": 0.7}) == "Ben, was that a doubt?"
-    assert evening.mumble({"61": 0.7}, overlapped=True) == "Sixty-one?"
+    assert evening.mumble({"54": 0.82}) == "Fifty-four. Ben."
+    assert evening.mumble({"I doubt it": 0.82}) == "Ben, was that a doubt?"
+    assert evening.mumble({"61": 0.82}, overlapped=True) == "Sixty-one?"
 
 
 def test_the_state_is_a_prior_but_repairs_nothing():
     evening = Evening()
     evening.say("61")
-    assert evening.mumble({"64": 0.5, "54": 0.45}) == "Sixty-four. Cleo."
+    assert evening.mumble({"64": 0.6, "54": 0.39}) == "Sixty-four. Cleo."
     evening.say("undo")
     assert evening.mumble({"54": 0.9, "64": 0.1}) == "Too low, Ben. Beat sixty-one."
     assert evening.mumble({"54": 0.55, "64": 0.45}) == "Sixty-four or fifty-four?"
@@ -52,7 +52,7 @@ def test_a_question_lapses():
     evening.mumble({"54": 0.4})
     assert evening.mumble({"yes": 1}, at=30) == ""
     assert evening.mumble({"64": 0.3}, at=35) == ""  # the last question was about talk, and so is this
-    assert evening.mumble({"64": 0.5}, at=40) == "Sixty-four?"
+    assert evening.mumble({"64": 0.6}, at=40) == "Sixty-four?"
     evening.say("61")
     assert (evening.say("yes"), evening.state["claim"]) == ("", 61)
 

@@ -72,7 +72,7 @@ def test_what_is_offered(night):
     night("54")
     assert night(players="Xaver,Yolanda").opening == "Xaver starts."
     assert night(players="").opening.endswith("Anna, Ben and Cleo. Resume it?")
-    assert night("no", "31", "I give up", "31", "I give up", rules="lives=1").state["winner"] == "Anna"
+    assert night("no", "31", "I give up", "31", "I give up", rules="lives=1").state["winner"] == "Cleo"
     assert night().opening == "Anna starts."
 
 

@@ -92,17 +92,19 @@ class Ear:
         self._frames_heard += 1
         voiced = self.detector.voiced(frame, echo is Echo.ONLY)
         self._recent.append(frame)
-        utterance, fresh = self.utterance, [frame]
+        utterance = self.utterance
         if utterance is None:
             if not voiced:
                 return None
             interpreter, listening = self._context()
             decoding = self.recogniser.begin(interpreter.expectation(listening))
             utterance = self.utterance = Utterance(interpreter, listening, decoding)
-            fresh = list(self._recent)
-        utterance.length += len(fresh)
+            for earlier in list(self._recent)[:-1]:
+                decoding.feed(earlier, voiced=False)
+                utterance.length += 1
+        utterance.length += 1
         if utterance.length <= LONGEST:
-            utterance.decoding.feed(np.concatenate(fresh))
+            utterance.decoding.feed(frame, voiced)
         if utterance.last_part and len(utterance.last_part) <= LONGEST:
             utterance.last_part.append(frame)
 
@@ -191,8 +193,11 @@ class Ear:
         part = interpreter.understand(hypotheses, listening, bool(utterance.damaged))
         if utterance.after_waiting:
             return part if part.certainty > whole.certainty or part.verdict is Verdict.ACT else whole
-        # It might as well be the end of a sentence, so it is worth a question at most.
-        return replace(part, verdict=Verdict.ASK) if _is_call(part) and part.verdict is Verdict.ACT else whole
+        if not _is_call(part) or part.verdict is not Verdict.ACT:
+            return whole
+        # If there were words before it, it might be the end of a sentence, and is worth a question at most.
+        alone = interpreter.matcher.match(whole.heard, listening)
+        return part if alone and alone.intent == part.intent else replace(part, verdict=Verdict.ASK)
 
 
 def _is_call(understood: Understanding) -> bool:

@@ -8,7 +8,7 @@ from voice_mia.language.matcher import Matcher
 from voice_mia.language.words import keys, squash
 from voice_mia.referee.intents import ANSWERS, CALLS, Form, Intent, Listening
 
-PER_SKIPPED_WORD = -2.0  # a filler fits anywhere, so it is no evidence
+SKIPPED_WORDS = -1.5  # fillers fit anywhere, so they are no evidence
 MEANINGLESS = frozenset({"unknown", "unclear_rule", "too_long"})
 
 
@@ -36,7 +36,7 @@ class Odds:
         request = bool(match and match.intent.addressed and match.intent.kind != "attention")
         if match is None or not match.sure or match.intent.kind in MEANINGLESS:
             return Fit(self._numbers["own_words" if self._free_speech else "talk"], letters, request)
-        intent, odds = match.intent, PER_SKIPPED_WORD * min(2, match.cost)
+        intent, odds = match.intent, SKIPPED_WORDS if match.cost else 0.0
         if not self._free_speech:
             said = f" {' '.join(keys(text))} "
             odds += self._by_kind(intent)

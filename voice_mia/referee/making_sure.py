@@ -14,6 +14,7 @@ FAILURES_BEFORE_CHANGING_THE_QUESTION = 2
 # were talk, or when nobody answered the last question.
 CHATTER, SHY_IN_CHATTER, SHY_WHEN_UNANSWERED = 2, 4.0, 60.0
 WORTH_ASKING_ANYWAY = 0.55
+VERY_FAINT = 0.2  # worth a question only when nothing else is being said
 
 
 class MakingSure:
@@ -56,6 +57,8 @@ class MakingSure:
                 setup.prompt(talk)
             return
         shy = now < self._shy_until or (question and question.talked_over)
+        if understood.certainty < VERY_FAINT and (shy or self._chatter) and not intent.addressed:
+            return
         # Whoever really made that call says it again, and is then asked.
         if faint and shy and not intent.addressed and intent != self._passed_over:
             self._passed_over = intent

@@ -62,7 +62,7 @@ class VoskDecoding:
         self._fed = bytearray()
         self._texts: tuple[list[str], list[str]] = [], []
 
-    def feed(self, samples: Samples) -> None:
+    def feed(self, samples: Samples, voiced: bool = True) -> None:
         data = pcm16(samples)
         self._fed += data
         self._accept(data)

@@ -5,10 +5,11 @@ from pathlib import Path
 
 import numpy as np
 
+from voice_mia.hearing.voice_detector import FRAME
 from voice_mia.hearing.whisper.network import Network, Sound
 from voice_mia.hearing.whisper.search import Search, Transcript
 from voice_mia.hearing.whisper.vocabulary import Guide, Vocabulary
-from voice_mia.hearing.whisper.weighing import weigh
+from voice_mia.hearing.whisper.weighing import Shape, weigh
 from voice_mia.language.expectation import Digits, Expectation, Hypothesis
 from voice_mia.sound import RATE, Samples
 
@@ -32,11 +33,11 @@ class WhisperRecogniser:
     def begin(self, expectation: Expectation) -> "WhisperDecoding":
         return WhisperDecoding(self, expectation)
 
-    def hypotheses(self, samples: Samples, expectation: Expectation) -> list[Hypothesis]:
+    def hypotheses(self, samples: Samples, shape: Shape, expectation: Expectation) -> list[Hypothesis]:
         transcripts = self.transcripts(self.network.encode(samples), len(samples) / RATE, expectation)
         phrases = self._guide(expectation.phrases).phrases
         unheard = self._unheard(expectation.language, expectation.prompt)
-        return weigh(transcripts, samples, expectation, phrases, unheard.beginning_with)
+        return weigh(transcripts, shape, expectation, phrases, unheard.beginning_with)
 
     def _without_speech(self, language: str, prompt: str) -> Search:
         """A search in plain hiss, which shows what Whisper expects before it has heard anything."""
@@ -85,9 +86,12 @@ class WhisperDecoding:
     def __init__(self, recogniser: WhisperRecogniser, expectation: Expectation) -> None:
         self._recogniser, self._expectation = recogniser, expectation
         self._fed: list[Samples] = []
+        self._voiced: list[bool] = []
 
-    def feed(self, samples: Samples) -> None:
+    def feed(self, samples: Samples, voiced: bool = True) -> None:
         self._fed.append(samples)
+        self._voiced += [voiced] * (len(samples) // FRAME)
 
     def hypotheses(self) -> list[Hypothesis]:
-        return self._recogniser.hypotheses(np.concatenate(self._fed), self._expectation)
+        samples = np.concatenate(self._fed)
+        return self._recogniser.hypotheses(samples, Shape.of(samples, self._voiced), self._expectation)

@@ -11,32 +11,38 @@ from typing import NamedTuple
 
 import numpy as np
 
+from voice_mia.hearing.voice_detector import FRAME, FRAME_SECONDS
 from voice_mia.hearing.whisper.search import Transcript
 from voice_mia.language.expectation import Expectation, Hypothesis
 from voice_mia.language.odds import Fit, Odds
-from voice_mia.sound import RATE, Frames, Samples, brightness
+from voice_mia.sound import Frames, Samples, brightness
 
 USUAL, MOST_UNUSUAL, GIVEN_BACK = -8.0, -30.0, 0.47  # scores for a sound without speech
 LETTERS_PER_SECOND, SLOW_SPEECH, WRONG_LENGTH = 16, 0.2, 3.0
 # "Something else" is whatever was said but never found. It grows with the sound's length and clarity.
-USUAL_CALL = 0.6  # seconds
+USUAL_CALL, USUAL_LETTERS = 0.6, 10  # seconds, and the letters that fill them
 NOISIEST, CLEAR, PER_DECIBEL = 10.0, 26.0, 0.3
 SHORT_PHRASE, PER_TOKEN = 5, 1.0
 MOST_TEXTS, DEPTH = 16, 9.0
-FRAME = 512
+NEAR_A_VOICE, LONGEST_GAP = 4, 6  # frames; sounds further off are dice, and longer gaps are pauses
 
 
 class Shape(NamedTuple):
     clarity: float  # dB from the noise to the peak
     loud: float  # seconds
-    span: float  # seconds from the first loud moment to the last
+    span: float  # seconds from the first loud moment to the last, without pauses
 
     @classmethod
-    def of(cls, samples: Samples) -> "Shape":
-        levels = np.array([brightness(frame) for frame in Frames(FRAME).cut(samples)] or [0.0])
-        clarity = float(levels.max() - np.percentile(levels, 15))
+    def of(cls, samples: Samples, voiced: Sequence[bool]) -> "Shape":
+        """`voiced` is the voice detector's word on each frame."""
+        levels = np.array([brightness(frame) for frame in Frames(FRAME).cut(samples)])
+        noise = np.percentile(levels, 15)
+        near = np.convolve(voiced, np.ones(2 * NEAR_A_VOICE + 1))[NEAR_A_VOICE:][: len(levels)] > 0
+        levels = np.where(near, levels, noise)
+        clarity = max(0.0, float(levels.max() - noise))
         loud = np.flatnonzero(levels >= levels.max() - min(18.0, 0.55 * clarity))
-        return cls(clarity, len(loud) * FRAME / RATE, float(loud[-1] - loud[0] + 1) * FRAME / RATE)
+        span = 1 + int(np.minimum(np.diff(loud), LONGEST_GAP).sum())
+        return cls(clarity, len(loud) * FRAME_SECONDS, span * FRAME_SECONDS)
 
 
 def _merged(transcripts: Sequence[Transcript]) -> list[Transcript]:
@@ -50,24 +56,25 @@ def _merged(transcripts: Sequence[Transcript]) -> list[Transcript]:
     return list(merged.values())[:MOST_TEXTS]
 
 
-def _something_else(shape: Shape, best: Transcript, odds: Odds, for_us: bool) -> float:
+def _something_else(shape: Shape, best: Transcript, fit: Fit, odds: Odds, for_us: bool) -> float:
     more_tokens = PER_TOKEN * max(0, best.tokens - SHORT_PHRASE)
     if for_us:
         return odds.mumble - more_tokens
     noise = CLEAR - min(CLEAR, max(NOISIEST, shape.clarity))
-    longer = odds.longer * math.log(shape.span / USUAL_CALL)
+    explained = max(1.0, fit.letters / USUAL_LETTERS) if fit.meant else 1.0
+    longer = odds.longer * math.log(shape.span / USUAL_CALL / explained)
     return odds.something_else + longer - PER_DECIBEL * noise - more_tokens
 
 
 def weigh(
     transcripts: Sequence[Transcript],
-    samples: Samples,
+    shape: Shape,
     expectation: Expectation,
     phrases: dict[str, str],
     unheard: Callable[[list[str]], list[float]],
 ) -> list[Hypothesis]:
     """`phrases` are the expected ones by their squashed text. `unheard` scores texts without any speech."""
-    odds, shape, candidates = expectation.odds, Shape.of(samples), _merged(transcripts)
+    odds, candidates = expectation.odds, _merged(transcripts)
     texts = [phrases.get(each.squashed, each.text) for each in candidates]
     fits = [odds.fit(text) for text in texts]
     for_us = expectation.free_speech or any(fit.request for fit in fits[:2])
@@ -82,6 +89,6 @@ def weigh(
         return odds.sharpness * candidate.score + fit.odds + GIVEN_BACK * given_back - WRONG_LENGTH * misfit
 
     logits = list(map(logit, candidates, fits))
-    total = np.logaddexp.reduce([*logits, _something_else(shape, candidates[0], odds, for_us)])
+    total = np.logaddexp.reduce([*logits, _something_else(shape, candidates[0], fits[0], odds, for_us)])
     likeliest = sorted(zip(logits, texts, strict=True), reverse=True)
     return [Hypothesis(text, math.exp(logit - total)) for logit, text in likeliest]
