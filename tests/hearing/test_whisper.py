@@ -7,8 +7,10 @@ import soxr
 
 from tests.support import flite
 from tests.support.program import json_lines, run
+from tests.support.talking import Evening
 from voice_mia.hearing.calls import MID_ROUND
 from voice_mia.hearing.ear import Ear
+from voice_mia.hearing.echo import Echo
 from voice_mia.language.interpreter import interpreter
 from voice_mia.referee.intents import Verdict
 
@@ -122,3 +124,33 @@ def test_the_demo_reaches_a_winner(whisper, tmp_path, language, players, ending)
     assert ending in done.stdout.splitlines()[-1], done.stderr
     assert "typed" not in done.stdout
     assert soundfile.info(out).duration > len(done.stdout.splitlines())
+
+
+def test_questions_repairs_and_requests(whisper, tmp_path):
+    said = {
+        "thirty two": "claim",
+        "whose turn is it": "whose_turn",
+        "I've got sixty four": "claim",
+        "no, fifty four": "correct",
+        "sixty one, Anna": "claim",
+        "scratch that": "undo",
+        "Referee, Ben loses a life": "charge",
+        "Referee, we play with six lives": "rules",
+        "Referee, pause": "pause",
+        "Referee, carry on": "carry_on",
+    }
+    audio = flite.write(tmp_path / "game.wav", flite.recording(*said, voice="rms"))
+    lines = json_lines("play", "--engine", "whisper", "--players", "Anna,Ben,Cleo", "--audio", audio)
+    assert [(line["intent"], line["verdict"]) for line in lines[1:]] == [
+        (kind, "act") for kind in said.values()
+    ]
+
+
+def test_a_call_that_the_canceller_destroyed_is_asked_for_once(whisper):
+    evening, heard = Evening(), []
+    ear = Ear(whisper, evening.table.context)
+    ear.hear(flite.recording("mumble", "mumble", voice="rms"), heard.append, Echo.CANCELLED)
+    assert [evening.table.hear(each.understanding, each.at).said for each in heard] == [
+        "Say it again, please.",
+        "",
+    ]

@@ -68,3 +68,17 @@ def test_a_repeat_that_was_asked_for_is_free():
     evening = Evening(rules="say-once=on")
     assert evening.mumble(EITHER) == "Say your claim again, Anna."
     assert (evening.say("54"), evening.lives) == ("Ben.", [3, 3, 3])
+
+
+def test_a_chatting_table_is_asked_only_about_what_is_said_twice():
+    evening = Evening()
+    evening.mumble({"who wants a beer": 1}, at=1)
+    assert evening.mumble({"54": 0.15}, at=2) == ""
+    evening.mumble({"me please": 1}, at=3)
+    assert [evening.mumble({"54": 0.4}, at=at) for at in (4, 6)] == ["", "Fifty-four?"]
+
+
+def test_a_question_that_changes_nothing_is_answered_when_less_sure():
+    evening = Evening()
+    assert evening.mumble({"whose turn is it": 0.3}) == ""
+    assert evening.mumble({"whose turn is it": 0.6}) == "Anna starts."

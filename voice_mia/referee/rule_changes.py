@@ -15,6 +15,7 @@ from voice_mia.referee.conversation import Conversation, Handler, Memory, Questi
 from voice_mia.referee.intents import Intent
 from voice_mia.referee.lines import line
 
+SHORT_READ_BACK = 3
 MAX_RULE_SETS = 50
 MAX_RULE_SET_NAME = 40
 
@@ -67,7 +68,9 @@ def set_rules(talk: Conversation, intent: Intent) -> None:
 
 def _adopt(talk: Conversation, base: HouseRules, wanted: dict[str, str], rules: HouseRules) -> None:
     if wanted:
-        talk.say("rules_read_back", settings=wanted)
+        # "No reversing" means four rules, of which usually one was on.
+        news = {key: value for key, value in wanted.items() if not base.has((key, value))}
+        talk.say("rules_read_back", settings=news if news and len(wanted) > SHORT_READ_BACK else wanted)
     if implied := {key: value for key, value in rules.differences(base).items() if key not in wanted}:
         talk.say("rules_implied", settings=implied)
     if talk.setup:

@@ -67,6 +67,8 @@ def _replace(talk: Conversation, seat: int, intent: Intent) -> None:
 
 def names(talk: Conversation, intent: Intent) -> None:
     setup, guests = _setup(talk), list(intent.guests)
+    if not setup.players:
+        setup.failures = 0  # whatever came before was no name that we got wrong
     if intent.variant == "more":
         _seat(talk, setup.players + guests, intent)
     elif len(guests) > 1 and set(guests) & set(setup.players):  # the whole list once more

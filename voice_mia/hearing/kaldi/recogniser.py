@@ -101,6 +101,7 @@ def weigh(guided: str, free: str, expectation: Expectation) -> list[Hypothesis]:
     in_own_words = expectation.free_speech or free.startswith(expectation.wake)
     found = [Hypothesis(free, PLAUSIBLE if in_own_words else DOUBTFUL * 0.9)]
     # One word more is the mark of a sentence that only holds a call: "what about it", "sixty-four dollars".
-    if similarity >= ROUGHLY_AGREE and (len(free.split()) <= len(known.split()) or in_own_words):
+    no_longer = len(free.split()) <= len(known.split()) or in_own_words
+    if similarity >= (ROUGHLY_AGREE if no_longer else AGREE):
         found.append(Hypothesis(known, DOUBTFUL))
     return found

@@ -1,0 +1,53 @@
+"""The echo filter on its own, in rooms that the virtual sound card can't play."""
+
+import numpy as np
+import pytest
+import soxr
+
+from tests.support import flite
+from voice_mia.hearing.echo import Echo, EchoFilter
+from voice_mia.hearing.echo_path import FRAME
+from voice_mia.sound import decibels
+
+LINES = ["Anna starts, so roll the dice", "forty three, Ben", "sixty one, Cleo", "double twos, Anna"]
+SETTLED = 6 * 16000
+
+
+@pytest.fixture(scope="module")
+def referee():
+    return flite.recording(*LINES * 2, gap=0.3)
+
+
+def echo_of(sound, delay=1900):
+    random = np.random.default_rng(0)
+    room = np.r_[np.zeros(delay), 0.6, random.normal(0, 0.02, 3000) * np.exp(-np.arange(3000) / 600)]
+    return np.convolve(sound, room)[: len(sound)]
+
+
+def filtered(loudspeaker, microphone):
+    echo_filter, frames = EchoFilter(), []
+    for at in range(0, len(loudspeaker) - FRAME, FRAME):
+        echo_filter.played(loudspeaker[at : at + FRAME])
+        frames += echo_filter.recorded(microphone[at : at + FRAME].astype(np.float32))
+    return np.concatenate([frame.samples for frame in frames]), np.repeat([f.echo for f in frames], FRAME)
+
+
+def test_a_player_who_talks_over_the_referee_comes_through_whole(referee):
+    call = flite.speak("sixty four", "rms")
+    during, microphone = slice(SETTLED, SETTLED + len(call)), echo_of(referee)
+    microphone[during] += call
+    samples, echo = filtered(referee, microphone)
+    assert decibels(samples[during] - call) < decibels(call) - 20
+    assert np.mean(echo[during] == Echo.SUBTRACTED) > 0.8
+
+
+@pytest.mark.parametrize("fault", ["none", "drifting clock", "dropped block"])
+def test_the_referee_alone_is_not_taken_for_a_player(referee, fault):
+    microphone = echo_of(
+        np.pad(soxr.resample(referee, 16000, 16002), (0, 9)) if "drift" in fault else referee
+    )
+    if "dropped" in fault:
+        microphone[SETTLED:] = echo_of(referee, delay=1900 + FRAME)[SETTLED:]
+    samples, echo = filtered(referee, microphone)
+    passed = np.where(echo == Echo.ONLY, 0, samples)
+    assert decibels(passed[SETTLED // 2 :]) < decibels(microphone) - 20
