@@ -16,8 +16,8 @@ from voice_mia.game import dice
 from voice_mia.game.house_rules import HouseRules
 from voice_mia.sound import RATE, Samples
 
-ROUNDS, CLAIMS = 8, 5
-IDLE_SECONDS = 30
+ROUNDS, CLAIMS = 6, 5
+IDLE_SECONDS = 20
 
 
 def _family(program: Running) -> list[psutil.Process]:
@@ -84,7 +84,7 @@ def main(folder: Path, engine: str, model: str | None) -> None:
 
             hiss = np.random.default_rng(0).normal(0, 0.0003, IDLE_SECONDS * RATE)
             print(f"silent room: {_load(program, lambda: card.say(hiss)):.0f}% of a core")
-            talk = next(corpus.talk(120))
+            talk = next(corpus.talk(60))
             print(f"constant talk: {_load(program, lambda: card.say(talk)):.0f}% of a core")
             time.sleep(1.5)
             after = _reply_time(card, program, next(clip.samples for clip in clips if clip.expect == "65"))

@@ -21,7 +21,7 @@ DEAF, WARM_UP = 40, 150  # frames of our own speech before the cancellers work a
 WARY = 8.0  # dB more that a player needs until then
 FADING = 1.2  # dB a frame, as a room's reverberation
 LEAK_MEMORY, LEAK_PERCENTILE, ABOVE_THE_LEAK = 75, 85, 7.0
-LEAKS_TOO_MUCH = -9.0  # dB
+LEAKS_TOO_MUCH, SMALLEST_LEAK = -9.0, -27.0  # dB
 GETS_PAST = -14.0  # dB, of the microphone's signal through WebRTC's canceller
 PLAYER_GOES_ON = 8  # frames
 
@@ -60,7 +60,8 @@ class DoubleTalk:
         self.leak = sorted(self._leaks)[len(self._leaks) * LEAK_PERCENTILE // 100]
         # A player adds to the microphone's signal. Only a wrong path makes subtraction add to it.
         self.path_changed = self.leak < LEAKS_TOO_MUCH and left > max(microphone + 2, self._echo - 6)
-        excess = max(left - self._echo - self.leak - ABOVE_THE_LEAK, past - self._microphone - GETS_PAST)
+        usual = self._echo + max(self.leak, SMALLEST_LEAK)
+        excess = max(min(left, microphone) - usual - ABOVE_THE_LEAK, past - self._microphone - GETS_PAST)
         if self.path_changed:
             self._leaks.extend([0.0] * 25)
             self._open_for = 0
@@ -90,24 +91,32 @@ class EchoFilter:
     def _next_reference(self) -> Samples:
         # The reference must come before its echo, so a queue that never runs low is cut back.
         self._backlog.append(len(self._reference))
-        if len(self._backlog) == self._backlog.maxlen and (spare := min(self._backlog)) > SLACK:
+        watched = len(self._backlog) == self._backlog.maxlen
+        if watched and self._since_played > PARTS and (spare := min(self._backlog)) > SLACK:
             for _ in range(spare - 1):
                 self._reference.popleft()
+            self._path.shift(spare - 1)
             self._backlog.clear()
-        return self._reference.popleft() if self._reference else silence(FRAME / RATE)
+        if not self._reference:
+            self._path.shift(-1)
+            return silence(FRAME / RATE)
+        return self._reference.popleft()
 
     def _clean(self, frame: Samples) -> Cleaned:
         far = self._next_reference()
         self._since_played = 0 if np.abs(far).max() > 1e-3 else self._since_played + 1
         self._frames_played += not self._since_played
-        cancelled = self._canceller.process(frame, far)
-        rest = self._path.subtract(frame, far) if self._since_played <= PARTS else frame
+        if self._since_played > PARTS:  # both cancellers have been fed the whole echo, and can rest
+            return Cleaned(frame, frame)
+        cancelled, rest = self._canceller.process(frame, far), self._path.subtract(frame, far)
         if self._since_played >= TAIL:
             return Cleaned(frame, frame)
         double_talk = self._double_talk
         player = double_talk.player(frame, rest, cancelled, WARY * (self._frames_played < WARM_UP))
         if double_talk.path_changed:
             self._path.relearn()
+        if decibels(rest) > decibels(frame) + 6:  # the echo ended sooner than the path says
+            rest = frame
         samples, echo = (
             (rest, Echo.SUBTRACTED) if double_talk.leak < LEAKS_TOO_MUCH else (cancelled, Echo.CANCELLED)
         )

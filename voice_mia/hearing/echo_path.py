@@ -35,6 +35,11 @@ class EchoPath:
         self._doubt = np.maximum(self._doubt, np.float32(FIRST_DOUBT))
         self._memory.clear()
 
+    def shift(self, frames: int) -> None:
+        """The reference now comes this much earlier, so its echo follows that much later."""
+        self._path, self._doubt = np.roll(self._path, frames, axis=0), np.roll(self._doubt, frames, axis=0)
+        self._memory.clear()
+
     def subtract(self, near: Samples, far: Samples) -> Samples:
         self._far = np.roll(self._far, 1, axis=0)
         self._far[0], self._previous = np.fft.rfft(np.concatenate([self._previous, far])), far

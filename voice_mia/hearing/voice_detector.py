@@ -18,6 +18,7 @@ ROOM_MEMORY = 150  # frames
 ROOM_PERCENTILE = 20
 COMFORTABLE = -20.0  # dB; Silero misses faint voices, so it gets them turned up towards this
 MOST_GAIN = 24.0
+DOZE_AFTER, CATCH_UP = 60, 8  # frames; in a silent room Silero is most of our work
 
 
 class Silero:
@@ -43,6 +44,8 @@ class VoiceDetector:
         self._levels: deque[float] = deque(maxlen=ROOM_MEMORY)
         self._peak = self.level = -120.0
         self._quiet_frames = ROOM_MEMORY
+        self._since_loud = 0
+        self._unheard: deque[Samples] = deque(maxlen=CATCH_UP)
         self.probability = 0.0
         self.prominence = 0.0  # dB by which the latest utterance stands out from the room
 
@@ -52,13 +55,17 @@ class VoiceDetector:
             self._quiet_frames += 1
             return False
         self._levels.append(self.level)
-        gain = min(MOST_GAIN, max(0.0, COMFORTABLE - max(self._levels)))
-        self.probability = self._silero.probability(frame * np.float32(10 ** (gain / 20)))
-
         speaking = self._quiet_frames < 10
         self._peak = max(self._peak - 0.1, self.level) if speaking else self.level
         room = sorted(self._levels)[len(self._levels) * ROOM_PERCENTILE // 100]
         loud = self.level > max(room + ABOVE_ROOM, self._peak - BELOW_PEAK)
+        self._since_loud = 0 if loud else self._since_loud + 1
+        self._unheard.append(frame)
+        if self._since_loud < DOZE_AFTER:
+            gain = np.float32(10 ** (min(MOST_GAIN, max(0.0, COMFORTABLE - max(self._levels))) / 20))
+            while self._unheard:
+                self.probability = self._silero.probability(self._unheard.popleft() * gain)
+
         voiced = loud and self.probability > (GOES_ON if speaking else BEGINS)
         if voiced:
             self.prominence = self._peak - room

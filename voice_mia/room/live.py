@@ -9,7 +9,7 @@ from rapidfuzz import fuzz
 from voice_mia.hearing.ear import Ear, Heard
 from voice_mia.hearing.echo import Cleaned, Echo
 from voice_mia.language.words import squash
-from voice_mia.referee.intents import Understanding
+from voice_mia.referee.intents import Understanding, Verdict
 from voice_mia.referee.lines import Line
 from voice_mia.room.microphone import Microphone
 from voice_mia.room.sound_card import SoundCard
@@ -19,7 +19,9 @@ from voice_mia.terminal.views import View
 
 INTERRUPTION = 3  # voiced frames; fewer stops for a cough, more talks over the call
 LONGEST_HOLD = 3.0  # seconds that the referee waits for whoever interrupted it
+FAINT = 0.3  # a guess below this, made while we spoke, is likelier our echo than a player
 LAST_WORDS = 5.0
+NAP = 0.1  # waking for every block costs more than the listening does, and no call is over this soon
 
 
 class Live:
@@ -27,7 +29,7 @@ class Live:
         self, table: Table, ear: Ear, voice: RefereeVoice, card: SoundCard, view: View, barge_in: bool
     ) -> None:
         self._table, self._ear, self._voice, self._view, self._barge_in = table, ear, voice, view, barge_in
-        self._mouth = voice.mouth
+        self._card, self._mouth = card, voice.mouth
         self.microphone = Microphone(card, self._mouth, self.tell)
         self._held_since = 0.0
         self._began_over_us = False
@@ -64,6 +66,8 @@ class Live:
             elif self._ear.utterance is None and (reminder := self._table.tick(self._ear.now)):
                 self.reply(reminder)
             self._view.level(self._ear.detector.level)
+            if self._card.caught_up and self._ear.utterance is None and not self._mouth.busy:
+                time.sleep(NAP)
         deadline = time.monotonic() + LAST_WORDS
         while self._mouth.busy and time.monotonic() < deadline:
             time.sleep(0.05)
@@ -101,6 +105,8 @@ class Live:
         intent = heard.understanding.intent
         if intent is None or heard.overlap < 0.9:
             return False
+        if heard.understanding.verdict is Verdict.ASK and heard.understanding.certainty < FAINT:
+            return True
         lately = [text for when, text in list(self._mouth.recent) if time.monotonic() - when < 3]
         interpreter, listening = self._table.context()
         ours = [match.intent for text in lately if (match := interpreter.matcher.match(text, listening))]

@@ -103,6 +103,10 @@ class SoundCard:
             return None
         return Block(kind, np.asarray(self._resamplers[kind].resample_chunk(samples), np.float32))
 
+    @property
+    def caught_up(self) -> bool:
+        return self._blocks.empty()
+
     def lost(self) -> list[Kind]:
         now = time.monotonic()
         return [
