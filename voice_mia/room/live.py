@@ -102,19 +102,15 @@ class Live:
 
     def _own_voice(self, heard: Heard) -> bool:
         """What gets past the canceller is a piece of what we have just said."""
-        intent = heard.understanding.intent
+        understood, intent = heard.understanding, heard.understanding.intent
         if intent is None or heard.overlap < 0.9:
             return False
-        if heard.understanding.verdict is Verdict.ASK and heard.understanding.certainty < FAINT:
+        if understood.verdict is Verdict.ASK and understood.certainty < FAINT:
             return True
         lately = [text for when, text in list(self._mouth.recent) if time.monotonic() - when < 3]
         interpreter, listening = self._table.context()
         ours = [match.intent for text in lately if (match := interpreter.matcher.match(text, listening))]
+        words, our_words = squash(understood.heard), squash("".join(lately))
         if intent.value:
-            return any(own.value == intent.value for own in ours) or squash(
-                heard.understanding.heard
-            ) in squash("".join(lately))
-        return (
-            intent in ours
-            or fuzz.partial_ratio(squash(heard.understanding.heard), squash("".join(lately))) > 85
-        )
+            return any(own.value == intent.value for own in ours) or words in our_words
+        return intent in ours or fuzz.partial_ratio(words, our_words) > 85
