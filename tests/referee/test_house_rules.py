@@ -316,3 +316,7 @@ def test_how_we_play_takes_about_half_a_minute(name):
     said = evening.say(f"Referee, {name} rules", "how do we play")
     assert ("stays covered" in said) == (PRESETS[name].meier == "covered")
     assert 50 < len(said.split()) <= 95  # at 180 words a minute
+
+
+def test_a_stray_word_of_a_rule_changes_nothing_unasked():
+    Evening(rules="pass-unseen=off").talk("Referee, pass the salt => Do you mean: ...?")

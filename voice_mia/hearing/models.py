@@ -127,8 +127,9 @@ def _download(model: Model, name: str) -> Path:
     try:
         path = Path(str(huggingface_hub.hf_hub_download(model.repo, name, revision=model.revision)))
     except Exception as error:  # the hub's client has many errors, from several libraries
-        cause = str(error.__cause__ or error).strip().splitlines() or [type(error).__name__]
-        raise Trouble(f"Can't download {model.name} ({cause[0][:80].rstrip('. ')}). {again}") from error
+        lines = str(error.__cause__ or error).strip().splitlines() or [type(error).__name__]
+        cause = lines[0][:80].rstrip(". ").removesuffix(": None")
+        raise Trouble(f"Can't download {model.name} ({cause}). {again}") from error
     with path.open("rb") as file:
         intact = hashlib.file_digest(file, "sha256").hexdigest() == model.files[name]
     if not intact:

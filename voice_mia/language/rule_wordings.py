@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from rapidfuzz import fuzz, process
 
+from voice_mia.game.house_rules import default
 from voice_mia.language.cues import NUMBER, Cue, Span
 from voice_mia.language.grammar import Grammar
 from voice_mia.language.rule_sentence import AFFIRMATIONS, IDIOMS, JOINS, NEGATIONS, Meaning, Sentence
@@ -141,5 +142,8 @@ class RuleWordings:
         spare = [key for key in spare if key not in self._glue]
         telling = any({*self._concepts.get((key,), ())} - self._mild or key.isdecimal() for key in spare)
         sure &= not unclear and not telling and len(spare) <= MOST_STRANGE_WORDS
+        # One word that only names a default, as in "pass the salt", is likelier to be about something else.
+        defaults = bool(plain) and all(value == default(key) for key, value in plain.items())
+        sure &= not (spare and defaults and len(sentence.used) == 1)
         variant, text = (whole.whole, whole.topic) if whole else ("", "")
         return Intent("rules", variant, text=text, settings=tuple(wanted.items())), sure
