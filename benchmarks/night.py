@@ -49,7 +49,7 @@ def main(folder: Path, engine: str, model: str | None, hours: float) -> None:
             if exchange.at > SETTLED:
                 memory.append(psutil.Process().memory_info().rss / 1e6)
     print(f"{ear.now / 3600:.1f} hours, {len(table.talk.history.steps)} moves")
-    print(f"memory: {memory[0]:.0f} MB after ten minutes, {max(memory):.0f} MB at most")
+    print(f"MB after ten minutes, at most, at the end: {memory[0]:.0f}, {max(memory):.0f}, {memory[-1]:.0f}")
 
 
 if __name__ == "__main__":

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from voice_mia.hearing.echo import Echo
-from voice_mia.hearing.recogniser import Decoding, Recogniser, recognise
+from voice_mia.hearing.recogniser import LONGEST_SECONDS, Decoding, Recogniser, recognise
 from voice_mia.hearing.voice_detector import FRAME, FRAME_SECONDS, VoiceDetector
 from voice_mia.language.interpreter import Interpreter
 from voice_mia.referee.intents import CALLS, Intent, Listening, Understanding, Verdict
@@ -29,7 +29,7 @@ WAIT_FOR_THE_REST = _frames(1.25)  # after "sixty ..."
 SHORTEST = _frames(0.09)
 SHORTEST_WORD = _frames(0.25)
 LONGEST_CALL = _frames(3.0)
-LONGEST = _frames(12.0)
+LONGEST = _frames(LONGEST_SECONDS)
 
 
 @dataclass

@@ -5,6 +5,8 @@ from typing import Protocol
 from voice_mia.language.expectation import Expectation, Hypothesis
 from voice_mia.sound import Samples
 
+LONGEST_SECONDS = 12.0  # of an utterance
+
 
 class Decoding(Protocol):
     """One utterance. More may be fed after the hypotheses have been asked for."""

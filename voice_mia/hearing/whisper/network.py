@@ -43,7 +43,7 @@ def _session(path: Path) -> onnxruntime.InferenceSession:
 class Network:
     def __init__(self, folder: Path, converting: bool = False) -> None:
         self._encoder, self._decoder = _session(folder / "encoder.onnx"), _session(folder / "decoder.onnx")
-        self._embeddings = np.load(folder / "embeddings.npy", mmap_mode="r")
+        self._embeddings = np.load(folder / "embeddings.npy")
         self._text_positions = np.load(folder / "text_positions.npy")
         self._sound_positions = np.load(folder / "sound_positions.npy")
         layers = (len(self._decoder.get_outputs()) - 1) // 2

@@ -5,13 +5,14 @@ from pathlib import Path
 
 import numpy as np
 
+from voice_mia.hearing.recogniser import LONGEST_SECONDS
 from voice_mia.hearing.voice_detector import FRAME
 from voice_mia.hearing.whisper.network import Network, Sound
 from voice_mia.hearing.whisper.search import Search, Transcript
 from voice_mia.hearing.whisper.vocabulary import Guide, Vocabulary
 from voice_mia.hearing.whisper.weighing import Shape, weigh
 from voice_mia.language.expectation import Digits, Expectation, Hypothesis
-from voice_mia.sound import RATE, Samples
+from voice_mia.sound import RATE, Samples, silence
 
 TOKENS_PER_SECOND = 7
 WORD_CLEARLY_BETTER = 1.0  # how much "forty-six" must beat "four six" by, for "46" to be the word
@@ -25,6 +26,8 @@ class WhisperRecogniser:
         self.vocabulary = Vocabulary(folder / "vocabulary.json")
         self._guide = lru_cache(maxsize=8)(lambda phrases: Guide(self.vocabulary, phrases))
         self._unheard = lru_cache(maxsize=2)(self._without_speech)
+        # The runtime keeps what its longest utterance needed. Taken now, memory stays level all night.
+        Search(self.network, self.vocabulary, self.network.encode(silence(LONGEST_SECONDS)), [0] * 64)
 
     def prepare(self, expectation: Expectation) -> None:
         self._guide(expectation.phrases)
