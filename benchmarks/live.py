@@ -16,7 +16,7 @@ from voice_mia.game import dice
 from voice_mia.game.house_rules import HouseRules
 from voice_mia.sound import RATE, Samples
 
-ROUNDS, CLAIMS = 6, 5
+ROUNDS, CLAIMS = 4, 5
 IDLE_SECONDS = 20
 
 

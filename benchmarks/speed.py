@@ -35,7 +35,7 @@ def main(folder: Path, model: str | None) -> None:
         "PocketSphinx": PocketSphinx(),
     }
     times: dict[str, list[float]] = {name: [] for name in ways}
-    for clip in corpus.clips(*CALL_GROUPS)[::5]:
+    for clip in corpus.clips(*CALL_GROUPS)[::10]:
         call = corpus.call(clip, 30)
         for name, way in ways.items():
             start = time.perf_counter()

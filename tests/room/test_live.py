@@ -111,7 +111,7 @@ def test_thirty_of_its_own_lines_move_nothing(room):
 
 
 def test_claims_two_seconds_apart_all_count(room):
-    calls = {"forty one": 41, "fifty two": 52, "sixty one": 61, "sixty four": 64, "double five": 55}
+    calls = {"forty one": 41, "fifty two": 52, "sixty one": 61, "sixty four": 64, "three doubles": 33}
     with room(*GAME) as table:
         table.say("thirty one")
         table.wait()
