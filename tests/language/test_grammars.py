@@ -11,13 +11,13 @@ import pytest
 import voice_mia
 from voice_mia.game import dice
 from voice_mia.game.house_rules import PRESETS, VALUES, HouseRules, change
-from voice_mia.language import grammar, templates
+from voice_mia.language import grammar, request_words, requests, templates
 from voice_mia.language.expectation import Hypothesis
 from voice_mia.language.interpreter import interpreter
 from voice_mia.language.phrasing import Phrasing
 from voice_mia.language.words import keys, split
-from voice_mia.referee import referee, setup
-from voice_mia.referee.intents import ANSWERS, Listening, Verdict
+from voice_mia.referee import queries, referee, setup
+from voice_mia.referee.intents import ABOUT_A_PLAYER, ANSWERS, QUESTIONS, Listening, Verdict
 
 ENGLISH = grammar.load("en")
 everywhere = pytest.mark.parametrize("code", grammar.languages())
@@ -120,6 +120,24 @@ def test_cues_name_only_concepts_that_exist(code):
     cues = [cue for rule in rules["rule"].values() for cues in rule["cues"].values() for cue in cues]
     cues += [entry["cue"] for entry in (*rules["bundle"], *rules["preset"].values())]
     assert {name for cue in cues for name in re.findall(r"\w+", cue)} == set(rules["concepts"])
+
+
+@everywhere
+def test_every_request_is_covered_by_concepts_that_exist(code):
+    def intents(requests):
+        return {(entry["intent"], *entry["when"]) for entry in requests["request"]}
+
+    data = grammar.load(code).requests
+    assert intents(data) == intents(ENGLISH.requests)
+    assert {title.partition(":")[0] for title, *_ in intents(data)} <= set(referee.HANDLERS)
+    cues = [cue for entry in data["request"] for way in requests.WAYS for cue in entry.get(way, ())]
+    used = {name for cue in cues for name in re.findall(r"\w+", cue)}
+    assert used - {"name", "other", "guest", *request_words.LISTS} == set(data["concepts"])
+
+
+def test_every_question_and_request_about_a_player_has_its_words():
+    assert set(queries.HANDLERS) == QUESTIONS
+    assert {f"meant_{kind}" for kind in ABOUT_A_PLAYER} < set(ENGLISH.replies["lines"])
 
 
 @everywhere

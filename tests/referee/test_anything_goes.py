@@ -10,6 +10,7 @@ from tests.game.test_properties import house_rules
 from tests.support.talking import Evening
 from voice_mia.game.history import History
 from voice_mia.language import grammar, templates
+from voice_mia.language.interpreter import interpreter
 from voice_mia.storage import records
 
 CALLS = [
@@ -27,6 +28,7 @@ CALLS = [
     "yes",
     "no",
     "undo",
+    "Ben",
 ]
 FILLINGS = {
     "{value}": ["41", "sixty-five", "Meier", "forty-six"],
@@ -61,6 +63,17 @@ def phrases(draw):
     return "Referee, " + " ".join(draw(st.sampled_from(FILLINGS.get(word, [word]))) for word in wording)
 
 
+@st.composite
+def free_requests(draw):
+    """The concepts of a cue, in any of their wordings and in any order."""
+    data = grammar.load("en").requests
+    cue = draw(st.sampled_from([request.cue for request in interpreter("en").matcher.requests.all]))
+    ways = data["concepts"] | data["words"] | {"name": ["I", "Anna", "David"], "other": ["Ben", "Cleo"]}
+    ways |= {"guest": ["David", "Emma"], "#": ["two", "20"]}
+    parts = [draw(st.sampled_from(templates.wordings(ways[concept]))) for concept in cue.needed]
+    return "Referee, " + " ".join(draw(st.permutations(parts)))
+
+
 class Night(RuleBasedStateMachine):
     evening = None
 
@@ -75,7 +88,7 @@ class Night(RuleBasedStateMachine):
     def call(self, text):
         self.evening.say(text)
 
-    @rule(texts=st.lists(phrases(), min_size=1, max_size=3))
+    @rule(texts=st.lists(phrases() | free_requests(), min_size=1, max_size=3))
     def request(self, texts):
         self.evening.say(*texts)
 

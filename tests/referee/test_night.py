@@ -94,3 +94,39 @@ def test_how_the_referee_speaks():
     """)
     assert (evening.table.talk.manner.volume, evening.table.talk.manner.speed) == (1, -1)
     assert evening.say(*["Referee, louder"] * 3) == "That's as far as I go."
+
+
+def test_like_this_can_be_answered():
+    evening = Evening().talk("""
+        Referee, louder => Like this?
+        no              => Like this?
+        a bit slower    => Like this?
+        yes             => Okay.
+        slower          =>
+        Referee, quit
+        Referee, faster => Okay.
+        yes             => Good night!
+    """)
+    assert (evening.table.talk.manner.volume, evening.table.talk.manner.speed) == (2, 0)
+
+
+def test_the_reminder_can_be_answered():
+    evening = Evening()
+    evening.table.tick(100)
+    assert evening.mumble({"no": 1}, at=105) == "Really quit?"
+
+
+def test_whoever_says_i_is_asked_for_their_name():
+    Evening("Anna,Ben,Cleo,David").talk("""
+        Referee, I have to go      => I can't tell voices apart. What's your name?
+        I'm Cleo                   => Cleo has left.
+        Referee, I'll swap with Anna
+        David                      => David and Anna have swapped seats.
+        Referee, I want to join    => Tell me the name too, ...
+    """)
+
+
+def test_joining_between_two_players_in_either_order():
+    evening = Evening()
+    evening.say("Referee, David sits between Cleo and Ben", "Referee, Emma sits between Cleo and Anna")
+    assert list(evening.state["lives"]) == ["Anna", "Ben", "David", "Cleo", "Emma"]

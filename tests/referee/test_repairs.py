@@ -80,7 +80,7 @@ def test_a_cup_lifted_without_a_word():
         no                     => Anna claimed fifty-four. Ben's turn.
         it's only forty-one    => Did Ben lift the cup?
         yes                    => Forty-one. Anna lied, and is down to two lives. Ben starts.
-        it's a forty-one       => Forty-one. Cleo.
+        it's a forty-two       => Forty-two. Cleo.
     """)
 
 
@@ -109,3 +109,22 @@ def test_questions_change_nothing():
         help                  => Say your claim, ...
     """)
     assert evening.state == before
+
+
+def test_repeating_the_dice_opens_no_round():
+    Evening().talk("""
+        fifty-four
+        liar
+        forty-one              => ... Ben starts.
+        it was only forty-one  => Ben, is forty-one your new claim?
+        sorry, it's sixty-one  => Correction. Sixty-one. It was true. ...
+    """)
+
+
+def test_an_unclear_request_is_put_back_as_it_was_understood():
+    Evening().talk("""
+        Referee, Ben owes us two lives, the scoundrel => Does Ben pay two lives?
+        yes                                           => The table has spoken. Ben pays two, ...
+        Referee, Cleo is out                          => Is Cleo leaving the game?
+        no                                            => Say it again, please.
+    """)

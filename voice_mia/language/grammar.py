@@ -46,8 +46,8 @@ def languages() -> list[str]:
 class Grammar:
     def __init__(self, code: str) -> None:
         self.code = code
-        self.words, self._phrases, self.rules, self.replies = (
-            self._read(name) for name in ("words", "phrases", "rules", "replies")
+        self.words, self._phrases, self.requests, self.rules, self.replies = (
+            self._read(name) for name in ("words", "phrases", "requests", "rules", "replies")
         )
         self.fillers = frozenset(map(fold, self.words["fillers"]))
         self.wake = wordings(self.words["wake"])

@@ -9,8 +9,7 @@ from voice_mia.game import dice
 from voice_mia.language import grammar
 from voice_mia.language.expectation import Expectation, Hypothesis, expect
 from voice_mia.language.matcher import Match, Matcher
-from voice_mia.referee import queries
-from voice_mia.referee.intents import Form, Intent, Listening, Understanding, Verdict
+from voice_mia.referee.intents import HARMLESS, Form, Intent, Listening, Understanding, Verdict
 
 # Shares of all the probability. Lower acts on more calls, and on more talk.
 ACT = 0.8
@@ -25,8 +24,6 @@ CLEARLY_HEARD = 0.8  # above this, a claim that is too low stays what it is
 COSTLY = frozenset(
     {"doubt", "reveal", "give_up", "charge", "riedo", "dropped_die", "breach", "show_it", "leave"}
 )
-# These only get an answer or a question, so acting on them is no worse than asking about them.
-HARMLESS = frozenset({"lifted", "quit", "new_game", *queries.HANDLERS})
 # Asking about these would be more of a nuisance than missing them.
 NOT_WORTH_A_QUESTION = HARMLESS | {"believe", "attention", "hush"}
 # Their words are free, so hypotheses can't agree on them. The read-back is their check.
@@ -59,7 +56,8 @@ class Interpreter:
         top, top_match = matches[0]
         otherwise = Understanding(top.text)
         if top_match and top_match.intent.kind in FREE:
-            otherwise = Understanding(top.text, top_match.intent, Verdict.ACT, certainty=top.probability)
+            verdict = Verdict.ACT if top_match.sure or top_match.intent.kind != "join" else Verdict.ASK
+            otherwise = Understanding(top.text, top_match.intent, verdict, certainty=top.probability)
         if not shares:
             return otherwise
         heard_best = max(shares, key=shares.__getitem__)

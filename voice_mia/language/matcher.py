@@ -12,6 +12,8 @@ from voice_mia.language import network
 from voice_mia.language.grammar import Grammar, Phrase, holds
 from voice_mia.language.names import Names
 from voice_mia.language.network import Node
+from voice_mia.language.request_words import RequestWords
+from voice_mia.language.requests import Requests
 from voice_mia.language.rule_wordings import RuleWordings
 from voice_mia.language.slots import Slots
 from voice_mia.language.templates import wordings
@@ -36,6 +38,8 @@ class Matcher:
         self._names = Names(grammar)
         self._rule_wordings = RuleWordings(grammar)
         self._slots = Slots(grammar, self._names, self._rule_wordings)
+        self._request_words = RequestWords(grammar, self._names, self._rule_wordings.vocabulary)
+        self.requests = Requests(grammar, self._request_words)
         self._nodes = [(phrase, network.compile_phrase(phrase)) for phrase in grammar.phrases]
         self._order = {id(phrase): n for n, phrase in enumerate(grammar.phrases)}
         self._wake = sorted(map(keys, grammar.wake), key=len, reverse=True)
@@ -63,9 +67,14 @@ class Matcher:
             return Match(Intent("too_long")) if wanted else None
         # In answer to "which shall we keep?", "the bee" is a rule and no claim.
         choice = self._rule_wordings.read(words, ()) if "choice" in scopes else None
-        found = Match(choice[0]) if choice else self._closed(words, listening, addressed)
-        if (found is None or found.intent.kind == "names") and "paused" not in scopes:
+        found = Match(choice[0]) if choice else self._best(words, listening, addressed)
+        if found is None:
+            found = self._in_other_words(words, listening, addressed)
+        elif found.intent.kind == "names":
             found = self._open(words, listening, addressed, found)
+        elif found.intent.kind == "join":  # "add swimming"
+            rule = self._rule_wordings.read(words, listening.rule_sets, most_strange=0)
+            found = Match(*rule) if rule and rule[1] and rule[0].kind == "rules" else found
         if found is None:
             return None
         intent = replace(found.intent, words=written(words), addressed=addressed)
@@ -108,9 +117,19 @@ class Matcher:
         found = process.extractOne(key, self._loose, scorer=fuzz.ratio, score_cutoff=NEAR_MISS)
         return found[0] if found else key
 
-    def _closed(self, words: tuple[Word, ...], listening: Listening, addressed: bool) -> Match | None:
-        if found := self._best(words, listening, addressed):
-            return found
+    def _in_other_words(self, words: tuple[Word, ...], listening: Listening, addressed: bool) -> Match | None:
+        """Whichever reading accounts best for words that no phrase fits exactly."""
+        reading = self.requests.read(words, listening, addressed)
+        request = Match(_plain(reading.intent), reading.sure, reading.strange) if reading else None
+        if request and request.sure and not request.cost and "dictation" not in listening.scopes:
+            return request
+        found = self._nearly(words, listening, addressed)
+        if (found is None or found.intent.kind == "names") and "paused" not in listening.scopes:
+            found = self._open(words, listening, addressed, found)
+        vague = found is None or not found.sure or found.intent.kind in ("unknown", "unclear_rule")
+        return request if request and vague else found
+
+    def _nearly(self, words: tuple[Word, ...], listening: Listening, addressed: bool) -> Match | None:
         mended = tuple(word._replace(key=self._nearest(word.key)) for word in words)
         if mended != words and (found := self._best(mended, listening, addressed)):
             misses = sum(a != b for a, b in zip(mended, words, strict=True))
@@ -197,7 +216,9 @@ class Matcher:
         if "dictation" in scopes and len(content) > 1:
             return Match(Intent("table_rule", text=written(words)))
         if "setup" in scopes or (addressed and "game" in scopes):
-            reading = self._rule_wordings.read(words, listening.rule_sets)
+            # "One life less for Ben" is about Ben, and no rule is.
+            personal = "game" in scopes and self._request_words.about_a_player(words, listening.names)
+            reading = None if personal else self._rule_wordings.read(words, listening.rule_sets)
             # "Bee" or "Max" alone is a guest while the referee is asking for names.
             if reading and (names is None or (len(listening.names) > 1 and len(content) > 1 and reading[1])):
                 return Match(*reading)
@@ -209,4 +230,8 @@ def _plain(intent: Intent) -> Intent:
     if intent.kind in ("claim", "doubt", "believe", "give_up", "hand_back", "reveal", "lifted", "correct"):
         variant = "" if intent.variant in ("mended", "again", "was") else intent.variant
         return replace(intent, name=None, variant=variant)
+    if intent.kind in ("that_was", "nobody_doubted"):
+        return replace(intent, name=intent.name if intent.kind == "that_was" else None, other=None)
+    if intent.kind in ("charge", "refund") and intent.number == 1:
+        return replace(intent, number=None)
     return replace(intent, variant="", form=Form.CASUAL) if intent.variant == "casual" else intent

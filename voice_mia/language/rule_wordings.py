@@ -1,15 +1,14 @@
 """House rules in plain words. A word left unexplained, above all a number, means asking."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 
 from rapidfuzz import fuzz, process
 
 from voice_mia.game.house_rules import default
+from voice_mia.language.concepts import Concepts
 from voice_mia.language.cues import NUMBER, Cue, Span
 from voice_mia.language.grammar import Grammar
 from voice_mia.language.rule_sentence import AFFIRMATIONS, IDIOMS, JOINS, NEGATIONS, Meaning, Sentence
-from voice_mia.language.templates import wordings
 from voice_mia.language.words import Word, fold, keys
 from voice_mia.referee.intents import Intent
 
@@ -23,21 +22,16 @@ class RuleWordings:
         lists = data["concepts"] | {
             name: data["words"][name] for name in (*NEGATIONS, *JOINS, AFFIRMATIONS, IDIOMS)
         }
-        self._concepts: dict[tuple[str, ...], list[str]] = defaultdict(list)
-        for name, ways in lists.items():
-            for said in {keys(text) for text in wordings(ways)}:
-                self._concepts[said].append(name)
-        for said in self._numbers:
-            self._concepts[said].append(NUMBER)
+        self._concepts = Concepts(lists, self._numbers)
+        by_wording = self._concepts.by_wording
         self._mild = {*data["words"]["mild"], AFFIRMATIONS}
-        self._longest = max(map(len, self._concepts))
         self._glue = frozenset(map(fold, data["words"]["glue"])) | grammar.fillers
         exact = grammar.exact | {
-            key for said, names in self._concepts.items() if {*names} & {*NEGATIONS} for key in said
+            key for said, names in by_wording.items() if {*names} & {*NEGATIONS} for key in said
         }
-        self._vocabulary = {key for said in self._concepts for key in said}
-        self._known = self._vocabulary | self._glue | set(map(fold, grammar.words["common"]))
-        self._loose = sorted(word for word in self._vocabulary - exact if len(word) > 4)
+        self.vocabulary = self._concepts.vocabulary
+        self._known = self.vocabulary | self._glue | set(map(fold, grammar.words["common"]))
+        self._loose = sorted(word for word in self.vocabulary - exact if len(word) > 4)
         self._titles = {key: " ".join(keys(rule["name"])) for key, rule in data["rule"].items()}
         self._meanings: list[Meaning] = []
         for key, rule in data["rule"].items():
@@ -63,20 +57,7 @@ class RuleWordings:
         self, words: Sequence[Word], rule_sets: Sequence[str] = ()
     ) -> tuple[Sentence, tuple[str, ...]]:
         said = tuple(self._mended(word.key) for word in words)
-        found: dict[str, list[Span]] = defaultdict(list)
-        for start in range(len(said)):
-            for end in range(min(len(said), start + self._longest), start, -1):
-                if not any(word.after_break for word in words[start + 1 : end]):
-                    for name in self._concepts.get(said[start:end], ()):
-                        found[name].append(Span(start, end))
-            if said[start].isdecimal() and (said[start],) not in self._numbers:
-                found[NUMBER].append(Span(start, start + 1))
-        # The "one" of "twenty-one" is not a number of its own, nor a concept.
-        wholes = [span for span in found[NUMBER] if span.end - span.start > 1]
-        for name, spans in found.items():
-            found[name] = [
-                s for s in spans if not any(w != s and w.start <= s.start and s.end <= w.end for w in wholes)
-            ]
+        found = self._concepts.find(words, said)
         saved = []
         for name in rule_sets:
             if span := self._saved_set(name, words):
@@ -108,7 +89,9 @@ class RuleWordings:
         mentions = self._sentence(words)[0].mentions
         return mentions[0].meaning.topic if len(mentions) == 1 and len(words) <= 6 else None
 
-    def read(self, words: Sequence[Word], rule_sets: Sequence[str]) -> tuple[Intent, bool] | None:
+    def read(
+        self, words: Sequence[Word], rule_sets: Sequence[str], most_strange: int = MOST_STRANGE_WORDS
+    ) -> tuple[Intent, bool] | None:
         """The rules that a sentence asks for, and whether that reading is safe to act on."""
         sentence, said = self._sentence(words, rule_sets)
         plain: dict[str, str] = {}
@@ -140,8 +123,11 @@ class RuleWordings:
 
         spare = [key for n, key in enumerate(said) if n not in sentence.used and n not in sentence.joins]
         spare = [key for key in spare if key not in self._glue]
-        telling = any({*self._concepts.get((key,), ())} - self._mild or key.isdecimal() for key in spare)
-        sure &= not unclear and not telling and len(spare) <= MOST_STRANGE_WORDS
+        by_wording = self._concepts.by_wording
+        telling = any({*by_wording.get((key,), ())} - self._mild or key.isdecimal() for key in spare)
+        sure &= not unclear and not telling and len(spare) <= most_strange
+        # The classic rules undo all the others, and "my fault" is nearly "default".
+        sure &= not (whole and whole.topic == "classic" and spare)
         # One word that only names a default, as in "pass the salt", is likelier to be about something else.
         defaults = bool(plain) and all(value == default(key) for key, value in plain.items())
         sure &= not (spare and defaults and len(sentence.used) == 1)

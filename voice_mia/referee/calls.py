@@ -131,7 +131,12 @@ def lifted(talk: Conversation, intent: Intent) -> None:
     """Dice or a verdict while a claim still stands: the cup may have gone up without a word."""
     state, value = talk.state, intent.value
     standing = state.standing
-    if value and (standing is None or (intent.variant != "only" and value in legal_claims(state))):
+    if value and talk.history.steps[-1].moves[-1] == moves.Reveal(value):
+        # The table often repeats what was under the cup, and that opens no round.
+        as_claim = replace(intent, kind="claim", variant="")
+        asked = line("ask_new_claim", name=state.turn, value=value)
+        talk.ask(Question(asked, lambda: claim(talk, as_claim), talk.say_standing, costly=True))
+    elif value and (standing is None or (intent.variant != "only" and value in legal_claims(state))):
         claim(talk, replace(intent, kind="claim", variant=""))
     elif standing is None:
         if intent.addressed:
@@ -162,14 +167,13 @@ def penalty_call(talk: Conversation, intent: Intent) -> None:
         talk.say("only_two_dice")
         return
 
-    def charge(answer: Intent) -> bool:
-        if answer.name is None or answer.kind not in ("name", intent.kind):
-            return False
-        talk.play(moves.Charge(answer.name, intent.kind, points))
-        return True
+    def charge(name: str) -> None:
+        talk.play(moves.Charge(name, intent.kind, points))
 
-    if not charge(intent):
-        talk.ask(Question(line("ask_who"), no=talk.say_standing, other=charge, scope="who", costly=True))
+    if intent.name:
+        charge(intent.name)
+    else:
+        talk.ask_who(line("ask_who"), charge, again=intent.kind)
 
 
 def table_rule(talk: Conversation, intent: Intent) -> None:

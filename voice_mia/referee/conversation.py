@@ -93,6 +93,17 @@ class Conversation:
         self.question = question
         self.lines.append(question.line)
 
+    def ask_who(self, asked: Line, then: Callable[[str], object], again: str = "") -> None:
+        """Voices all sound the same to us. The answer is a name, or the intent `again` with a name in it."""
+
+        def named(answer: Intent) -> bool:
+            if answer.name is None or answer.kind not in ("name", again):
+                return False
+            then(answer.name)
+            return True
+
+        self.ask(Question(asked, no=self.say_standing, other=named, scope="who", costly=True))
+
     def say_standing(self) -> None:
         self.lines.append(announcing.standing(self.state))
 

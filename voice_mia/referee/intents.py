@@ -7,6 +7,15 @@ from voice_mia.game.house_rules import HouseRules, Setting
 
 CALLS = frozenset({"claim", "doubt", "reveal"})
 ANSWERS = frozenset({"yes", "no", "name", "choice", "resume"})
+QUESTIONS = frozenset(
+    {"whose_turn", "to_beat", "score", "repeat", "what_happened", "why", "what_beats", "help"}
+    | {"rules_in_force", "list_rules", "explain", "how_to_play", "which_table_rule"}
+)
+# These only get an answer or a question, so acting on them is no worse than asking about them.
+HARMLESS = QUESTIONS | {"lifted", "quit", "new_game"}
+ABOUT_A_PLAYER = frozenset(
+    {"that_was", "set_turn", "charge", "refund", "leave", "sit_out", "come_back", "swap"}
+)
 
 
 class Form(StrEnum):

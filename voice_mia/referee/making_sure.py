@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from voice_mia.referee import setup
 from voice_mia.referee.conversation import Conversation, Question
-from voice_mia.referee.intents import ANSWERS, Form, Intent, Understanding
+from voice_mia.referee.intents import ABOUT_A_PLAYER, ANSWERS, Form, Intent, Understanding
 from voice_mia.referee.lines import Line, line
 
 PATIENCE = 10.0  # seconds; the longer a question stays open, the likelier that talk answers it
@@ -15,6 +15,8 @@ FAILURES_BEFORE_CHANGING_THE_QUESTION = 2
 CHATTER, SHY_IN_CHATTER, SHY_WHEN_UNANSWERED = 2, 4.0, 60.0
 WORTH_ASKING_ANYWAY = 0.55
 VERY_FAINT = 0.2  # worth a question only when nothing else is being said
+
+_PUT_BACK = frozenset({"undo", "nobody_doubted", "restart_round", "pause", "carry_on"})
 
 
 class MakingSure:
@@ -108,6 +110,12 @@ class MakingSure:
                 line("say_again", name=name)
                 if self._secret(intent)
                 else line("ask_value", value=intent.value)
+            )
+        # A request is put back as it was understood, which may differ from the words that were used.
+        name_meant = intent.guests[0] if intent.kind == "join" and intent.guests else intent.name
+        if intent.kind in _PUT_BACK or (intent.kind in (*ABOUT_A_PLAYER, "join") and name_meant):
+            return line(
+                f"meant_{intent.kind}", name=name_meant, other=intent.other, points=intent.number or 1
             )
         return line("ask_said", text=intent.words)
 

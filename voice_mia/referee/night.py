@@ -1,6 +1,7 @@
 """The evening around the game: people come and go, breaks, new games, and how the referee speaks."""
 
 from dataclasses import replace
+from functools import partial
 
 from voice_mia.game import moves
 from voice_mia.game.state import MAX_NAME_LENGTH
@@ -11,10 +12,13 @@ from voice_mia.referee.lines import line
 
 
 def join(talk: Conversation, intent: Intent) -> None:
-    state, guest = talk.state, intent.guests[0]
-    after = intent.name
-    if intent.variant == "before" and after in state.names:
-        after = state.names[state.names.index(after) - 1]
+    if not intent.guests:
+        talk.say("who_joins")
+        return
+    state, guest, after = talk.state, intent.guests[0], intent.name
+    if after in state.names:
+        previous = state.names[state.names.index(after) - 1]
+        after = previous if intent.variant == "before" or previous == intent.other else after
     if len(guest) > MAX_NAME_LENGTH:
         talk.say("name_too_long", most=MAX_NAME_LENGTH)
     elif guest in state.names and state.seat(guest).away:
@@ -52,6 +56,12 @@ def carry_on(talk: Conversation, intent: Intent) -> None:
     talk.paused = False
     talk.say("carrying_on")
     say_where_we_are(talk)
+
+
+def remind(talk: Conversation) -> None:
+    reminder = line("reminder")
+    talk.ask(Question(reminder, lambda: talk.say("okay"), lambda: quit_playing(talk, Intent("quit"))))
+    talk.say_standing()
 
 
 def say_where_we_are(talk: Conversation) -> None:
@@ -100,9 +110,13 @@ def change_manner(talk: Conversation, intent: Intent) -> None:
     speed = manner.speed + (wish == "faster") - (wish == "slower")
     if max(abs(volume), abs(speed)) > STEPS:
         talk.say("no_further")
+        return
+    talk.manner = replace(manner, volume=volume, speed=speed)
+    if talk.setup or talk.offer or (talk.question and talk.question.scope != "manner"):
+        talk.say("okay")  # a yes belongs to the question that is open already
     else:
-        talk.manner = replace(manner, volume=volume, speed=speed)
-        talk.say("like_this")
+        more = partial(change_manner, talk, intent)
+        talk.ask(Question(line("like_this"), lambda: talk.say("okay"), more, scope="manner", patience=10))
 
 
 def change_language(talk: Conversation, intent: Intent) -> None:

@@ -1,6 +1,7 @@
 """The referee: routes what was understood, and asks when it isn't sure."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from voice_mia.game import dice
 from voice_mia.game.events import Happened
@@ -11,7 +12,15 @@ from voice_mia.game.play import legal_claims
 from voice_mia.game.state import Phase
 from voice_mia.referee import calls, night, queries, repairs, rule_changes, setup
 from voice_mia.referee.conversation import Conversation, Manner, Memory, Question
-from voice_mia.referee.intents import Form, Intent, Listening, Understanding, Verdict
+from voice_mia.referee.intents import (
+    ABOUT_A_PLAYER,
+    QUESTIONS,
+    Form,
+    Intent,
+    Listening,
+    Understanding,
+    Verdict,
+)
 from voice_mia.referee.lines import Line, line
 from voice_mia.referee.making_sure import MakingSure
 
@@ -119,8 +128,8 @@ class Referee:
         playing = self.phase in (Phase.CLAIM, Phase.REVEAL)
         if playing and not self._reminded and now - self._heard_at > REMINDER_AFTER:
             self._reminded = True
-            talk.say("reminder")
-            talk.say_standing()
+            night.remind(talk)
+            self._spoken_to_at = now
         return self._reply()
 
     def hear(self, understood: Understanding, now: float = 0.0) -> list[Line]:
@@ -179,11 +188,13 @@ class Referee:
     def _act(self, intent: Intent) -> None:
         talk = self.talk
         self._making_sure.play_went_on()
-        patient = talk.question and talk.question.outlasts_queries and intent.kind in queries.HANDLERS
+        patient = talk.question and talk.question.outlasts_queries and intent.kind in QUESTIONS
         if not patient and intent.kind not in ("repeat", "manner", "attention", "unknown"):
             talk.question = None
         handlers = HANDLERS | setup.HANDLERS if talk.setup else HANDLERS
-        if handler := handlers.get(intent.kind):
+        if intent.kind in ABOUT_A_PLAYER and intent.name is None:  # "I'm leaving"
+            talk.ask_who(line("ask_whom"), lambda name: self._act(replace(intent, name=name)))
+        elif handler := handlers.get(intent.kind):
             handler(talk, intent)
         elif talk.question is None and not talk.setup and not talk.paused:  # an answer that came too late
             talk.say_standing()

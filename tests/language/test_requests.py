@@ -1,0 +1,150 @@
+"""Questions and requests in words that no phrase of the grammar has."""
+
+import pytest
+
+from voice_mia.language.expectation import Hypothesis
+from voice_mia.language.interpreter import interpreter
+from voice_mia.referee.intents import HARMLESS, Listening, Verdict
+
+# The intent, then its names and number. A "?" means that the referee asks first.
+ENGLISH = """
+    could you take back the last one => undo
+    you made a mistake => undo
+    Cleo made that claim => that_was Cleo
+    that wasn't Ben, it was Cleo => that_was Cleo
+    it's not Cleo's turn, it's Ben's => set_turn Ben
+    give the turn to Anna => set_turn Anna
+    take back the doubt => nobody_doubted
+    reset the round => restart_round
+    reset the game => new_game
+    game over => quit
+    one life less for Ben => charge Ben
+    take two lives away from Clio => charge Cleo 2
+    Ben pays because he didn't roll all three times => charge Ben
+    Ben almost lost a life => charge Ben ?
+    I lose a life => charge
+    one life back for Anna => refund Anna
+    give back two lives to Anna => refund Anna 2
+    Anna shouldn't have lost that life => refund Anna ?
+    David's joining => join David
+    count David in => join David
+    seat Mary Jane behind Ben => join Mary Jane Ben
+    David sits between Anna and Ben => join:between David Anna Ben
+    add some salt => join Salt ?
+    Ben stops playing => leave Ben
+    Ben doesn't want to play anymore => leave Ben
+    Ben is out => leave Ben ?
+    Ben isn't playing this round => sit_out Ben
+    Ben pauses => sit_out Ben
+    Ben has returned => come_back Ben
+    Ben is back from the toilet => come_back Ben
+    Anna is swapping seats with Ben => swap Anna Ben
+    we'll be right back => pause
+    increase the volume => manner:louder
+    you're speaking too fast => manner:slower
+    don't talk so much => manner:brief
+    did Ben lose a life => what_happened Ben
+    why was that my fault => why
+    add swimming => rules
+    we want to play with hamburger => rules
+    give everyone six lives => rules
+    cancel the bee => rules
+"""
+GERMAN = """
+    nimm den letzten Zug zurück => undo
+    die Ansage war von Cleo => that_was Cleo
+    nicht Cleo, Ben ist dran => set_turn Ben
+    dann verliert Ben ein Leben => charge Ben ?
+    ist Ben dran => whose_turn Ben
+    setz die Runde zurück => restart_round
+    ein Leben weniger für Ben => charge Ben
+    Ben verliert zwei Leben, weil er nicht gewürfelt hat => charge Ben 2
+    kannst du Anna ein Leben zurückgeben => refund Anna
+    David setzt sich zwischen Anna und Ben => join:between David Anna Ben
+    wir spielen ohne Ben weiter => leave Ben
+    Ben geht aufs Klo => sit_out Ben
+    ich bin wieder da => come_back
+    Anna möchte mit Ben tauschen => swap Anna Ben
+    wir sind gleich zurück => pause
+    Lautstärke runter => manner:quieter
+    wir spielen ohne Hamburger => rules
+"""
+ROWS = [("en", f"Referee, {row.strip()}") for row in ENGLISH.strip().splitlines()]
+ROWS += [("de", f"Schiri, {row.strip()}") for row in GERMAN.strip().splitlines()]
+
+
+def understood(text, code="en", names=("Anna", "Ben", "Cleo")):
+    return interpreter(code).understand(
+        [Hypothesis(text)], Listening(frozenset({"game", "claim"}), names=names)
+    )
+
+
+@pytest.mark.parametrize(("code", "row"), ROWS)
+def test_requests_in_other_words(code, row):
+    text, expected = row.split(" => ")
+    found = understood(text, code)
+    intent = found.intent
+    title = f"{intent.kind}:{intent.variant}".removesuffix(":")
+    parts = (
+        title,
+        *intent.guests,
+        intent.name,
+        intent.other,
+        intent.number,
+        "?" * (found.verdict is Verdict.ASK),
+    )
+    assert " ".join(str(part) for part in parts if part) == expected
+
+
+@pytest.mark.parametrize(
+    ("code", "text"),
+    [
+        ("en", "Referee, is Ben leaving?"),
+        ("en", "Referee, what happens if Ben leaves?"),
+        ("en", "Referee, Ben is not leaving"),
+        ("en", "Referee, Ben isn't back yet"),
+        ("en", "Referee, don't undo that"),
+        ("en", "Referee, don't swap Anna and Ben"),
+        ("en", "Referee, it's not Ben's turn"),
+        ("en", "Referee, Anna and Ben lose a life"),
+        ("en", "Referee, Ben loses fifty lives"),
+        ("en", "Referee, Ben is going to win"),
+        ("de", "Schiri, verliert Ben ein Leben?"),
+        ("de", "Schiri, Ben geht nicht"),
+        ("de", "Schiri, nicht rückgängig machen"),
+    ],
+)
+def test_a_question_a_negation_or_a_spare_name_moves_nothing(code, text):
+    assert understood(text, code).intent.kind in {"unknown", *HARMLESS}
+
+
+@pytest.mark.parametrize(
+    ("code", "text", "kind"),
+    [
+        ("en", "whose turn is it anyway?", "whose_turn"),
+        ("en", "am I next?", "whose_turn"),
+        ("en", "what's the number to beat?", "to_beat"),
+        ("en", "how many lives have I left?", "score"),
+        ("en", "how come I lost?", "why"),
+        ("de", "welche Zahl muss ich schlagen?", "to_beat"),
+        ("de", "wofür war die Strafe?", "why"),
+        ("en", "Ben needs to leave", None),
+        ("en", "one life less for Ben", None),
+        ("en", "who's got the chips?", None),
+        ("en", "what number is your house?", None),
+        ("en", "how much is it?", None),
+        ("de", "wer kommt morgen?", None),
+    ],
+)
+def test_without_the_wake_word_only_questions_about_the_game_count(code, text, kind):
+    intent = understood(text, code).intent
+    assert (intent and intent.kind) == kind
+
+
+def test_guests_whose_names_are_also_words():
+    names = ("Max", "Will", "Bee")
+    assert understood("Referee, one life less for Max", names=names).intent.name == "Max"
+    assert understood("Referee, Max stays covered", names=names).intent.settings == (("meier", "covered"),)
+    assert understood("Referee, Max will need to leave", names=names).intent.name == "Max"
+    assert understood("Referee, Will needs to leave", names=names).intent.name == "Will"
+    assert understood("Referee, Bee joins").intent.guests == ("Bee",)
