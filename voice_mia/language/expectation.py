@@ -37,6 +37,7 @@ class Expectation:
     prompt: str
     ambiguous: tuple[Digits, ...]
     free_speech: bool  # names or rules may come, in any words and with pauses
+    request_prompt: str = ""  # for a second try at something that was said to the referee
 
 
 def expect(matcher: Matcher, listening: Listening) -> Expectation:
@@ -61,6 +62,9 @@ def expect(matcher: Matcher, listening: Listening) -> Expectation:
             for low in range(1, high)
         ),
         free_speech=free_speech,
+        request_prompt=recognition["request_prompt"].format(names=", ".join(listening.names))
+        if "game" in listening.scopes
+        else "",
     )
 
 

@@ -30,6 +30,7 @@ class Match(NamedTuple):
     intent: Intent
     sure: bool = True
     cost: int = 0
+    rough: bool = False  # some of the words went unexplained
 
 
 class Matcher:
@@ -120,7 +121,11 @@ class Matcher:
     def _in_other_words(self, words: tuple[Word, ...], listening: Listening, addressed: bool) -> Match | None:
         """Whichever reading accounts best for words that no phrase fits exactly."""
         reading = self.requests.read(words, listening, addressed)
-        request = Match(_plain(reading.intent), reading.sure, reading.strange) if reading else None
+        request = (
+            Match(_plain(reading.intent), reading.sure, reading.strange, reading.strange > 0)
+            if reading
+            else None
+        )
         if request and request.sure and not request.cost and "dictation" not in listening.scopes:
             return request
         found = self._nearly(words, listening, addressed)
@@ -219,6 +224,9 @@ class Matcher:
             # "One life less for Ben" is about Ben, and no rule is.
             personal = "game" in scopes and self._request_words.about_a_player(words, listening.names)
             reading = None if personal else self._rule_wordings.read(words, listening.rule_sets)
+            if reading and "game" in scopes and "lives" in dict(reading[0].settings):
+                # A word that we can't place may be a misheard name, and this rule changes everyone's lives.
+                reading = self._rule_wordings.read(words, listening.rule_sets, most_strange=0)
             # "Bee" or "Max" alone is a guest while the referee is asking for names.
             if reading and (names is None or (len(listening.names) > 1 and len(content) > 1 and reading[1])):
                 return Match(*reading)

@@ -34,7 +34,7 @@ class Odds:
         spelled = re.sub(r"\d\d?", lambda digits: self._matcher.grammar.number_words(int(digits[0]))[0], text)
         match, letters = self._matcher.match(text, self._listening), len(squash(spelled))
         request = bool(match and match.intent.addressed and match.intent.kind != "attention")
-        if match is None or not match.sure or match.intent.kind in MEANINGLESS:
+        if match is None or match.rough or not match.sure or match.intent.kind in MEANINGLESS:
             return Fit(self._numbers["own_words" if self._free_speech else "talk"], letters, request)
         intent, odds = match.intent, SKIPPED_WORDS if match.cost else 0.0
         if not self._free_speech:

@@ -1,5 +1,6 @@
 """Whisper behind the recognisers' interface."""
 
+from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
@@ -15,6 +16,8 @@ from voice_mia.language.expectation import Digits, Expectation, Hypothesis
 from voice_mia.sound import RATE, Samples, silence
 
 TOKENS_PER_SECOND = 7
+CLEAR_REQUEST = 0.9
+LONGEST_OPENING = 64  # tokens, for the usual prompts
 WORD_CLEARLY_BETTER = 1.0  # how much "forty-six" must beat "four six" by, for "46" to be the word
 
 
@@ -25,9 +28,10 @@ class WhisperRecogniser:
         self.network = Network(folder)
         self.vocabulary = Vocabulary(folder / "vocabulary.json")
         self._guide = lru_cache(maxsize=8)(lambda phrases: Guide(self.vocabulary, phrases))
-        self._unheard = lru_cache(maxsize=2)(self._without_speech)
+        self._unheard = lru_cache(maxsize=3)(self._without_speech)
         # The runtime keeps what its longest utterance needed. Taken now, memory stays level all night.
-        Search(self.network, self.vocabulary, self.network.encode(silence(LONGEST_SECONDS)), [0] * 64)
+        longest = self.network.encode(silence(LONGEST_SECONDS))
+        Search(self.network, self.vocabulary, longest, [self.vocabulary.end] * LONGEST_OPENING)
 
     def prepare(self, expectation: Expectation) -> None:
         self._guide(expectation.phrases)
@@ -37,7 +41,21 @@ class WhisperRecogniser:
         return WhisperDecoding(self, expectation)
 
     def hypotheses(self, samples: Samples, shape: Shape, expectation: Expectation) -> list[Hypothesis]:
-        transcripts = self.transcripts(self.network.encode(samples), len(samples) / RATE, expectation)
+        sound, seconds = self.network.encode(samples), len(samples) / RATE
+        hypotheses = self._weighed(sound, seconds, shape, expectation)
+        text, probability = hypotheses[0]
+        fit = expectation.odds.fit(text)
+        # Whisper needs to be told the names, but a prompt that holds them is a poor one for calls.
+        if expectation.request_prompt and fit.request and not (fit.meant and probability > CLEAR_REQUEST):
+            return self._weighed(
+                sound, seconds, shape, replace(expectation, prompt=expectation.request_prompt)
+            )
+        return hypotheses
+
+    def _weighed(
+        self, sound: Sound, seconds: float, shape: Shape, expectation: Expectation
+    ) -> list[Hypothesis]:
+        transcripts = self.transcripts(sound, seconds, expectation)
         phrases = self._guide(expectation.phrases).phrases
         unheard = self._unheard(expectation.language, expectation.prompt)
         return weigh(transcripts, shape, expectation, phrases, unheard.beginning_with)

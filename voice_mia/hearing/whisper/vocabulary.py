@@ -16,6 +16,7 @@ from voice_mia.language.words import squash
 _PIECES = r"""'s|'t|'re|'ve|'m|'ll|'d| ?\p{L}+| ?\p{N}+| ?[^\s\p{L}\p{N}]+|\s+(?!\S)|\s+"""
 _NOT_SPEECH = re.compile(r'["#()*+;<=>@\[\\\]^_`{|}~♪\n]')
 LONGEST_TOKEN = 13
+LONGEST_PROMPT = 200  # tokens; the model has places for 448 in all
 
 Tokens = npt.NDArray[np.intp]
 
@@ -60,7 +61,9 @@ class Vocabulary:
 
     def opening(self, language: str, prompt: str = "") -> list[int]:
         """The tokens before the first word."""
-        before = [self.special["<|startofprev|>"], *self.encode(f" {prompt}")] if prompt else []
+        before = (
+            [self.special["<|startofprev|>"], *self.encode(f" {prompt}")[-LONGEST_PROMPT:]] if prompt else []
+        )
         task = ("startoftranscript", language, "transcribe", "notimestamps")
         return before + [self.special[f"<|{name}|>"] for name in task]
 
