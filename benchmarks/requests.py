@@ -62,14 +62,17 @@ def _heard(recogniser: Recogniser, players: tuple[str, ...], sound: Samples) -> 
 
 
 def _outcome(heard: list[Understanding], meant: Intent) -> str:
-    taken = [
-        (understood.verdict, _meaning(understood.intent) == _meaning(meant))
-        for understood in heard
-        if understood.intent and understood.intent.kind not in ("attention", "unknown", "unclear_rule")
-    ]
-    if (Verdict.ACT, False) in taken:
-        return "wrong"
-    return "right" if (Verdict.ACT, True) in taken else "asked" if (Verdict.ASK, True) in taken else "missed"
+    outcomes = {_judged(each.intent, each.verdict, meant) for each in heard if each.intent}
+    return next((outcome for outcome in ("wrong", "right", "asked") if outcome in outcomes), "missed")
+
+
+def _judged(intent: Intent, verdict: Verdict, meant: Intent) -> str:
+    if _meaning(intent) == _meaning(meant):
+        return "right" if verdict is Verdict.ACT else "asked"
+    if intent == replace(meant, name=None):  # the referee asks who
+        return "asked"
+    moved = verdict is Verdict.ACT and intent.kind not in ("attention", "unknown", "unclear_rule")
+    return "wrong" if moved else "missed"
 
 
 @click.command(help=__doc__)

@@ -146,6 +146,23 @@ def test_questions_repairs_and_requests(whisper, tmp_path):
     ]
 
 
+def test_requests_about_players_whose_names_whisper_would_not_guess(whisper):
+    evening, heard = Evening("Priya,Omar,Yuki"), []
+    said = ("Referee, one life less for Priya", "Referee, Yuki has to go home")
+    Ear(whisper, evening.table.context).hear(flite.recording(*said, voice="rms"), heard.append)
+    understood = [each.understanding for each in heard]
+    assert [(each.verdict, each.intent.kind, each.intent.name) for each in understood] == [
+        (Verdict.ACT, "charge", "Priya"),
+        (Verdict.ACT, "leave", "Yuki"),
+    ]
+
+
+def test_a_prompt_keeps_within_the_model_however_long_the_names(whisper):
+    opening = whisper.vocabulary.opening("en", "Χρυσόστομος Παπαδόπουλος, " * 20)
+    assert len(opening) < 448 // 2
+    assert opening[-4:] == whisper.vocabulary.opening("en")
+
+
 def test_a_call_that_the_canceller_destroyed_is_asked_for_once(whisper):
     evening, heard = Evening(), []
     ear = Ear(whisper, evening.table.context)

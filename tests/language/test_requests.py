@@ -49,6 +49,9 @@ ENGLISH = """
     we want to play with hamburger => rules
     give everyone six lives => rules
     cancel the bee => rules
+    she gets her life back => refund
+    he is taking a break => sit_out
+    Anna and Ben slap seats => swap Anna Ben ?
 """
 GERMAN = """
     nimm den letzten Zug zurück => undo
@@ -64,6 +67,7 @@ GERMAN = """
     wir spielen ohne Ben weiter => leave Ben
     Ben geht aufs Klo => sit_out Ben
     ich bin wieder da => come_back
+    er braucht eine Pause => sit_out
     Anna möchte mit Ben tauschen => swap Anna Ben
     wir sind gleich zurück => pause
     Lautstärke runter => manner:quieter
@@ -139,6 +143,23 @@ def test_a_question_a_negation_or_a_spare_name_moves_nothing(code, text):
 def test_without_the_wake_word_only_questions_about_the_game_count(code, text, kind):
     intent = understood(text, code).intent
     assert (intent and intent.kind) == kind
+
+
+@pytest.mark.parametrize(
+    ("code", "text"),
+    [
+        ("en", "Referee, one life less for Bam"),
+        ("en", "Referee, two more lives for Tempo"),
+        ("en", "Referee, keep journalists in life back"),
+        ("en", "Referee, for you is taking"),
+        ("en", "Referee, outer"),
+        ("de", "Schiri, zwei Leben mehr"),
+        ("de", "Schiri, zwei Leben für Wand"),
+    ],
+)
+def test_a_misheard_request_changes_no_rule(code, text):
+    found = understood(text, code)
+    assert found.intent.kind != "rules" or found.verdict is Verdict.ASK
 
 
 def test_guests_whose_names_are_also_words():

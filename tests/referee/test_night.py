@@ -116,12 +116,14 @@ def test_the_reminder_can_be_answered():
     assert evening.mumble({"no": 1}, at=105) == "Really quit?"
 
 
-def test_whoever_says_i_is_asked_for_their_name():
+def test_whoever_says_i_or_she_is_asked_for_the_name():
     Evening("Anna,Ben,Cleo,David").talk("""
-        Referee, I have to go      => I can't tell voices apart. What's your name?
+        Referee, I have to go      => I can't see who you mean. What's the name?
         I'm Cleo                   => Cleo has left.
         Referee, I'll swap with Anna
         David                      => David and Anna have swapped seats.
+        Referee, she loses a life  => I can't see who you mean. What's the name?
+        Anna                       => The table has spoken. Anna is down to two lives.
         Referee, I want to join    => Tell me the name too, ...
     """)
 

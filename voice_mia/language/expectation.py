@@ -12,7 +12,7 @@ from voice_mia.referee.intents import Listening
 
 
 class Hypothesis(NamedTuple):
-    """The probabilities of one utterance add up to at most 1. The rest is "something else"."""
+    """What the probabilities of one utterance leave of 1 is "something else". Vosk's are only stand-ins."""
 
     text: str
     probability: float = 1.0

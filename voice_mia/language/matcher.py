@@ -222,11 +222,11 @@ class Matcher:
             return Match(Intent("table_rule", text=written(words)))
         if "setup" in scopes or (addressed and "game" in scopes):
             # "One life less for Ben" is about Ben, and no rule is.
-            personal = "game" in scopes and self._request_words.about_a_player(words, listening.names)
-            reading = None if personal else self._rule_wordings.read(words, listening.rule_sets)
-            if reading and "game" in scopes and "lives" in dict(reading[0].settings):
-                # A word that we can't place may be a misheard name, and this rule changes everyone's lives.
-                reading = self._rule_wordings.read(words, listening.rule_sets, most_strange=0)
+            playing = "game" in scopes
+            personal = playing and self._request_words.about_a_player(words, listening.names)
+            reading = (
+                None if personal else self._rule_wordings.read(words, listening.rule_sets, playing=playing)
+            )
             # "Bee" or "Max" alone is a guest while the referee is asking for names.
             if reading and (names is None or (len(listening.names) > 1 and len(content) > 1 and reading[1])):
                 return Match(*reading)

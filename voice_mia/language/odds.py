@@ -40,7 +40,9 @@ class Odds:
         if not self._free_speech:
             said = f" {' '.join(keys(text))} "
             odds += self._by_kind(intent)
-            odds += sum(extra for words, extra in self._numbers["words"].items() if f" {words} " in said)
+            # These set the prompt's leanings right against talk. After the wake word there is none.
+            leanings = {} if request else self._numbers["words"]
+            odds += sum(extra for words, extra in leanings.items() if f" {words} " in said)
         own_words = intent.guests or intent.kind in ("table_rule", "save_rules")
         return Fit(odds, letters, request, meant=True, fixed_words=not own_words)
 

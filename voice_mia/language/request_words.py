@@ -18,7 +18,7 @@ LONGEST_NAME = 3
 class Said(NamedTuple):
     length: int
     found: Found
-    players: dict[Span, str | None]  # None is "I"
+    players: dict[Span, str | None]  # None is "I" or "she"
     guests: dict[Span, str]
     numbers: dict[Span, int]
     telling: frozenset[int]  # the places that a reading should use

@@ -90,7 +90,11 @@ class RuleWordings:
         return mentions[0].meaning.topic if len(mentions) == 1 and len(words) <= 6 else None
 
     def read(
-        self, words: Sequence[Word], rule_sets: Sequence[str], most_strange: int = MOST_STRANGE_WORDS
+        self,
+        words: Sequence[Word],
+        rule_sets: Sequence[str],
+        most_strange: int = MOST_STRANGE_WORDS,
+        playing: bool = False,
     ) -> tuple[Intent, bool] | None:
         """The rules that a sentence asks for, and whether that reading is safe to act on."""
         sentence, said = self._sentence(words, rule_sets)
@@ -125,6 +129,11 @@ class RuleWordings:
         spare = [key for key in spare if key not in self._glue]
         by_wording = self._concepts.by_wording
         telling = any({*by_wording.get((key,), ())} - self._mild or key.isdecimal() for key in spare)
+        if playing:
+            # During play most requests are about people, so a strange word may be a misheard name.
+            about_lives = wanted.keys() & {"lives", "stakes"}
+            most_strange = 0 if about_lives else min(most_strange, len(sentence.used) - 1)
+            sure &= any(said[place] == words[place].key for place in sentence.used)  # "taking" for "stacking"
         sure &= not unclear and not telling and len(spare) <= most_strange
         # The classic rules undo all the others, and "my fault" is nearly "default".
         sure &= not (whole and whole.topic == "classic" and spare)

@@ -17,6 +17,7 @@ from voice_mia.sound import RATE, Samples, silence
 
 TOKENS_PER_SECOND = 7
 CLEAR_REQUEST = 0.9
+LONGEST_WAKE_WORD = 1.0  # seconds
 LONGEST_OPENING = 64  # tokens, for the usual prompts
 WORD_CLEARLY_BETTER = 1.0  # how much "forty-six" must beat "four six" by, for "46" to be the word
 
@@ -43,13 +44,10 @@ class WhisperRecogniser:
     def hypotheses(self, samples: Samples, shape: Shape, expectation: Expectation) -> list[Hypothesis]:
         sound, seconds = self.network.encode(samples), len(samples) / RATE
         hypotheses = self._weighed(sound, seconds, shape, expectation)
-        text, probability = hypotheses[0]
-        fit = expectation.odds.fit(text)
         # Whisper needs to be told the names, but a prompt that holds them is a poor one for calls.
-        if expectation.request_prompt and fit.request and not (fit.meant and probability > CLEAR_REQUEST):
-            return self._weighed(
-                sound, seconds, shape, replace(expectation, prompt=expectation.request_prompt)
-            )
+        if expectation.request_prompt and _unclear_request(hypotheses[0], shape, expectation):
+            with_names = replace(expectation, prompt=expectation.request_prompt)
+            return self._weighed(sound, seconds, shape, with_names)
         return hypotheses
 
     def _weighed(
@@ -74,6 +72,12 @@ class WhisperRecogniser:
         for digits in expectation.ambiguous:
             transcripts = _told_apart(transcripts, digits, search)
         return transcripts
+
+
+def _unclear_request(best: Hypothesis, shape: Shape, expectation: Expectation) -> bool:
+    fit = expectation.odds.fit(best.text)
+    broken_off = best.text in expectation.wake and shape.span > LONGEST_WAKE_WORD
+    return (fit.request or broken_off) and not (fit.meant and best.probability > CLEAR_REQUEST)
 
 
 def _told_apart(transcripts: list[Transcript], digits: Digits, search: Search) -> list[Transcript]:

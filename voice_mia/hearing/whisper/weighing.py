@@ -56,6 +56,13 @@ def _merged(transcripts: Sequence[Transcript]) -> list[Transcript]:
     return list(merged.values())[:MOST_TEXTS]
 
 
+def _broken_off(transcript: Transcript, others: Sequence[Transcript]) -> bool:
+    """As "give Ben a life" is, beside a better "give Ben a life back"."""
+    return any(
+        other.score > transcript.score and other.squashed.startswith(transcript.squashed) for other in others
+    )
+
+
 def _something_else(shape: Shape, best: Transcript, fit: Fit, odds: Odds, for_us: bool) -> float:
     more_tokens = PER_TOKEN * max(0, best.tokens - SHORT_PHRASE)
     if for_us:
@@ -85,7 +92,8 @@ def weigh(
         # Whisper completes a short sound to a longer phrase, and breaks off a long one.
         length = math.log((fit.letters + 3) / LETTERS_PER_SECOND / (shape.loud + 0.1))
         misfit = max(0.0, length) * fit.meant + max(0.0, -length - SLOW_SPEECH) * for_us
-        given_back = USUAL - max(usual[candidate.written], MOST_UNUSUAL) if fit.fixed_words else 0.0
+        whole = fit.fixed_words and not (for_us and _broken_off(candidate, candidates))
+        given_back = USUAL - max(usual[candidate.written], MOST_UNUSUAL) if whole else 0.0
         return odds.sharpness * candidate.score + fit.odds + GIVEN_BACK * given_back - WRONG_LENGTH * misfit
 
     logits = list(map(logit, candidates, fits))
