@@ -157,6 +157,16 @@ def test_requests_about_players_whose_names_whisper_would_not_guess(whisper):
     ]
 
 
+@pytest.mark.parametrize(
+    ("before", "pause", "amid_talk"),
+    [("we went by train", 0.5, True), ("we went by train", 1.5, False), ("fifty four", 0.5, False)],
+)
+def test_only_talk_just_before_a_call_casts_doubt_on_it(whisper, before, pause, amid_talk):
+    ear, heard = Ear(whisper, lambda: (interpreter("en"), MID_ROUND)), []
+    ear.hear(flite.recording(before, pause, "sixty one", 0.0, voice="rms"), heard.append)
+    assert (len(heard), ear.utterance.amid_talk) == (1, amid_talk)
+
+
 def test_a_prompt_keeps_within_the_model_however_long_the_names(whisper):
     opening = whisper.vocabulary.opening("en", "Χρυσόστομος Παπαδόπουλος, " * 20)
     assert len(opening) < 448 // 2

@@ -38,6 +38,14 @@ def test_a_doubt_needs_more_certainty_than_a_claim():
     assert evening.mumble({"61": 0.82}, overlapped=True) == "Sixty-one?"
 
 
+def test_a_move_straight_after_talk_needs_more_certainty_but_a_question_or_request_does_not():
+    evening = Evening()
+    assert evening.mumble({"54": 0.86}, amid_talk=True) == "Fifty-four?"
+    assert evening.mumble({"61": 0.95}, amid_talk=True) == "Sixty-one. Ben."
+    assert "Ben's turn" in evening.mumble({"whose turn is it": 0.6}, amid_talk=True)
+    assert evening.mumble({"referee undo": 0.86}, amid_talk=True).startswith("Undone.")
+
+
 def test_the_state_is_a_prior_but_repairs_nothing():
     evening = Evening()
     evening.say("61")

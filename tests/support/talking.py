@@ -27,12 +27,12 @@ class Evening:
             self.last = self.table.read(utterance)
         return self.last.said
 
-    def mumble(self, hypotheses, at=0.0, overlapped=False):
+    def mumble(self, hypotheses, at=0.0, **circumstances):
         """What a recogniser might make of an utterance: texts and their probabilities."""
         self.table.tick(at)
         interpreter, listening = self.table.context()
         heard = [Hypothesis(*pair) for pair in hypotheses.items()]
-        self.last = self.table.hear(interpreter.understand(heard, listening, overlapped), at)
+        self.last = self.table.hear(interpreter.understand(heard, listening, **circumstances), at)
         return self.last.said
 
     def talk(self, script):

@@ -26,6 +26,7 @@ END_OF_A_CALL = _frames(0.26)  # a clear call needs no more proof that it is ove
 END_AFTER = _frames(0.35)  # shorter answers sooner, but cuts "I paid ... sixty-four" in two
 END_OF_FREE_SPEECH = _frames(0.75)  # people pause between names
 WAIT_FOR_THE_REST = _frames(1.25)  # after "sixty ..."
+BREATH = _frames(0.8)  # a longer pause is seldom inside a sentence
 SHORTEST = _frames(0.09)
 SHORTEST_WORD = _frames(0.25)
 LONGEST_CALL = _frames(3.0)
@@ -37,6 +38,7 @@ class Utterance:
     interpreter: Interpreter
     listening: Listening
     decoding: Decoding
+    amid_talk: bool = False
     length: int = 0
     voiced: int = 0
     quiet: int = 0  # frames since the last voiced one
@@ -67,6 +69,7 @@ class Ear:
         self._cutter = Frames(FRAME)
         self._recent: deque[Samples] = deque(maxlen=LEAD_IN + 1)
         self._frames_heard = 0
+        self._talk_ended = -BREATH
         self.utterance: Utterance | None = None
 
     @property
@@ -98,7 +101,8 @@ class Ear:
                 return None
             interpreter, listening = self._context()
             decoding = self.recogniser.begin(interpreter.expectation(listening))
-            utterance = self.utterance = Utterance(interpreter, listening, decoding)
+            amid_talk = self._frames_heard - self._talk_ended < BREATH
+            utterance = self.utterance = Utterance(interpreter, listening, decoding, amid_talk)
             for earlier in list(self._recent)[:-1]:
                 decoding.feed(earlier, voiced=False)
                 utterance.length += 1
@@ -149,7 +153,9 @@ class Ear:
         if utterance.guess is None:
             interpreter, listening = utterance.interpreter, utterance.listening
             hypotheses = utterance.decoding.hypotheses()
-            guess = utterance.guess = interpreter.understand(hypotheses, listening, bool(utterance.damaged))
+            guess = utterance.guess = interpreter.understand(
+                hypotheses, listening, bool(utterance.damaged), utterance.amid_talk
+            )
             utterance.unfinished = interpreter.matcher.unfinished(guess.heard, listening)
             # "Sixty" alone makes every claim in the sixties likely.
             if guess.verdict is Verdict.ASK and hypotheses:
@@ -179,6 +185,8 @@ class Ear:
         )
         if mangled and understanding.intent is None and "paused" not in utterance.listening.scopes:
             understanding = Understanding(understanding.heard, Intent("missed"), Verdict.ACT)
+        if understanding.intent is None and utterance.voiced >= SHORTEST_WORD:
+            self._talk_ended = self._frames_heard - utterance.quiet
         return Heard(understanding, self.now, utterance.overlapped / utterance.voiced)
 
     def _last_part(self, utterance: Utterance, whole: Understanding) -> Understanding:

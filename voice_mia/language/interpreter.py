@@ -15,6 +15,7 @@ from voice_mia.referee.intents import HARMLESS, Form, Intent, Listening, Underst
 ACT = 0.8
 ACT_COSTLY = 0.85  # doubts, and whatever costs a life
 ACT_OVERLAPPED = 0.9  # the echo canceller leaves holes in a call that was made over the referee
+ACT_AMID_TALK = 0.9  # straight after talk, it may be the rest of the sentence
 ACT_HARMLESS = 0.5
 ASK = 0.07
 RIVAL = 0.3  # a runner-up with this part of the winner's share is named in the question
@@ -40,7 +41,11 @@ class Interpreter:
         return self._expectation(replace(listening, too_low=frozenset(), costly_answer=False))
 
     def understand(
-        self, hypotheses: Sequence[Hypothesis], listening: Listening, overlapped: bool = False
+        self,
+        hypotheses: Sequence[Hypothesis],
+        listening: Listening,
+        overlapped: bool = False,
+        amid_talk: bool = False,
     ) -> Understanding:
         if not hypotheses:
             return Understanding("")
@@ -71,7 +76,7 @@ class Interpreter:
         backwards = match.intent.form is Form.BACKWARDS and intent.kind != "reveal"
         # The prior may choose what to ask about, but never what to do.
         if (
-            certainty >= self._needed(intent, listening, overlapped)
+            certainty >= self._needed(match.intent, listening, overlapped, amid_talk)
             and match.sure
             and intent == heard_best
             and not backwards
@@ -97,11 +102,13 @@ class Interpreter:
         return {intent: weight / total for intent, weight in weights.items()}
 
     @staticmethod
-    def _needed(intent: Intent, listening: Listening, overlapped: bool) -> float:
+    def _needed(intent: Intent, listening: Listening, overlapped: bool, amid_talk: bool) -> float:
         if overlapped:
             return ACT_OVERLAPPED
         if intent.kind in HARMLESS:
             return ACT_HARMLESS
+        if amid_talk and not intent.addressed:
+            return ACT_AMID_TALK
         shown = intent.kind == "claim" and intent.value == dice.MEIER  # somebody will pay for it
         costly = shown or intent.kind in COSTLY or (intent.kind == "yes" and listening.costly_answer)
         return ACT_COSTLY if costly else ACT
