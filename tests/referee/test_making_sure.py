@@ -46,6 +46,24 @@ def test_a_move_straight_after_talk_needs_more_certainty_but_a_question_or_reque
     assert evening.mumble({"referee undo": 0.86}, amid_talk=True).startswith("Undone.")
 
 
+def test_a_faint_wake_word_is_answered_unless_the_table_is_chatting():
+    evening = Evening()
+    assert evening.mumble({"referee": 0.4}) == "Yes?"
+    assert "Ben is down to two" in evening.say("Ben loses a life")
+    evening.mumble({"and then we went home": 1}, at=20)
+    assert evening.mumble({"referee": 0.4}, at=22) == ""
+    assert evening.mumble({"Ben loses a life": 1}, at=24) == ""
+
+
+def test_more_answers_only_the_question_that_offers_more():
+    evening = Evening()
+    assert evening.mumble({"54": 0.5}) == "Fifty-four?"
+    assert evening.say("more") == ""
+    first = evening.say("Referee, which rules are there?")
+    assert first.endswith("More?")
+    assert evening.say("more") not in ("", first)
+
+
 def test_the_state_is_a_prior_but_repairs_nothing():
     evening = Evening()
     evening.say("61")

@@ -41,6 +41,13 @@ class MakingSure:
             self._talk.say("once_more")
             self._shy_until = now + SHY_WHEN_UNANSWERED
 
+    def maybe_called(self, understood: Understanding, now: float) -> bool:
+        """Only the wake word came through, and faintly. Says whether we now wait for a request."""
+        if understood.certainty < WORTH_ASKING_ANYWAY and (now < self._shy_until or self._chatter):
+            return False
+        self._talk.say("listening")
+        return True
+
     def lapsed(self, question: Question, now: float) -> None:
         self._failures = 0
         if question.about:

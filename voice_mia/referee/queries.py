@@ -79,7 +79,8 @@ def list_rules(talk: Conversation, intent: Intent, start: int = 0) -> None:
     keys, end = list(VALUES), start + RULES_IN_A_BREATH
     talk.say("rule_group", keys=keys[start:end])
     if end < len(keys):
-        talk.ask(Question(line("more"), lambda: list_rules(talk, intent, end), lambda: talk.say("okay")))
+        yes, no = (lambda: list_rules(talk, intent, end)), (lambda: talk.say("okay"))
+        talk.ask(Question(line("more"), yes, no, scope="more"))
     else:
         talk.say("presets")
 

@@ -145,6 +145,10 @@ class Referee:
         if intent.kind == "missed":
             self._making_sure.missed(now)
             return self._reply()
+        if intent.kind == "attention" and understood.verdict is Verdict.ASK:
+            self._called = self._making_sure.maybe_called(understood, now)
+            self._spoken_to_at = now if self._called else self._spoken_to_at
+            return self._reply()
         self._called = intent.kind == "attention"
         if question and question.about == intent and intent.form is not Form.BACKWARDS:
             # Heard twice running, which is certain enough.
