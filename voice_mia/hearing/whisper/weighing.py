@@ -19,9 +19,10 @@ from voice_mia.sound import Frames, Samples, brightness
 
 USUAL, MOST_UNUSUAL, GIVEN_BACK = -8.0, -30.0, 0.47  # scores for a sound without speech
 LETTERS_PER_SECOND, SLOW_SPEECH, WRONG_LENGTH = 16, 0.2, 3.0
+LENGTH_HIDDEN = 32.0  # dB; noise covers the soft syllables, so the length tells less
 # "Something else" is whatever was said but never found. It grows with the sound's length and clarity.
 USUAL_CALL, USUAL_LETTERS = 0.6, 10  # seconds, and the letters that fill them
-NOISIEST, CLEAR, PER_DECIBEL = 10.0, 26.0, 0.3
+NOISIEST, CLEAR, PER_DECIBEL = 10.0, 26.0, 0.4
 SHORT_PHRASE, PER_TOKEN = 5, 1.0
 MOST_TEXTS, DEPTH = 16, 9.0
 NEAR_A_VOICE, LONGEST_GAP = 4, 6  # frames; sounds further off are dice, and longer gaps are pauses
@@ -31,6 +32,11 @@ class Shape(NamedTuple):
     clarity: float  # dB from the noise to the peak
     loud: float  # seconds
     span: float  # seconds from the first loud moment to the last, without pauses
+
+    @property
+    def noise(self) -> float:
+        """The dB by which it falls short of being clear."""
+        return CLEAR - min(CLEAR, max(NOISIEST, self.clarity))
 
     @classmethod
     def of(cls, samples: Samples, voiced: Sequence[bool]) -> "Shape":
@@ -67,10 +73,9 @@ def _something_else(shape: Shape, best: Transcript, fit: Fit, odds: Odds, for_us
     more_tokens = PER_TOKEN * max(0, best.tokens - SHORT_PHRASE)
     if for_us:
         return odds.mumble - more_tokens
-    noise = CLEAR - min(CLEAR, max(NOISIEST, shape.clarity))
     explained = max(1.0, fit.letters / USUAL_LETTERS) if fit.meant else 1.0
     longer = odds.longer * math.log(shape.span / USUAL_CALL / explained)
-    return odds.something_else + longer - PER_DECIBEL * noise - more_tokens
+    return odds.something_else + longer - PER_DECIBEL * shape.noise - more_tokens
 
 
 def weigh(
@@ -92,6 +97,7 @@ def weigh(
         # Whisper completes a short sound to a longer phrase, and breaks off a long one.
         length = math.log((fit.letters + 3) / LETTERS_PER_SECOND / (shape.loud + 0.1))
         misfit = max(0.0, length) * fit.meant + max(0.0, -length - SLOW_SPEECH) * for_us
+        misfit *= 1 - shape.noise / LENGTH_HIDDEN
         whole = fit.fixed_words and not (for_us and _broken_off(candidate, candidates))
         given_back = USUAL - max(usual[candidate.written], MOST_UNUSUAL) if whole else 0.0
         return odds.sharpness * candidate.score + fit.odds + GIVEN_BACK * given_back - WRONG_LENGTH * misfit
