@@ -55,6 +55,12 @@ def test_a_faint_wake_word_is_answered_unless_the_table_is_chatting():
     assert evening.mumble({"Ben loses a life": 1}, at=24) == ""
 
 
+def test_a_faint_request_to_repeat_is_simply_granted():
+    evening = Evening()
+    said = evening.say("54")
+    assert evening.mumble({"referee say that again": 0.3}) == said
+
+
 def test_more_answers_only_the_question_that_offers_more():
     evening = Evening()
     assert evening.mumble({"54": 0.5}) == "Fifty-four?"

@@ -65,6 +65,9 @@ class MakingSure:
             elif talk.setup and not question:
                 setup.prompt(talk)
             return
+        if intent.kind == "repeat":  # a question of ours would become the thing to repeat
+            self._act(intent)
+            return
         shy = now < self._shy_until or (question and question.talked_over)
         if understood.certainty < VERY_FAINT and (shy or self._chatter) and not intent.addressed:
             return
