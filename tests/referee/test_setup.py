@@ -58,6 +58,29 @@ def test_lists_of_names(said, names):
     assert ",".join(evening.state["lives"]) == names
 
 
+@pytest.mark.parametrize(
+    ("language", "said"),
+    [
+        ("en", "Hi, we're Priya, Tom and Will"),
+        ("en", "Hello referee, it's Priya, Tom and Will"),
+        ("en", "Good evening! Tonight we have Priya, Tom and Will"),
+        ("en", "There are three of us: Priya, Tom and Will"),
+        ("en", "I'm Priya, and these are Tom and Will"),
+        ("en", "First Priya, then Tom, and finally Will"),
+        ("en", "Priya, Tom and Will play"),
+        ("en", "Priya, Tom and Will will play"),
+        ("en", "Just Priya, Tom and Will, that's all"),
+        ("de", "Hallo, wir heißen Priya, Tom und Will"),
+        ("de", "Guten Abend, wir sind zu dritt: Priya, Tom und Will"),
+        ("de", "Erst Priya, dann Tom, dann Will, das sind alle"),
+    ],
+)
+def test_greetings_and_the_words_around_a_list_are_no_names(language, said):
+    evening = Evening("", language=language)
+    evening.say(said)
+    assert evening.table.talk.setup.players == ["Priya", "Tom", "Will"]
+
+
 def test_after_two_failures_a_name_can_be_spelled():
     Evening("").talk("""
         Anna and Shivon

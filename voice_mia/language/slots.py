@@ -94,6 +94,10 @@ class Slots:
                     guests = (" ".join(guests),)
                 if guests and (slot == "guests" or len(guests) == 1):
                     skipped = len(span) - sum(len(keys(guest)) for guest in guests)
+                    # "Lena will play" has no Will in it, though "Lena and Will play" has.
+                    named = {key for guest in guests for key in keys(guest)}
+                    runs_on = len(span) > 1 and span[-2].key in named and not span[-1].after_break
+                    skipped += runs_on and span[-1].key in self._grammar.vocabulary
                     known = {keys(name): name for name in listening.names}
                     return {
                         "guests": tuple(known.get(keys(guest), guest) for guest in guests)
