@@ -24,7 +24,7 @@ everywhere = pytest.mark.parametrize("code", grammar.languages())
 PHASES = [{"game", "claim"}, {"game", "reveal"}, {"game", "over"}, {"paused"}, {"offer", "answer"}] + [
     {"setup", "answer", step} for step in ("names", "rules", "ready")
 ]
-PHASES += [{"answer", "who"}]
+PHASES += [{"answer", scope} for scope in ("who", "more", "quit", "new_game")]
 FILLINGS = {
     "value": "43",
     "slip": "41",

@@ -51,6 +51,8 @@ ENGLISH = """
     cancel the bee => rules
     she gets her life back => refund
     he is taking a break => sit_out
+    Ben's off to the loo => sit_out Ben
+    hold on a sec => pause
     Anna and Ben slap seats => swap Anna Ben ?
 """
 GERMAN = """

@@ -116,6 +116,29 @@ def test_the_reminder_can_be_answered():
     assert evening.mumble({"no": 1}, at=105) == "Really quit?"
 
 
+def test_an_answer_may_repeat_the_question():
+    Evening().talk("""
+        Referee, quit              => Really quit?
+        no, let's keep playing     => On we go. ...
+        54
+        he lied                    => Did Ben lift the cup?
+        no, I was joking           => Anna claimed fifty-four. Ben's turn.
+        Referee, new game          => Start a new game?
+        yes, a new game            => Anna starts.
+        Referee, quit
+        yes, we're done            => Good night!
+    """)
+
+
+def test_an_answer_with_strange_words_brings_the_question_back_once():
+    Evening().talk("""
+        Referee, quit              => Really quit?
+        yes, but after this round  => Really quit?
+        yes, the taxi is late      =>
+        no                         => On we go. ...
+    """)
+
+
 def test_whoever_says_i_or_she_is_asked_for_the_name():
     Evening("Anna,Ben,Cleo,David").talk("""
         Referee, I have to go      => I can't see who you mean. What's the name?

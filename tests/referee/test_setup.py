@@ -81,6 +81,24 @@ def test_greetings_and_the_words_around_a_list_are_no_names(language, said):
     assert evening.table.talk.setup.players == ["Priya", "Tom", "Will"]
 
 
+@pytest.mark.parametrize(
+    ("language", "answers"),
+    [
+        ("en", ("yep, that's everyone", "nope, none")),
+        ("en", ("yes, just the three of us", "no, let's just play")),
+        ("en", ("no, one more", "everyone's here", "a few", "five lives", "yep, let's go")),
+        ("de", ("genau, das sind alle", "heute nicht")),
+        ("de", ("alle da", "ja, ein paar", "fünf Leben", "kann losgehen")),
+    ],
+)
+def test_answers_in_more_than_one_word(language, answers):
+    evening = Evening("", language=language)
+    evening.say("Anna, Ben, Cleo", *answers[:-1])
+    assert evening.state["phase"] == "setup"
+    evening.say(answers[-1])
+    assert (evening.state["turn"], list(evening.state["lives"])) == ("Anna", ["Anna", "Ben", "Cleo"])
+
+
 def test_after_two_failures_a_name_can_be_spelled():
     Evening("").talk("""
         Anna and Shivon

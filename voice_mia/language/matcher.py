@@ -23,7 +23,7 @@ from voice_mia.referee.intents import Form, Intent, Listening
 MAX_CHARACTERS = 300
 NEAR_MISS = 80  # lower takes "shot" for "show"; higher loses "dout" for "doubt"
 FILLER, VOCATIVE = 1, 2  # what skipping costs
-LONGEST_REPETITION = 14
+LONGEST_REPETITION, LONGEST_ANSWER = 14, 7
 
 
 class Match(NamedTuple):
@@ -70,7 +70,9 @@ class Matcher:
         choice = self._rule_wordings.read(words, ()) if "choice" in scopes else None
         found = Match(choice[0]) if choice else self._best(words, listening, addressed)
         if found is None:
-            found = self._in_other_words(words, listening, addressed)
+            found = self._in_other_words(words, listening, addressed) or self._answer_and_more(
+                words, listening
+            )
         elif found.intent.kind == "names":
             found = self._open(words, listening, addressed, found)
         elif found.intent.kind == "join":  # "add swimming"
@@ -133,6 +135,13 @@ class Matcher:
             found = self._open(words, listening, addressed, found)
         vague = found is None or not found.sure or found.intent.kind in ("unknown", "unclear_rule")
         return request if request and vague else found
+
+    def _answer_and_more(self, words: tuple[Word, ...], listening: Listening) -> Match | None:
+        """A yes or no with words after it that may reverse it, so the question is put once more."""
+        found = self._best(words[:1], listening, False) if len(words) <= LONGEST_ANSWER else None
+        if found and found.intent.kind in ("yes", "no") and found.intent.form is not Form.CASUAL:
+            return Match(replace(found.intent, form=Form.CASUAL), sure=False)
+        return None
 
     def _nearly(self, words: tuple[Word, ...], listening: Listening, addressed: bool) -> Match | None:
         mended = tuple(word._replace(key=self._nearest(word.key)) for word in words)
@@ -242,4 +251,6 @@ def _plain(intent: Intent) -> Intent:
         return replace(intent, name=intent.name if intent.kind == "that_was" else None, other=None)
     if intent.kind in ("charge", "refund") and intent.number == 1:
         return replace(intent, number=None)
-    return replace(intent, variant="", form=Form.CASUAL) if intent.variant == "casual" else intent
+    if intent.variant == "casual":
+        return replace(intent, variant="", form=Form.CASUAL)
+    return Intent(intent.kind) if intent.kind in ("yes", "no") else intent

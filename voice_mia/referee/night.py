@@ -83,7 +83,8 @@ def new_game(talk: Conversation, intent: Intent) -> None:
     if talk.state.over and intent.kind == "rematch":
         begin()
     else:
-        talk.ask(Question(line("ask_new_game"), begin, lambda: carry_on(talk, intent), costly=True))
+        stay = partial(carry_on, talk, intent)
+        talk.ask(Question(line("ask_new_game"), begin, stay, scope="new_game", costly=True))
 
 
 def quit_playing(talk: Conversation, intent: Intent) -> None:
@@ -97,7 +98,7 @@ def quit_playing(talk: Conversation, intent: Intent) -> None:
         else:
             carry_on(talk, intent)
 
-    talk.ask(Question(line("ask_quit"), leave, stay, costly=True))
+    talk.ask(Question(line("ask_quit"), leave, stay, scope="quit", costly=True))
 
 
 def change_manner(talk: Conversation, intent: Intent) -> None:
