@@ -24,7 +24,9 @@ everywhere = pytest.mark.parametrize("code", grammar.languages())
 PHASES = [{"game", "claim"}, {"game", "reveal"}, {"game", "over"}, {"paused"}, {"offer", "answer"}] + [
     {"setup", "answer", step} for step in ("names", "rules", "ready")
 ]
-PHASES += [{"answer", scope} for scope in ("who", "more", "quit", "new_game")]
+PHASES += [
+    {"answer", scope} for scope in ("who", "more", "quit", "new_game", "manner", "rematch", "reminder")
+]
 FILLINGS = {
     "value": "43",
     "slip": "41",

@@ -130,7 +130,21 @@ def test_an_answer_may_repeat_the_question():
     """)
 
 
-def test_an_answer_with_strange_words_brings_the_question_back_once():
+def test_answers_as_people_give_them():
+    Evening("Anna,Ben", "lives=1").talk("""
+        Referee, louder            => Like this?
+        much better                => Okay.
+        Referee, quit
+        no, the night is young     => On we go. ...
+        43
+        yes, I doubt it            => Ben doubts Anna. ...
+        31                         => ... Rematch?
+        yes, that was close        => Rematch?
+        yep, one more              => Anna starts.
+    """)
+
+
+def test_strange_words_after_a_yes_bring_the_question_back_once():
     Evening().talk("""
         Referee, quit              => Really quit?
         yes, but after this round  => Really quit?

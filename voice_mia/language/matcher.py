@@ -137,11 +137,12 @@ class Matcher:
         return request if request and vague else found
 
     def _answer_and_more(self, words: tuple[Word, ...], listening: Listening) -> Match | None:
-        """A yes or no with words after it that may reverse it, so the question is put once more."""
+        """A yes or no with strange words after it, which is acted on only if it changes nothing."""
         found = self._best(words[:1], listening, False) if len(words) <= LONGEST_ANSWER else None
-        if found and found.intent.kind in ("yes", "no") and found.intent.form is not Form.CASUAL:
-            return Match(replace(found.intent, form=Form.CASUAL), sure=False)
-        return None
+        if not found or found.intent.kind not in ("yes", "no") or found.intent.form is Form.CASUAL:
+            return None
+        safe = found.intent.kind == "no" and "offer" not in listening.scopes
+        return Match(replace(found.intent, form=Form.CASUAL), sure=safe, rough=True)
 
     def _nearly(self, words: tuple[Word, ...], listening: Listening, addressed: bool) -> Match | None:
         mended = tuple(word._replace(key=self._nearest(word.key)) for word in words)

@@ -122,7 +122,12 @@ class Conversation:
             if len(step.state.seats) > 1:
                 self.ask(
                     Question(
-                        line("rematch"), self.rematch, self._no_rematch, patience=120, outlasts_queries=True
+                        line("rematch"),
+                        self.rematch,
+                        self._no_rematch,
+                        scope="rematch",
+                        patience=120,
+                        outlasts_queries=True,
                     )
                 )
         return True

@@ -59,8 +59,8 @@ def carry_on(talk: Conversation, intent: Intent) -> None:
 
 
 def remind(talk: Conversation) -> None:
-    reminder = line("reminder")
-    talk.ask(Question(reminder, lambda: talk.say("okay"), lambda: quit_playing(talk, Intent("quit"))))
+    offer_to_quit = partial(quit_playing, talk, Intent("quit"))
+    talk.ask(Question(line("reminder"), lambda: talk.say("okay"), offer_to_quit, scope="reminder"))
     talk.say_standing()
 
 
