@@ -167,6 +167,15 @@ def test_only_talk_just_before_a_call_casts_doubt_on_it(whisper, before, pause, 
     assert (len(heard), ear.utterance.amid_talk) == (1, amid_talk)
 
 
+def test_a_bare_name_answers_who_and_a_call_still_gets_through(whisper):
+    evening, heard = Evening("Priya,Tom,Lena"), []
+    evening.say("Referee, he is leaving")
+    Ear(whisper, evening.table.context).hear(flite.recording("Tom", "sixty four", voice="rms"), heard.append)
+    name, call = (each.understanding for each in heard)
+    assert (name.verdict, name.intent.name) == (Verdict.ACT, "Tom")
+    assert (call.verdict, call.intent.value) == (Verdict.ACT, 64)
+
+
 def test_a_prompt_keeps_within_the_model_however_long_the_names(whisper):
     opening = whisper.vocabulary.opening("en", "Χρυσόστομος Παπαδόπουλος, " * 20)
     assert len(opening) < 448 // 2

@@ -38,6 +38,7 @@ class Expectation:
     ambiguous: tuple[Digits, ...]
     free_speech: bool  # names or rules may come, in any words and with pauses
     request_prompt: str = ""  # for a second try at something that was said to the referee
+    who_prompt: str = ""  # the same, while the referee is waiting for a player's name
 
 
 def expect(matcher: Matcher, listening: Listening) -> Expectation:
@@ -45,6 +46,7 @@ def expect(matcher: Matcher, listening: Listening) -> Expectation:
     recognition = grammar.words["recognition"]
     free_speech = bool(listening.scopes & {"setup", "dictation", "choice"}) or listening.addressed
     step = "names" if "names" in listening.scopes else "rules" if "setup" in listening.scopes else ""
+    names, scopes = ", ".join(listening.names), listening.scopes
     die = {pips: grammar.number_words(pips)[0] for pips in range(1, 7)}
     return Expectation(
         language=grammar.code,
@@ -62,9 +64,8 @@ def expect(matcher: Matcher, listening: Listening) -> Expectation:
             for low in range(1, high)
         ),
         free_speech=free_speech,
-        request_prompt=recognition["request_prompt"].format(names=", ".join(listening.names))
-        if "game" in listening.scopes
-        else "",
+        request_prompt=recognition["request_prompt"].format(names=names) if "game" in scopes else "",
+        who_prompt=recognition["who_prompt"].format(names=names) if "who" in scopes else "",
     )
 
 

@@ -23,7 +23,7 @@ TOO_LOW_PRIOR = 0.2  # people seldom claim too low
 CLEARLY_HEARD = 0.8  # above this, a claim that is too low stays what it is
 
 COSTLY = frozenset(
-    {"doubt", "reveal", "give_up", "charge", "riedo", "dropped_die", "breach", "show_it", "leave"}
+    {"doubt", "reveal", "give_up", "charge", "riedo", "dropped_die", "breach", "show_it", "leave", "name"}
 )
 # Asking about these would be more of a nuisance than missing them.
 NOT_WORTH_A_QUESTION = HARMLESS | {"believe", "attention", "hush"}

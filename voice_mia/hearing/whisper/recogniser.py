@@ -16,7 +16,7 @@ from voice_mia.language.expectation import Digits, Expectation, Hypothesis
 from voice_mia.sound import RATE, Samples, silence
 
 TOKENS_PER_SECOND = 7
-CLEAR_REQUEST = 0.9
+CLEAR_ENOUGH = 0.9  # to need no second try
 LONGEST_WAKE_WORD = 1.0  # seconds
 LONGEST_OPENING = 64  # tokens, for the usual prompts
 WORD_CLEARLY_BETTER = 1.0  # how much "forty-six" must beat "four six" by, for "46" to be the word
@@ -29,7 +29,7 @@ class WhisperRecogniser:
         self.network = Network(folder)
         self.vocabulary = Vocabulary(folder / "vocabulary.json")
         self._guide = lru_cache(maxsize=8)(lambda phrases: Guide(self.vocabulary, phrases))
-        self._unheard = lru_cache(maxsize=3)(self._without_speech)
+        self._unheard = lru_cache(maxsize=4)(self._without_speech)
         # The runtime keeps what its longest utterance needed. Taken now, memory stays level all night.
         longest = self.network.encode(silence(LONGEST_SECONDS))
         Search(self.network, self.vocabulary, longest, [self.vocabulary.end] * LONGEST_OPENING)
@@ -45,9 +45,8 @@ class WhisperRecogniser:
         sound, seconds = self.network.encode(samples), len(samples) / RATE
         hypotheses = self._weighed(sound, seconds, shape, expectation)
         # Whisper needs to be told the names, but a prompt that holds them is a poor one for calls.
-        if expectation.request_prompt and _unclear_request(hypotheses[0], shape, expectation):
-            with_names = replace(expectation, prompt=expectation.request_prompt)
-            return self._weighed(sound, seconds, shape, with_names)
+        if prompt := _second_prompt(hypotheses[0], shape, expectation):
+            return self._weighed(sound, seconds, shape, replace(expectation, prompt=prompt))
         return hypotheses
 
     def _weighed(
@@ -74,10 +73,12 @@ class WhisperRecogniser:
         return transcripts
 
 
-def _unclear_request(best: Hypothesis, shape: Shape, expectation: Expectation) -> bool:
+def _second_prompt(best: Hypothesis, shape: Shape, expectation: Expectation) -> str:
     fit = expectation.odds.fit(best.text)
+    if fit.meant and best.probability > CLEAR_ENOUGH:
+        return ""
     broken_off = best.text in expectation.wake and shape.span > LONGEST_WAKE_WORD
-    return (fit.request or broken_off) and not (fit.meant and best.probability > CLEAR_REQUEST)
+    return expectation.request_prompt if fit.request or broken_off else expectation.who_prompt
 
 
 def _told_apart(transcripts: list[Transcript], digits: Digits, search: Search) -> list[Transcript]:
