@@ -139,7 +139,8 @@ def test_answers_as_people_give_them():
         43
         yes, I doubt it            => Ben doubts Anna. ...
         31                         => ... Rematch?
-        yes, that was close        => Rematch?
+        no, I really had it        => Rematch?
+        yes, that was close        =>
         yep, one more              => Anna starts.
     """)
 

@@ -38,7 +38,6 @@ class Utterance:
     interpreter: Interpreter
     listening: Listening
     decoding: Decoding
-    amid_talk: bool = False
     length: int = 0
     voiced: int = 0
     quiet: int = 0  # frames since the last voiced one
@@ -48,6 +47,7 @@ class Utterance:
     after_waiting: bool = False  # whether that pause was long enough to have been the end
     guess: Understanding | None = None
     unfinished: bool = False
+    amid_talk: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -102,7 +102,7 @@ class Ear:
             interpreter, listening = self._context()
             decoding = self.recogniser.begin(interpreter.expectation(listening))
             amid_talk = self._frames_heard - self._talk_ended < BREATH
-            utterance = self.utterance = Utterance(interpreter, listening, decoding, amid_talk)
+            utterance = self.utterance = Utterance(interpreter, listening, decoding, amid_talk=amid_talk)
             for earlier in list(self._recent)[:-1]:
                 decoding.feed(earlier, voiced=False)
                 utterance.length += 1

@@ -46,8 +46,12 @@ def expect(matcher: Matcher, listening: Listening) -> Expectation:
     recognition = grammar.words["recognition"]
     free_speech = bool(listening.scopes & {"setup", "dictation", "choice"}) or listening.addressed
     step = "names" if "names" in listening.scopes else "rules" if "setup" in listening.scopes else ""
-    names, scopes = ", ".join(listening.names), listening.scopes
     die = {pips: grammar.number_words(pips)[0] for pips in range(1, 7)}
+
+    def with_names(key: str, scope: str) -> str:
+        prompt: str = recognition.get(key, "") if scope in listening.scopes else ""
+        return prompt.format(names=", ".join(listening.names))
+
     return Expectation(
         language=grammar.code,
         phrases=tuple(dict.fromkeys(_phrases(matcher, listening, free_speech))),
@@ -64,8 +68,8 @@ def expect(matcher: Matcher, listening: Listening) -> Expectation:
             for low in range(1, high)
         ),
         free_speech=free_speech,
-        request_prompt=recognition["request_prompt"].format(names=names) if "game" in scopes else "",
-        who_prompt=recognition["who_prompt"].format(names=names) if "who" in scopes else "",
+        request_prompt=with_names("request_prompt", "game"),
+        who_prompt=with_names("who_prompt", "who"),
     )
 
 

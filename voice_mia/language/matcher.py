@@ -70,9 +70,8 @@ class Matcher:
         choice = self._rule_wordings.read(words, ()) if "choice" in scopes else None
         found = Match(choice[0]) if choice else self._best(words, listening, addressed)
         if found is None:
-            found = self._in_other_words(words, listening, addressed) or self._answer_and_more(
-                words, listening
-            )
+            found = self._in_other_words(words, listening, addressed)
+            found = found or self._answer_and_more(words, listening)
         elif found.intent.kind == "names":
             found = self._open(words, listening, addressed, found)
         elif found.intent.kind == "join":  # "add swimming"
@@ -141,7 +140,8 @@ class Matcher:
         found = self._best(words[:1], listening, False) if len(words) <= LONGEST_ANSWER else None
         if not found or found.intent.kind not in ("yes", "no") or found.intent.form is Form.CASUAL:
             return None
-        safe = found.intent.kind == "no" and "offer" not in listening.scopes
+        # Other questions stay open through chatter, and "no, I really had it" declines no rematch.
+        safe = found.intent.kind == "no" and listening.costly_answer and "offer" not in listening.scopes
         return Match(replace(found.intent, form=Form.CASUAL), sure=safe, rough=True)
 
     def _nearly(self, words: tuple[Word, ...], listening: Listening, addressed: bool) -> Match | None:
