@@ -30,6 +30,7 @@ class WhisperRecogniser:
         self.vocabulary = Vocabulary(folder / "vocabulary.json")
         self._guide = lru_cache(maxsize=8)(lambda phrases: Guide(self.vocabulary, phrases))
         self._unheard = lru_cache(maxsize=4)(self._without_speech)
+        self._hiss = self.network.encode(np.random.default_rng(0).normal(0, 0.1, RATE).astype(np.float32))
         # The runtime keeps what its longest utterance needed. Taken now, memory stays level all night.
         longest = self.network.encode(silence(LONGEST_SECONDS))
         Search(self.network, self.vocabulary, longest, [self.vocabulary.end] * LONGEST_OPENING)
@@ -59,9 +60,7 @@ class WhisperRecogniser:
 
     def _without_speech(self, language: str, prompt: str) -> Search:
         """A search in plain hiss, which shows what Whisper expects before it has heard anything."""
-        hiss = np.random.default_rng(0).normal(0, 0.1, RATE).astype(np.float32)
-        opening = self.vocabulary.opening(language, prompt)
-        return Search(self.network, self.vocabulary, self.network.encode(hiss), opening)
+        return Search(self.network, self.vocabulary, self._hiss, self.vocabulary.opening(language, prompt))
 
     def transcripts(self, sound: Sound, seconds: float, expectation: Expectation) -> list[Transcript]:
         guide = self._guide(expectation.phrases)
