@@ -74,7 +74,7 @@ class Interpreter:
         text, match = best_of[intent]
         certainty = weighed[intent]
         backwards = match.intent.form is Form.BACKWARDS and intent.kind != "reveal"
-        # The prior may choose what to ask about, but never what to do.
+        # The prior may settle a doubtful call, but only for what was heard best.
         if (
             certainty >= self._needed(match.intent, listening, overlapped, amid_talk)
             and match.sure
