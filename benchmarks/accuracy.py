@@ -9,25 +9,26 @@ import click
 from benchmarks import baselines
 from benchmarks.corpus import CALL_GROUPS, Corpus, folder_argument
 from voice_mia.cli import options
-from voice_mia.hearing.calls import hear_call
 from voice_mia.hearing.voice_detector import Silero
 from voice_mia.hearing.whisper.recogniser import WhisperRecogniser
+from voice_mia.hosts.single_call import hear_call
 from voice_mia.language.words import squash
-from voice_mia.referee.intents import Verdict
+from voice_mia.messages.intents import Claim
+from voice_mia.messages.readings import Decision
 from voice_mia.sound import Samples
 
 ROOMS = {"quiet": 30, "lively": 15, "pub": 6}  # dB from the noise to the speech
 
-Hearer = Callable[[Samples], tuple[Verdict, str]]
+Hearer = Callable[[Samples], tuple[Decision, str]]
 Tally = dict[tuple[str, str, str], Counter[str]]  # by hearer, room and group
 
 
 def _exact(transcribe: Callable[[Samples], str], language: str) -> Hearer:
     calls = baselines.calls(language)
 
-    def hear(samples: Samples) -> tuple[Verdict, str]:
+    def hear(samples: Samples) -> tuple[Decision, str]:
         found = calls.get(squash(transcribe(samples)))
-        return (Verdict.ACT, found[1]) if found else (Verdict.IGNORE, "")
+        return (Decision.ACT, found[1]) if found else (Decision.IGNORE, "")
 
     return hear
 
@@ -73,12 +74,12 @@ def main(
     corpus, silero = Corpus(folder, language, seed), Silero()
     recogniser = options.load_recogniser(engine, model, language)
 
-    def ours(samples: Samples) -> tuple[Verdict, str]:
+    def ours(samples: Samples) -> tuple[Decision, str]:
         understood = hear_call(recogniser, [samples], language, silero)
         intent = understood.intent
         if intent is None:
-            return Verdict.IGNORE, ""
-        return understood.verdict, str(intent.value) if intent.kind == "claim" else intent.kind
+            return Decision.IGNORE, ""
+        return understood.decision, str(intent.value) if isinstance(intent, Claim) else intent.kind()
 
     hearers: dict[str, Hearer] = {"voice-mia": ours}
     if not alone and isinstance(recogniser, WhisperRecogniser):
@@ -93,13 +94,13 @@ def main(
             for name, hear in hearers.items():
                 verdict, meaning = hear(samples)
                 outcome = (
-                    verdict if verdict is not Verdict.ACT else "right" if meaning == clip.expect else "wrong"
+                    verdict if verdict is not Decision.ACT else "right" if meaning == clip.expect else "wrong"
                 )
                 for group in ("all", clip.group):
                     tally[name, room, group][outcome] += 1
     print(f"{'':30}  right  or asked  wrong  calls")
     for key, count in sorted(tally.items()):
-        right, asked, wrong = (_percent(count, *of) for of in (["right"], ["right", Verdict.ASK], ["wrong"]))
+        right, asked, wrong = (_percent(count, *of) for of in (["right"], ["right", Decision.ASK], ["wrong"]))
         print(f"{' '.join(key):30} {right:6.1f} {asked:9.1f} {wrong:6.1f} {count.total():6}")
     if plot:
         _plot(tally, list(hearers), plot)

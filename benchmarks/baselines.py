@@ -3,10 +3,11 @@
 import numpy as np
 from pocketsphinx import Decoder
 
-from voice_mia.hearing.calls import MID_ROUND
 from voice_mia.hearing.whisper.recogniser import WhisperRecogniser
-from voice_mia.language.interpreter import interpreter
+from voice_mia.hosts.single_call import mid_round
 from voice_mia.language.words import squash
+from voice_mia.messages.inputs import Utterance
+from voice_mia.messages.intents import Claim, Doubt
 from voice_mia.sound import Samples, pcm16
 
 MOST_TOKENS = 24
@@ -14,11 +15,10 @@ MOST_TOKENS = 24
 
 def calls(language: str) -> dict[str, tuple[str, str]]:
     """The phrases for claims and doubts, by their squashed text, each with its value or "doubt"."""
-    reader, found = interpreter(language), {}
-    for phrase in reader.expectation(MID_ROUND).phrases:
-        match = reader.matcher.match(phrase, MID_ROUND)
-        if match and match.intent.kind in ("claim", "doubt"):
-            found[squash(phrase)] = phrase, str(match.intent.value or "doubt")
+    table, found = mid_round(language), {}
+    for phrase in table.expectation().phrases:
+        if isinstance(meaning := table.preview(Utterance.typed(phrase)).meaning, Claim | Doubt):
+            found[squash(phrase)] = phrase, str(meaning.value or "doubt")
     return found
 
 

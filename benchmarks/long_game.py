@@ -8,6 +8,7 @@ from pathlib import Path
 from statistics import mean
 
 from voice_mia.game.house_rules import HouseRules
+from voice_mia.messages.inputs import Utterance
 from voice_mia.storage.keeper import Keeper
 from voice_mia.table import Table
 
@@ -19,9 +20,9 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as home, closing(Keeper(Path(home))) as keeper:
         table, words, times = Table(keeper=keeper), cycle(ROUND), []
         table.open(("Anna", "Ben", "Cleo"), HouseRules(ending="never"))
-        while len(table.talk.history.steps) < MOVES:
+        while table.conversation.history.length < MOVES:
             start = time.perf_counter()
-            table.read(next(words))
+            table.handle(Utterance.typed(next(words)))
             times.append(1000 * (time.perf_counter() - start))
     early, late = mean(times[len(ROUND) : SAMPLE]), mean(times[-SAMPLE:])  # the first round loads the grammar
     print(f"early {early:.2f} ms, late {late:.2f} ms ({late / early:.2f} times)")

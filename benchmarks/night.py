@@ -14,10 +14,10 @@ from voice_mia.game.house_rules import HouseRules
 from voice_mia.game.play import legal_claims
 from voice_mia.game.state import Phase
 from voice_mia.hearing.ear import Ear
-from voice_mia.recorded import referee_recording
+from voice_mia.hosts.recording import Recording
 from voice_mia.sound import Samples, silence
 from voice_mia.storage.keeper import Keeper
-from voice_mia.table import Table
+from voice_mia.table import Reply, Table
 
 SETTLED = 600  # seconds
 TALK_AFTER_A_CALL = 0.3
@@ -27,7 +27,7 @@ def _evening(corpus: Corpus, table: Table, ear: Ear, seconds: float) -> Iterator
     """Players who call what the game allows, and talk in between."""
     clips, talk, random = corpus.clips(*CALL_GROUPS), corpus.talk(10), corpus.random
     while ear.now < seconds:
-        state = table.talk.state
+        state = table.conversation.state
         higher = [str(value) for value in legal_claims(state)[:6]] if state.phase is Phase.CLAIM else []
         doubting = state.phase is Phase.CLAIM and state.standing and (not higher or random.random() < 0.3)
         wanted = ["doubt"] if doubting else higher
@@ -43,12 +43,15 @@ def _evening(corpus: Corpus, table: Table, ear: Ear, seconds: float) -> Iterator
 def main(folder: Path, engine: str, model: str | None, hours: float) -> None:
     with tempfile.TemporaryDirectory() as home, closing(Keeper(Path(home))) as keeper:
         table, memory = Table(keeper=keeper), []
-        ear = Ear(options.load_recogniser(engine, model, "en"), table.context)
-        table.open(("Anna", "Ben", "Cleo"), HouseRules(ending="never"))
-        for exchange in referee_recording(table, ear, _evening(Corpus(folder), table, ear, hours * 3600)):
-            if exchange.at > SETTLED:
+        ear = Ear(options.load_recogniser(engine, model, "en"), table)
+
+        def note(reply: Reply) -> None:
+            if reply.at > SETTLED:
                 memory.append(psutil.Process().memory_info().rss / 1e6)
-    print(f"{ear.now / 3600:.1f} hours, {len(table.talk.history.steps)} moves")
+
+        opening = table.open(("Anna", "Ben", "Cleo"), HouseRules(ending="never"))
+        Recording(table, ear, note).run(opening, _evening(Corpus(folder), table, ear, hours * 3600))
+    print(f"{ear.now / 3600:.1f} hours, {table.conversation.history.length} moves")
     print(f"MB after ten minutes, at most, at the end: {memory[0]:.0f}, {max(memory):.0f}, {memory[-1]:.0f}")
 
 

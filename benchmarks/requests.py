@@ -15,10 +15,13 @@ from voice_mia.game.house_rules import HouseRules
 from voice_mia.hearing import recording
 from voice_mia.hearing.ear import Ear
 from voice_mia.hearing.recogniser import Recogniser
-from voice_mia.recorded import referee_recording
-from voice_mia.referee.intents import Intent, Understanding, Verdict
+from voice_mia.hosts.recording import Recording
+from voice_mia.messages import intents
+from voice_mia.messages.inputs import Utterance
+from voice_mia.messages.intents import Intent
+from voice_mia.messages.readings import Decision
 from voice_mia.sound import Samples, silence
-from voice_mia.table import Table
+from voice_mia.table import Reply, Table, Understood
 
 LINES = Path(__file__).with_suffix(".txt").read_text(encoding="utf-8").splitlines()
 FLITE = ("rms", "slt", "awb")
@@ -46,32 +49,40 @@ def _spoken(text: str, voice: str) -> Samples:
 def _table(players: tuple[str, ...]) -> Table:
     table = Table()
     table.open(players, HouseRules())
-    table.read("32")
+    table.handle(Utterance.typed("32"))
     return table
 
 
 def _meaning(intent: Intent) -> Intent:
     """A new name may be spelled in any way, because it is read back."""
-    return replace(intent, guests=("",) * len(intent.guests))
+    return (
+        replace(intent, guests=("",) * len(intent.guests))
+        if isinstance(intent, intents.WithGuests)
+        else intent
+    )
 
 
-def _heard(recogniser: Recogniser, players: tuple[str, ...], sound: Samples) -> list[Understanding]:
-    table = _table(players)
-    exchanges = referee_recording(table, Ear(recogniser, table.context), [sound, silence(1.5)])
-    return [exchange.understood for exchange in exchanges if exchange.understood]
+def _heard(recogniser: Recogniser, players: tuple[str, ...], sound: Samples) -> list[Understood]:
+    table, replies = _table(players), list[Reply]()
+    Recording(table, Ear(recogniser, table), replies.append).feed(np.concatenate([sound, silence(1.5)]))
+    return [reply.understood for reply in replies if reply.understood]
 
 
-def _outcome(heard: list[Understanding], meant: Intent) -> str:
-    outcomes = {_judged(each.intent, each.verdict, meant) for each in heard if each.intent}
+def _outcome(heard: list[Understood], meant: Intent) -> str:
+    outcomes = {_judged(each.intent, each.decision, meant) for each in heard if each.intent}
     return next((outcome for outcome in ("wrong", "right", "asked") if outcome in outcomes), "missed")
 
 
-def _judged(intent: Intent, verdict: Verdict, meant: Intent) -> str:
+def _judged(intent: Intent, verdict: Decision, meant: Intent) -> str:
     if _meaning(intent) == _meaning(meant):
-        return "right" if verdict is Verdict.ACT else "asked"
-    if intent == replace(meant, name=None):  # the referee asks who
+        return "right" if verdict is Decision.ACT else "asked"
+    if type(intent) is type(meant) and (
+        vars(intent).get("names") == () or vars(intent).get("name", "") is None
+    ):  # the referee asks who
         return "asked"
-    moved = verdict is Verdict.ACT and intent.kind not in ("attention", "unknown", "unclear_rule")
+    moved = verdict is Decision.ACT and not isinstance(
+        intent, intents.Attention | intents.Unclear | intents.UnclearRule
+    )
     return "wrong" if moved else "missed"
 
 
@@ -89,14 +100,14 @@ def main(folder: Path, engine: str, model: str | None, seed: int, noise: int, pi
         for line in LINES:
             a, b, c, new = corpus.random.choice(PARTIES)
             text = line.format(a=a, b=b, c=c, new=new)
-            typed = _table((a, b, c)).read(text).understood
-            if not (typed and typed.intent and typed.verdict is Verdict.ACT):
+            typed = _table((a, b, c)).handle(Utterance.typed(text)).understood
+            if not (typed and typed.intent and typed.decision is Decision.ACT):
                 raise click.ClickException(f'"{text}" means nothing even when it is typed.')
             heard = _heard(recogniser, (a, b, c), corpus.call(Clip("", "", _spoken(text, voice)), noise))
             count[outcome := _outcome(heard, typed.intent)] += 1
             if outcome != "right":
                 print(
-                    f"{outcome:6} {Path(voice).stem}: {text} => {[each.heard for each in heard]}", flush=True
+                    f"{outcome:6} {Path(voice).stem}: {text} => {[each.text for each in heard]}", flush=True
                 )
     shares = (
         f"{100 * count[name] / count.total():.1f}% {name}" for name in ("right", "asked", "missed", "wrong")

@@ -10,10 +10,10 @@ import click
 from benchmarks.baselines import PocketSphinx, StockWhisper
 from benchmarks.corpus import CALL_GROUPS, Corpus, folder_argument
 from voice_mia.cli import options
-from voice_mia.hearing.calls import MID_ROUND
 from voice_mia.hearing.recogniser import recognise
 from voice_mia.hearing.whisper.recogniser import WhisperRecogniser
-from voice_mia.language.interpreter import interpreter
+from voice_mia.hosts.single_call import mid_round
+from voice_mia.messages.inputs import Utterance
 from voice_mia.sound import Samples
 
 
@@ -21,16 +21,16 @@ from voice_mia.sound import Samples
 @folder_argument
 @click.option("--model")
 def main(folder: Path, model: str | None) -> None:
-    corpus, whisper, reader = (
+    corpus, whisper, table = (
         Corpus(folder),
         options.load_recogniser("whisper", model, "en"),
-        interpreter("en"),
+        mid_round("en"),
     )
     assert isinstance(whisper, WhisperRecogniser)
-    expectation = reader.expectation(MID_ROUND)
+    expectation = table.expectation()
     whisper.prepare(expectation)
     ways: dict[str, Callable[[Samples], object]] = {
-        "voice-mia": lambda call: reader.understand(recognise(whisper, call, expectation), MID_ROUND),
+        "voice-mia": lambda call: table.preview(Utterance(tuple(recognise(whisper, call, expectation)))),
         "stock Whisper": StockWhisper(whisper, "en"),
         "PocketSphinx": PocketSphinx(),
     }

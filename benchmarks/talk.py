@@ -1,6 +1,6 @@
 """How often table talk moves the game or makes the referee speak, while a claim of 32 stands."""
 
-from itertools import islice
+from itertools import islice, pairwise
 from pathlib import Path
 
 import click
@@ -10,10 +10,11 @@ from voice_mia.cli import options
 from voice_mia.game.house_rules import HouseRules
 from voice_mia.hearing.ear import Ear
 from voice_mia.hearing.recogniser import Recogniser
-from voice_mia.recorded import referee_recording
+from voice_mia.hosts.recording import Recording
+from voice_mia.messages.inputs import Utterance
 from voice_mia.referee.conversation import Manner
 from voice_mia.sound import RATE, Frames, Samples
-from voice_mia.table import Table
+from voice_mia.table import Reply, Table
 
 STRETCH = 120  # seconds, after which the game starts afresh
 
@@ -22,12 +23,15 @@ def _reactions(recogniser: Recogniser, language: str, talk: Samples) -> list[tup
     """For each reply, whether the game moved, and what was said."""
     table = Table(Manner(language))
     table.open(("Anna", "Ben", "Cleo"), HouseRules())
-    state, found = table.read("32").state, []
-    for exchange in referee_recording(table, Ear(recogniser, table.context), Frames(RATE).cut(talk)):
-        if exchange.understood and exchange.said:
-            found.append((exchange.state != state, f"{exchange.understood.heard} => {exchange.said}"))
-        state = exchange.state
-    return found
+    replies: list[Reply] = []
+    Recording(table, Ear(recogniser, table), replies.append).run(
+        table.handle(Utterance.typed("32")), Frames(RATE).cut(talk)
+    )
+    return [
+        (reply.state != before.state, f"{reply.understood.text} => {reply.said}")
+        for before, reply in pairwise(replies)
+        if reply.understood and reply.said
+    ]
 
 
 @click.command(help=__doc__)

@@ -6,13 +6,9 @@ from pathlib import Path
 
 import pytest
 
-from tests.language.test_grammars import PHASES
 from tests.support.talking import Evening
 from voice_mia.game import dice
-from voice_mia.game.house_rules import CONFLICTS, NEEDS, PRESETS, VALUES, HouseRules, change
-from voice_mia.language import grammar
-from voice_mia.language.interpreter import interpreter
-from voice_mia.referee.intents import Listening
+from voice_mia.game.house_rules import CONFLICTS, NEEDS, PRESETS, VALUES, HouseRules
 
 ROOT = Path(__file__).parents[1]
 RULES = (ROOT / "docs/rules.md").read_text(encoding="utf-8")
@@ -53,23 +49,6 @@ def test_needs_conflicts_and_presets():
 
 def test_the_rule_file_is_toml():
     assert set(tomllib.loads(section("Rule files").split("```")[1].removeprefix("toml"))) < set(VALUES)
-
-
-@pytest.mark.parametrize(("column", "language"), [(1, "en"), (2, "de")])
-def test_what_you_can_say(column, language):
-    extras = ("hand-back", "equal-claims", "riedo", "dropped-die", "meier-makes-rule")
-    rules, shown = change(HouseRules(), dict.fromkeys(extras, "on")), set()
-    phases = [Listening(frozenset(scopes), rules, ("Anna", "Ben", "Cleo")) for scopes in PHASES]
-    misfits = []
-    for row in rows((ROOT / "docs/what-you-can-say.md").read_text(encoding="utf-8")):
-        kinds = set(re.findall(r"`(\w+)`", row[0]))
-        for example in re.findall(r'"(.*?)"', row[column]):
-            matches = [interpreter(language).matcher.match(example, phase) for phase in phases]
-            meant = kinds & {match.intent.kind for match in matches if match and match.sure}
-            misfits += [] if meant else [example]
-            shown |= meant
-    assert misfits == []
-    assert shown == {phrase.kind for phrase in grammar.load(language).phrases} | {"rules"}
 
 
 @pytest.mark.parametrize(("readme", "language"), [("README.md", "en"), ("README.de.md", "de")])

@@ -1,37 +1,51 @@
-"""One table for one night: utterances in, saved and phrased replies out. Every input drives this."""
+"""One table for one night. A host hands it what happened, and gets a reply that is already saved."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from voice_mia.game.house_rules import HouseRules
-from voice_mia.game.state import Seat, State
-from voice_mia.language.expectation import Hypothesis
-from voice_mia.language.interpreter import Interpreter, interpreter
-from voice_mia.language.matcher import MAX_CHARACTERS
+from voice_mia.game.state import State
+from voice_mia.language.expectation import Expectation, expect
 from voice_mia.language.phrasing import Phrasing, sentences
-from voice_mia.referee.conversation import Manner
-from voice_mia.referee.intents import Listening, Understanding
-from voice_mia.referee.lines import Line, line
-from voice_mia.referee.referee import Referee
+from voice_mia.language.reader import Reader, reader
+from voice_mia.messages import intents
+from voice_mia.messages.effects import Effect
+from voice_mia.messages.inputs import Input, Report, Tick, Utterance
+from voice_mia.messages.intents import Intent
+from voice_mia.messages.lines import Line
+from voice_mia.messages.readings import Decision, Preview
+from voice_mia.referee import referee
+from voice_mia.referee.conversation import Conversation, Manner, Memory
+from voice_mia.referee.handlers.opening import Open
+from voice_mia.referee.listening import listening
+from voice_mia.referee.plan import Plan
+from voice_mia.referee.referee import Transition
 from voice_mia.storage.keeper import Keeper
 
 
-class Said(NamedTuple):
+class Phrased(NamedTuple):
+    """One sentence of a line."""
+
     text: str
     vital: bool
 
 
-@dataclass(frozen=True, slots=True)
-class Exchange:
-    """`understood` is None when the referee speaks unprompted."""
+class Understood(NamedTuple):
+    text: str
+    intent: Intent | None  # None for talk
+    decision: Decision
 
+
+@dataclass(frozen=True, slots=True)
+class Reply:
     at: float
-    understood: Understanding | None
-    sentences: tuple[Said, ...]
+    understood: Understood | None  # None when the referee speaks unprompted
+    sentences: tuple[Phrased, ...]
+    effects: tuple[Effect, ...]
     phase: str
     state: State
-    language: str
+    manner: Manner
 
     @property
     def said(self) -> str:
@@ -41,58 +55,85 @@ class Exchange:
 class Table:
     def __init__(self, manner: Manner | None = None, keeper: Keeper | None = None) -> None:
         self.keeper = keeper
-        self.referee = Referee(manner, keeper.memory if keeper else None)
-        self.talk = self.referee.talk
-        # Gets ready for another language, or says that it can't.
-        self.switch_language: Callable[[str], bool] = lambda language: True
-        self.can_check_sound = False
+        self._conversation = Conversation(manner or Manner(), keeper.memory if keeper else Memory())
+        self._first_language = self.manner.language
+
+    @property
+    def conversation(self) -> Conversation:
+        return self._conversation
+
+    @property
+    def manner(self) -> Manner:
+        return self._conversation.manner
+
+    @property
+    def _reader(self) -> Reader:
+        return reader(self.manner.language)
 
     def open(
         self, players: tuple[str, ...], rules: HouseRules, new: bool = False, first: Sequence[Line] = ()
-    ) -> Exchange:
-        unfinished = self.keeper.unfinished(players) if self.keeper and not new else None
-        lines = self.referee.open(players, rules, unfinished)
-        return self.announce([*first, *self._save(), *lines], 0.0)
+    ) -> Reply:
+        saved = self.keeper.tonight(players) if self.keeper and not new else None
+        return self._commit(
+            Transition(Plan(self._conversation).tell(*first).do(Open(players, rules, saved))), 0.0
+        )
 
-    def context(self) -> tuple[Interpreter, Listening]:
-        return interpreter(self.talk.manner.language), self.referee.listening()
+    def handle(self, happened: Input) -> Reply:
+        match happened:
+            case Tick():
+                return self._commit(referee.tick(self._conversation, happened), happened.at)
+            case Report():
+                return self._commit(referee.note(self._conversation, happened), happened.at)
+        transition = self._consider(happened)
+        reading = transition.reading
+        understood = Understood(
+            reading.text if reading else happened.text,
+            reading.intent if reading else None,
+            transition.decision,
+        )
+        return self._commit(transition, happened.at, understood)
 
-    def read(self, text: str) -> Exchange:
-        """A typed utterance."""
-        reader, listening = self.context()
-        return self.hear(reader.understand([Hypothesis(text[: MAX_CHARACTERS + 1])], listening), 0.0)
+    def _consider(self, utterance: Utterance) -> Transition:
+        conversation = referee.as_of(self._conversation, utterance.at)
+        return referee.hear(conversation, utterance, self._reader.read(utterance, listening(conversation)))
 
-    def hear(self, understood: Understanding, at: float) -> Exchange:
-        talk, language = self.talk, self.talk.manner.language
-        lines = self.referee.hear(understood, at)
-        if talk.manner.language != language and not self.switch_language(talk.manner.language):
-            talk.manner, lines = replace(talk.manner, language=language), [line("no_such_language")]
-        if talk.check_wanted and not self.can_check_sound:
-            talk.check_wanted, lines = False, [line("check_needs_microphone")]
-        return replace(self.announce([*self._save(), *lines], at), understood=understood)
+    def _commit(self, transition: Transition, at: float, understood: Understood | None = None) -> Reply:
+        now = self._conversation = referee.commit(transition, at)
+        news = self.keeper.save(now.night(self._first_language), now.remembered) if self.keeper else []
+        said = self.phrase([*news, *transition.plan.lines])
+        return Reply(at, understood, said, transition.plan.effects, now.phase, now.shown_state, now.manner)
 
-    def tick(self, at: float) -> Exchange | None:
-        lines = self.referee.tick(at)
-        return self.announce(lines, at) if lines else None
+    # For the ear and the voice. None of these changes anything.
 
-    def _save(self) -> list[Line]:
-        return self.keeper.save(self.talk) if self.keeper else []
+    def expectation(self) -> Expectation:
+        return expect(self._reader, listening(self._conversation))
 
-    def phrase(self, lines: Sequence[Line]) -> tuple[Said, ...]:
-        manner = self.talk.manner
-        phrasing = Phrasing(interpreter(manner.language).grammar, self._state().rules, manner.style)
-        return tuple(Said(text, said.vital) for said in lines for text in sentences(phrasing.say(said)))
+    def preview(self, utterance: Utterance) -> Preview:
+        transition, now = self._consider(utterance), listening(self._conversation)
+        reading = transition.reading
+        intent = reading.intent if reading else None
+        texts = (
+            {utterance.text}
+            if not reading
+            else {reading.text}
+            if transition.decision is Decision.ACT
+            else {reading.text, utterance.text}
+        )
+        free = intent is None or intent.own_words or isinstance(intent, intents.Unknown | intents.Rules)
+        meant = not isinstance(intent, intents.Missed)
+        return Preview(
+            transition.decision if meant else Decision.IGNORE,
+            transition.certainty if meant else 0.0,
+            transition.risk,
+            intent if meant else None,
+            call=bool(reading and reading.plain) and isinstance(intent, intents.Call),
+            unfinished=any(self._reader.unfinished(text, now) for text in texts),
+            open_ended=free and (self.expectation().free_speech or bool(reading and reading.addressed)),
+        )
+
+    def phrase(self, lines: Sequence[Line]) -> tuple[Phrased, ...]:
+        phrasing = Phrasing(self._reader.grammar, self._conversation.shown_state.rules, self.manner.style)
+        return tuple(Phrased(text, said.vital) for said in lines for text in sentences(phrasing.say(said)))
 
     def sentence(self, *lines: Line) -> str:
         return " ".join(said.text for said in self.phrase(lines))
-
-    def announce(self, lines: Sequence[Line], at: float) -> Exchange:
-        return Exchange(
-            at, None, self.phrase(lines), self.referee.phase, self._state(), self.talk.manner.language
-        )
-
-    def _state(self) -> State:
-        """During set-up, the table as far as it has been described."""
-        if setup := self.talk.setup:
-            return State(setup.rules, tuple(Seat(name, setup.rules.lives) for name in setup.players))
-        return self.talk.state

@@ -36,6 +36,7 @@ AROUND_PLAY = [
         for name in NAMES
     ),
     *(moves.Charge(name, "overruled") for name in NAMES),
+    moves.ChargeTogether(NAMES[:2]),
     *(
         moves.Join("Emil", "Anna"),
         moves.Swap("Anna", "Ben"),
@@ -58,13 +59,12 @@ def legal(state, candidates):
 
 @st.composite
 def games(draw):
-    history = History()
-    history.play(moves.Start(NAMES[: draw(st.integers(2, 4))], draw(house_rules)))
+    history = History().play(moves.Start(NAMES[: draw(st.integers(2, 4))], draw(house_rules)))
     for around, pick in draw(
         st.lists(st.tuples(st.integers(0, 5), st.integers(0, 999)), min_size=15, max_size=60)
     ):
         if options := legal(history.state, PLAY if around else AROUND_PLAY):
-            history.play(options[pick % len(options)])
+            history = history.play(options[pick % len(options)])
     return history
 
 
@@ -91,7 +91,7 @@ def test_the_base_ranking():
 
 @given(games())
 def test_the_player_on_turn_is_in_and_has_a_move(history):
-    for step in history.steps:
+    for step in history.steps():
         if not step.state.over:
             assert step.state.turn in step.state.playing
             options = legal(step.state, PLAY)
@@ -103,13 +103,14 @@ def test_the_player_on_turn_is_in_and_has_a_move(history):
 
 @given(games())
 def test_replaying_the_moves_gives_the_same_state(history):
-    assert History([step.moves for step in history.steps]).state == history.state
+    assert History().edited(history.edits_since(History())).state == history.state
 
 
 @given(games())
 def test_undo_restores_the_previous_state(history):
-    played = [step.moves for step in history.steps]
-    while history.undo():
+    played = history.edits_since(History())
+    while history.undo() is not history:
+        history = history.undo()
         played.pop()
-        assert history.state == History(played).state
+        assert history.state == History().edited(played).state
     assert len(played) == 1

@@ -10,10 +10,10 @@ import pytest
 
 from tests.support import flite
 from tests.support.program import fails, json_lines
+from tests.support.talking import Evening
 from voice_mia.hearing import engines
-from voice_mia.hearing.calls import MID_ROUND, hear_call
-from voice_mia.language.interpreter import interpreter
-from voice_mia.referee.intents import Verdict
+from voice_mia.hosts.single_call import hear_call
+from voice_mia.messages.readings import Decision
 
 
 @pytest.fixture(scope="module")
@@ -60,15 +60,15 @@ def test_calls_are_acted_on_and_talk_is_not(vosk, voice):
         "meier": 21,
     }
     assert {
-        text: (found := heard(text)).verdict is Verdict.ACT and found.intent.value for text in calls
+        text: (found := heard(text)).decision is Decision.ACT and found.intent.value for text in calls
     } == calls
-    verdicts = {text: heard(text).verdict for text in TALK.replace("\n", "|").split("|")}
-    assert [text for text, verdict in verdicts.items() if verdict is Verdict.ACT] == []
-    assert list(verdicts.values()).count(Verdict.ASK) <= 2
+    verdicts = {text: heard(text).decision for text in TALK.replace("\n", "|").split("|")}
+    assert [text for text, verdict in verdicts.items() if verdict is Decision.ACT] == []
+    assert list(verdicts.values()).count(Decision.ASK) <= 2
 
 
 def test_a_phrase_with_an_unknown_word_is_left_out_whole(vosk):
-    expectation = interpreter("en").expectation(MID_ROUND)
+    expectation = Evening().table.expectation()
     grammar = json.loads(vosk.grammar(expectation))
     assert "pass it on" in grammar
     assert "show me" in expectation.phrases

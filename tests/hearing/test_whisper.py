@@ -8,23 +8,31 @@ import soxr
 from tests.support import flite
 from tests.support.program import json_lines, run
 from tests.support.talking import Evening
-from voice_mia.hearing.calls import MID_ROUND
 from voice_mia.hearing.ear import Ear
 from voice_mia.hearing.echo import Echo
-from voice_mia.language.interpreter import interpreter
-from voice_mia.referee.intents import Verdict
+from voice_mia.messages.intents import value_of
+from voice_mia.messages.readings import Decision
+
+
+def mid_round():
+    evening = Evening()
+    evening.say("31")
+    return evening
+
+
+def understood(whisper, sound, evening=mid_round):
+    """Each utterance is judged in the same state."""
+    heard = []
+    Ear(whisper, evening().table).hear(sound, heard.append)
+    return [evening().table.handle(each).understood for each in heard]
 
 
 def utterances(whisper, *parts, **options):
-    heard = []
-    Ear(whisper, lambda: (interpreter("en"), MID_ROUND)).hear(
-        flite.recording(*parts, voice="rms", **options), heard.append
-    )
-    return [each.understanding for each in heard]
+    return understood(whisper, flite.recording(*parts, voice="rms", **options))
 
 
-def meanings(understood):
-    return [(each.verdict, each.intent.value or each.intent.kind) for each in understood if each.intent]
+def meanings(heard):
+    return [(each.decision, value_of(each.intent) or each.intent.kind()) for each in heard if each.intent]
 
 
 def rattle(seconds=1.0):
@@ -46,39 +54,35 @@ def test_calls_and_talk(whisper):
         "snake eyes",
     ]
     talk = ["I paid sixty four dollars for that", "sixteen", "no doubt about it", "sixty seven"]
-    expected = [(Verdict.ACT, meaning) for meaning in (64, 53, 22, "doubt", 61, 11)]
+    expected = [(Decision.ACT, meaning) for meaning in (64, 53, 22, "doubt", 61, 11)]
     assert meanings(utterances(whisper, *calls, *talk)) == expected
 
 
 def test_the_word_forty_six_is_told_from_the_two_dice(whisper):
-    assert meanings(utterances(whisper, "forty six", "four six")) == [(Verdict.ASK, 64), (Verdict.ACT, 64)]
+    assert meanings(utterances(whisper, "forty six", "four six")) == [(Decision.ASK, 64), (Decision.ACT, 64)]
 
 
 def test_dice_are_no_voice_and_hide_no_call(whisper):
     assert utterances(whisper, rattle(3)) == []
-    assert meanings(utterances(whisper, rattle(), 0.0, "fifty two")) == [(Verdict.ACT, 52)]
+    assert meanings(utterances(whisper, rattle(), 0.0, "fifty two")) == [(Decision.ACT, 52)]
 
 
 def test_a_call_straight_after_laughter(whisper):
-    assert meanings(utterances(whisper, "ha ha ha ha ha", 0.1, "fifty two")) == [(Verdict.ACT, 52)]
+    assert meanings(utterances(whisper, "ha ha ha ha ha", 0.1, "fifty two")) == [(Decision.ACT, 52)]
 
 
 def test_a_pause_does_not_cut_a_call_in_two(whisper):
-    assert meanings(utterances(whisper, "sixty", 0.8, "four")) == [(Verdict.ACT, 64)]
+    assert meanings(utterances(whisper, "sixty", 0.8, "four")) == [(Decision.ACT, 64)]
 
 
 def test_a_long_story_is_never_decoded_and_the_call_after_it_is(whisper):
     story = np.tile(flite.speak("and then we drove all the way to the coast and back again", "rms"), 10)
     story_heard, call = utterances(whisper, story, 0.5, "fifty two")
-    assert (story_heard.heard, call.intent.value) == ("", 52)
+    assert (story_heard.text, call.intent.value) == ("", 52)
 
 
 def test_a_faint_voice(whisper):
-    heard = []
-    Ear(whisper, lambda: (interpreter("en"), MID_ROUND)).hear(
-        flite.recording("sixty four") / 100, heard.append
-    )
-    assert heard[0].understanding.intent.value == 64
+    assert understood(whisper, flite.recording("sixty four") / 100)[0].intent.value == 64
 
 
 def test_hear_takes_any_common_format(whisper, tmp_path):
@@ -147,13 +151,11 @@ def test_questions_repairs_and_requests(whisper, tmp_path):
 
 
 def test_requests_about_players_whose_names_whisper_would_not_guess(whisper):
-    evening, heard = Evening("Priya,Omar,Yuki"), []
     said = ("Referee, one life less for Priya", "Referee, Yuki has to go home")
-    Ear(whisper, evening.table.context).hear(flite.recording(*said, voice="rms"), heard.append)
-    understood = [each.understanding for each in heard]
-    assert [(each.verdict, each.intent.kind, each.intent.name) for each in understood] == [
-        (Verdict.ACT, "charge", "Priya"),
-        (Verdict.ACT, "leave", "Yuki"),
+    heard = understood(whisper, flite.recording(*said, voice="rms"), lambda: Evening("Priya,Omar,Yuki"))
+    assert [(each.decision, each.intent.kind(), each.intent.names) for each in heard] == [
+        (Decision.ACT, "charge", ("Priya",)),
+        (Decision.ACT, "leave", ("Yuki",)),
     ]
 
 
@@ -162,18 +164,20 @@ def test_requests_about_players_whose_names_whisper_would_not_guess(whisper):
     [("we went by train", 0.5, True), ("we went by train", 1.5, False), ("fifty four", 0.5, False)],
 )
 def test_only_talk_just_before_a_call_casts_doubt_on_it(whisper, before, pause, amid_talk):
-    ear, heard = Ear(whisper, lambda: (interpreter("en"), MID_ROUND)), []
+    ear, heard = Ear(whisper, mid_round().table), []
     ear.hear(flite.recording(before, pause, "sixty one", 0.0, voice="rms"), heard.append)
-    assert (len(heard), ear.utterance.amid_talk) == (1, amid_talk)
+    assert (len(heard), ear.stretch.amid_talk) == (1, amid_talk)
 
 
 def test_a_bare_name_answers_who_and_a_call_still_gets_through(whisper):
-    evening, heard = Evening("Priya,Tom,Lena"), []
-    evening.say("Referee, he is leaving")
-    Ear(whisper, evening.table.context).hear(flite.recording("Tom", "sixty four", voice="rms"), heard.append)
-    name, call = (each.understanding for each in heard)
-    assert (name.verdict, name.intent.name) == (Verdict.ACT, "Tom")
-    assert (call.verdict, call.intent.value) == (Verdict.ACT, 64)
+    def asking_who():
+        evening = Evening("Priya,Tom,Lena")
+        evening.say("Referee, he is leaving")
+        return evening
+
+    name, call = understood(whisper, flite.recording("Tom", "sixty four", voice="rms"), asking_who)
+    assert (name.decision, name.intent.name) == (Decision.ACT, "Tom")
+    assert (call.decision, call.intent.value) == (Decision.ACT, 64)
 
 
 def test_a_prompt_keeps_within_the_model_however_long_the_names(whisper):
@@ -184,9 +188,9 @@ def test_a_prompt_keeps_within_the_model_however_long_the_names(whisper):
 
 def test_a_call_that_the_canceller_destroyed_is_asked_for_once(whisper):
     evening, heard = Evening(), []
-    ear = Ear(whisper, evening.table.context)
+    ear = Ear(whisper, evening.table)
     ear.hear(flite.recording("mumble", "mumble", voice="rms"), heard.append, Echo.CANCELLED)
-    assert [evening.table.hear(each.understanding, each.at).said for each in heard] == [
+    assert [evening.table.handle(each).said for each in heard] == [
         "Say it again, please.",
         "",
     ]

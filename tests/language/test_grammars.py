@@ -9,15 +9,15 @@ from string import Formatter
 import pytest
 
 import voice_mia
+from tests.support.talking import likeliest, listening
 from voice_mia.game import dice
 from voice_mia.game.house_rules import PRESETS, VALUES, HouseRules, change
-from voice_mia.language import grammar, request_words, requests, templates
-from voice_mia.language.expectation import Hypothesis
-from voice_mia.language.interpreter import interpreter
+from voice_mia.language import grammar, templates
 from voice_mia.language.phrasing import Phrasing
+from voice_mia.language.reader import reader
 from voice_mia.language.words import keys, split
-from voice_mia.referee import queries, referee, setup
-from voice_mia.referee.intents import ABOUT_A_PLAYER, ANSWERS, QUESTIONS, Listening, Verdict
+from voice_mia.messages import intents
+from voice_mia.referee import plan
 
 ENGLISH = grammar.load("en")
 everywhere = pytest.mark.parametrize("code", grammar.languages())
@@ -33,6 +33,9 @@ FILLINGS = {
     "name": "Ben",
     "other": "Cleo",
     "name's": "Bens",
+    "names": "Ben",
+    "claimant": "Anna",
+    "claimant's": "Annas",
     "number": "3",
     "topic": "Bully",
 }
@@ -55,13 +58,26 @@ def blanks(template):
 
 @everywhere
 def test_every_intent_is_covered(code):
-    def intents(language):
-        return {(phrase.kind, phrase.variant, phrase.when, phrase.rule) for phrase in language.phrases}
+    def entries(language):
+        return {(phrase.title, phrase.when, phrase.rule) for phrase in language.phrases}
 
-    assert intents(grammar.load(code)) == intents(ENGLISH)
-    without_phrases = {"rules", "unclear_rule", "attention", "unknown", "too_long"}
-    handled = {*referee.HANDLERS, *setup.HANDLERS, *ANSWERS}
-    assert {phrase.kind for phrase in ENGLISH.phrases} == handled - without_phrases
+    assert entries(grammar.load(code)) == entries(ENGLISH)
+    without_phrases = {"rules", "unclear_rule", "attention", "unknown", "too_long", "missed"}
+    assert {
+        phrase.title.partition(":")[0] for phrase in ENGLISH.phrases
+    } == intents.KINDS.keys() - without_phrases
+
+
+def test_every_intent_has_a_handler_wherever_it_can_be_said():
+    for phrase in ENGLISH.phrases:
+        kind, in_setup = intents.kind_of(phrase.title), plan.handle_in_setup
+        special = any(
+            each.dispatch(kind) is not each.dispatch(object) for each in (in_setup, plan.handle_in_offer)
+        )
+        only_before_play = phrase.when <= {"setup", "names", "rules", "ready", "offer"}
+        assert plan.handle.dispatch(kind) is not plan.handle.dispatch(object) or (
+            special and only_before_play
+        ), phrase.title
 
 
 @everywhere
@@ -84,7 +100,7 @@ def test_the_code_uses_only_replies_that_exist():
     for path in Path(voice_mia.__file__).parent.rglob("*.py"):
         for call in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
             name = isinstance(call, ast.Call) and ast.unparse(call.func).split(".")[-1]
-            if name in ("say", "line", "Line", "Illegal", "Happened") and call.args:
+            if name in ("say", "line", "Line", "refuse", "Illegal", "Happened") and call.args:
                 options = [call.args[0]]
                 while options:
                     option = options.pop()
@@ -102,18 +118,19 @@ def test_every_rule_can_be_said_heard_and_explained(code):
     language = grammar.load(code)
     assert list(language.rules["rule"]) == list(VALUES)
     assert set(language.rules["preset"]) == set(PRESETS)
-    setting_up = Listening(frozenset({"setup", "answer", "rules"}))
     for key, rule in language.rules["rule"].items():
         assert key == "lives" or set(rule["examples"]) == set(rule["says"]) == set(VALUES[key])
         assert rule["means"]
         for value, examples in rule["examples"].items():
             for text in examples:
-                understood = interpreter(code).understand([Hypothesis(text)], setting_up)
-                assert (text, understood.intent.settings, understood.verdict) == (
-                    text,
-                    ((key, value),),
-                    Verdict.ACT,
-                )
+                in_setup = likeliest(text, "setup answer rules", code)
+                in_play = likeliest(f"{language.wake[0]}, {text}", "game claim", code)
+                for reading in (in_setup, in_play):
+                    assert (text, reading.intent, reading.wording) == (
+                        text,
+                        intents.Rules(((key, value),)),
+                        1,
+                    )
 
 
 @everywhere
@@ -125,38 +142,20 @@ def test_cues_name_only_concepts_that_exist(code):
 
 
 @everywhere
-def test_every_request_is_covered_by_concepts_that_exist(code):
-    def intents(requests):
-        return {(entry["intent"], *entry["when"]) for entry in requests["request"]}
-
-    data = grammar.load(code).requests
-    assert intents(data) == intents(ENGLISH.requests)
-    assert {title.partition(":")[0] for title, *_ in intents(data)} <= set(referee.HANDLERS)
-    cues = [cue for entry in data["request"] for way in requests.WAYS for cue in entry.get(way, ())]
-    used = {name for cue in cues for name in re.findall(r"\w+", cue)}
-    assert used - {"name", "other", "guest", *request_words.LISTS} == set(data["concepts"])
-
-
-def test_every_question_and_request_about_a_player_has_its_words():
-    assert set(queries.HANDLERS) == QUESTIONS
-    assert {f"meant_{kind}" for kind in ABOUT_A_PLAYER} < set(ENGLISH.replies["lines"])
-
-
-@everywhere
 def test_each_phrase_is_accepted_and_means_one_thing(code):
-    language, matcher = grammar.load(code), interpreter(code).matcher
+    language, phrases = grammar.load(code), reader(code).phrases
     for phrase in language.phrases:
         for scopes in (scopes for scopes in PHASES if scopes & phrase.when):
-            listening = Listening(frozenset(scopes), rules_with(phrase.rule), ("Anna", "Ben", "Cleo"))
+            now = listening(" ".join(scopes), rules_with(phrase.rule), addressed=phrase.addressed)
             for wording in {
                 *templates.cover(phrase.template),
                 *islice(templates.expand(phrase.template), 40),
             }:
                 text = " ".join(FILLINGS[word[1:-1]] if word.startswith("{") else word for word in wording)
-                readings = matcher.readings(split(text), listening, phrase.addressed)
-                cheapest = min(reading.cost for reading in readings)
-                kinds = {reading.intent.kind for reading in readings if reading.cost == cheapest}
-                assert kinds == {phrase.kind}, (text, scopes, kinds)
+                matches = phrases.matches(split(text), now)
+                best = min(match.rank for match in matches)
+                kinds = {type(match.intent) for match in matches if match.rank == best}
+                assert kinds == {intents.kind_of(phrase.title)}, (text, scopes, kinds)
 
 
 @everywhere
@@ -176,7 +175,4 @@ def test_players_can_use_the_referees_own_names_for_values(code, condition):
     rules = rules_with(condition)
     for value in dice.VALUES:
         name = Phrasing(grammar.load(code), rules).value(value)
-        assert (
-            interpreter(code).matcher.match(name, Listening(frozenset({"claim"}), rules)).intent.value
-            == value
-        )
+        assert likeliest(name, "claim", code, rules=rules).intent.value == value

@@ -2,9 +2,9 @@
 
 import pytest
 
-from voice_mia.language.expectation import Hypothesis
-from voice_mia.language.interpreter import interpreter
-from voice_mia.referee.intents import HARMLESS, Listening, Verdict
+from tests.support.talking import Evening
+from voice_mia.messages import intents
+from voice_mia.messages.readings import Decision
 
 # The intent, then its names and number. A "?" means that the referee asks first.
 ENGLISH = """
@@ -23,6 +23,7 @@ ENGLISH = """
     Ben pays because he didn't roll all three times => charge Ben
     Ben almost lost a life => charge Ben ?
     I lose a life => charge
+    Anna and Ben lose a life => charge Anna Ben
     one life back for Anna => refund Anna
     give back two lives to Anna => refund Anna 2
     Anna shouldn't have lost that life => refund Anna ?
@@ -43,7 +44,7 @@ ENGLISH = """
     increase the volume => manner:louder
     you're speaking too fast => manner:slower
     don't talk so much => manner:brief
-    did Ben lose a life => what_happened Ben
+    did Ben lose a life => what_happened
     why was that my fault => why
     add swimming => rules
     we want to play with hamburger => rules
@@ -60,7 +61,7 @@ GERMAN = """
     die Ansage war von Cleo => that_was Cleo
     nicht Cleo, Ben ist dran => set_turn Ben
     dann verliert Ben ein Leben => charge Ben ?
-    ist Ben dran => whose_turn Ben
+    ist Ben dran => whose_turn
     setz die Runde zurück => restart_round
     ein Leben weniger für Ben => charge Ben
     Ben verliert zwei Leben, weil er nicht gewürfelt hat => charge Ben 2
@@ -79,26 +80,20 @@ ROWS = [("en", f"Referee, {row.strip()}") for row in ENGLISH.strip().splitlines(
 ROWS += [("de", f"Schiri, {row.strip()}") for row in GERMAN.strip().splitlines()]
 
 
-def understood(text, code="en", names=("Anna", "Ben", "Cleo")):
-    return interpreter(code).understand(
-        [Hypothesis(text)], Listening(frozenset({"game", "claim"}), names=names)
-    )
+def understood(text, code="en", names="Anna,Ben,Cleo"):
+    evening = Evening(names, language=code)
+    evening.say("31", text)
+    return evening.last.understood
 
 
 @pytest.mark.parametrize(("code", "row"), ROWS)
 def test_requests_in_other_words(code, row):
     text, expected = row.split(" => ")
-    found = understood(text, code)
-    intent = found.intent
-    title = f"{intent.kind}:{intent.variant}".removesuffix(":")
-    parts = (
-        title,
-        *intent.guests,
-        intent.name,
-        intent.other,
-        intent.number,
-        "?" * (found.verdict is Verdict.ASK),
-    )
+    _, intent, decision = understood(text, code)
+    slots = vars(intent)
+    title = f"{intent.kind()}:{slots.get('variant', '')}".removesuffix(":")
+    people = (*slots.get("guests", ()), *slots.get("names", ()), slots.get("name"), slots.get("other"))
+    parts = (title, *people, slots.get("number", 1) > 1 and slots["number"], "?" * (decision is Decision.ASK))
     assert " ".join(str(part) for part in parts if part) == expected
 
 
@@ -112,7 +107,6 @@ def test_requests_in_other_words(code, row):
         ("en", "Referee, don't undo that"),
         ("en", "Referee, don't swap Anna and Ben"),
         ("en", "Referee, it's not Ben's turn"),
-        ("en", "Referee, Anna and Ben lose a life"),
         ("en", "Referee, Ben loses fifty lives"),
         ("en", "Referee, Ben is going to win"),
         ("de", "Schiri, verliert Ben ein Leben?"),
@@ -120,8 +114,8 @@ def test_requests_in_other_words(code, row):
         ("de", "Schiri, nicht rückgängig machen"),
     ],
 )
-def test_a_question_a_negation_or_a_spare_name_moves_nothing(code, text):
-    assert understood(text, code).intent.kind in {"unknown", *HARMLESS}
+def test_a_question_or_a_negation_is_no_request(code, text):
+    assert isinstance(understood(text, code).intent, intents.Unknown | intents.Query)
 
 
 @pytest.mark.parametrize(
@@ -144,7 +138,7 @@ def test_a_question_a_negation_or_a_spare_name_moves_nothing(code, text):
 )
 def test_without_the_wake_word_only_questions_about_the_game_count(code, text, kind):
     intent = understood(text, code).intent
-    assert (intent and intent.kind) == kind
+    assert (intent and intent.kind()) == kind
 
 
 @pytest.mark.parametrize(
@@ -161,13 +155,13 @@ def test_without_the_wake_word_only_questions_about_the_game_count(code, text, k
 )
 def test_a_misheard_request_changes_no_rule(code, text):
     found = understood(text, code)
-    assert found.intent.kind != "rules" or found.verdict is Verdict.ASK
+    assert found.intent.kind() != "rules" or found.decision is Decision.ASK
 
 
 def test_guests_whose_names_are_also_words():
-    names = ("Max", "Will", "Bee")
-    assert understood("Referee, one life less for Max", names=names).intent.name == "Max"
+    names = "Max,Will,Bee"
+    assert understood("Referee, one life less for Max", names=names).intent.names == ("Max",)
     assert understood("Referee, Max stays covered", names=names).intent.settings == (("meier", "covered"),)
-    assert understood("Referee, Max will need to leave", names=names).intent.name == "Max"
-    assert understood("Referee, Will needs to leave", names=names).intent.name == "Will"
+    assert understood("Referee, Max will need to leave", names=names).intent.names == ("Max",)
+    assert understood("Referee, Will needs to leave", names=names).intent.names == ("Will",)
     assert understood("Referee, Bee joins").intent.guests == ("Bee",)

@@ -1,14 +1,8 @@
 import pytest
 
-from voice_mia.language.expectation import Hypothesis
-from voice_mia.language.interpreter import interpreter
-from voice_mia.referee.intents import Listening, Verdict
-
-
-def understood(text, scopes, code="en"):
-    listening = Listening(frozenset(scopes.split()), names=("Anna", "Ben", "Cleo"))
-    return interpreter(code).understand([Hypothesis(text)], listening)
-
+from tests.support.talking import likeliest, listening
+from voice_mia.language.reader import reader
+from voice_mia.messages.intents import value_of
 
 MEANINGS = {
     (
@@ -40,9 +34,9 @@ MEANINGS = {
 @pytest.mark.parametrize(("meaning", "ways"), MEANINGS.items())
 def test_how_people_say_it(meaning, ways):
     for way in ways.split("|"):
-        found = understood(way, "game claim")
-        assert (way, found.verdict) == (way, Verdict.ACT)
-        assert (way, found.intent.kind, found.intent.value) == (way, *meaning)
+        found = likeliest(way, "game claim")
+        assert (way, found.wording) == (way, 1)
+        assert (way, found.intent.kind(), value_of(found.intent)) == (way, *meaning)
 
 
 @pytest.mark.parametrize(
@@ -60,8 +54,8 @@ def test_how_people_say_it(meaning, ways):
     ],
 )
 def test_reading_out_the_dice(way, meaning):
-    intent = understood(way, "game reveal").intent
-    assert (intent.kind, intent.value or intent.variant) == ("reveal", meaning)
+    intent = likeliest(way, "game reveal").intent
+    assert (intent.kind(), intent.value or intent.variant) == ("reveal", meaning)
 
 
 @pytest.mark.parametrize(
@@ -78,7 +72,7 @@ def test_reading_out_the_dice(way, meaning):
     ],
 )
 def test_what_is_worth_waiting_for(code, text, unfinished):
-    assert interpreter(code).matcher.unfinished(text, Listening(frozenset({"game", "claim"}))) == unfinished
+    assert reader(code).unfinished(text, listening("game claim")) == unfinished
 
 
 # None of these is among the grammar's own examples. A "?" means that the referee asks first.
@@ -139,13 +133,13 @@ RULES = """
 @pytest.mark.parametrize("row", RULES.strip().splitlines(), ids=str.strip)
 def test_rules_in_plain_words(row):
     text, expected = map(str.strip, row.split("=>"))
-    found = understood(
+    found = likeliest(
         text.removeprefix("de:"), "setup answer rules", "de" if text.startswith("de:") else "en"
     )
-    said = ["=".join(setting) for setting in found.intent.settings] + ["?"] * (found.verdict is Verdict.ASK)
+    said = ["=".join(setting) for setting in found.intent.settings] + ["?"] * (found.wording < 1)
     assert sorted(said) == sorted(expected.split())
 
 
 @pytest.mark.parametrize("text", ["not six lives", "a Meier costs two lives", "reverse"])
 def test_a_rule_that_is_left_open_sets_nothing(text):
-    assert understood(text, "setup answer rules").intent.kind == "unclear_rule"
+    assert likeliest(text, "setup answer rules").intent.kind() == "unclear_rule"

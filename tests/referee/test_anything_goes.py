@@ -1,16 +1,21 @@
 """Random utterances, repairs and undos, clear and mumbled: no exception, and always a way out by voice."""
 
 from functools import cache
+from random import Random
 
 from hypothesis import settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
+from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
-from tests.game.test_properties import house_rules
+from fitting import examples
+from tests.game.test_properties import NAMES, house_rules
 from tests.support.talking import Evening
+from voice_mia.game import dice
 from voice_mia.game.history import History
 from voice_mia.language import grammar, templates
-from voice_mia.language.interpreter import interpreter
+from voice_mia.messages.readings import Risk
+from voice_mia.referee import policy
+from voice_mia.referee.listening import listening
 from voice_mia.storage import records
 
 CALLS = [
@@ -34,6 +39,9 @@ FILLINGS = {
     "{value}": ["41", "sixty-five", "Meier", "forty-six"],
     "{slip}": ["43"],
     "{name}": ["Anna", "Ben", "Cleo", "David"],
+    "{names}": ["Anna", "Ben and Cleo", "everyone"],
+    "{claimant}": ["Anna", "Ben"],
+    "{claimant's}": ["Anna's"],
     "{other}": ["Anna", "Cleo"],
     "{name's}": ["Ben's", "Anna's"],
     "{guest}": ["David", "Ben", "Mia"],
@@ -50,7 +58,7 @@ FILLINGS = {
 def wordings_by_intent():
     english, found = grammar.load("en"), {}
     for phrase in english.phrases:
-        found.setdefault((phrase.kind, phrase.variant), []).extend(templates.cover(phrase.template))
+        found.setdefault(phrase.title, []).extend(templates.cover(phrase.template))
     examples = [
         text for rule in english.rules["rule"].values() for ways in rule["examples"].values() for text in ways
     ]
@@ -63,15 +71,63 @@ def phrases(draw):
     return "Referee, " + " ".join(draw(st.sampled_from(FILLINGS.get(word, [word]))) for word in wording)
 
 
+@cache
+def written_examples():
+    return list(examples.written("en"))
+
+
 @st.composite
-def free_requests(draw):
-    """The concepts of a cue, in any of their wordings and in any order."""
-    data = grammar.load("en").requests
-    cue = draw(st.sampled_from([request.cue for request in interpreter("en").matcher.requests.all]))
-    ways = data["concepts"] | data["words"] | {"name": ["I", "Anna", "David"], "other": ["Ben", "Cleo"]}
-    ways |= {"guest": ["David", "Emma"], "#": ["two", "20"]}
-    parts = [draw(st.sampled_from(templates.wordings(ways[concept]))) for concept in cue.needed]
-    return "Referee, " + " ".join(draw(st.permutations(parts)))
+def own_words(draw, labels):
+    """A sentence of the reader's examples."""
+    example = draw(st.sampled_from([each for each in written_examples() if labels(each)]))
+    filling = examples.Filling(grammar.load("en"), Random(draw(st.integers(0, 99))))
+    return filling.fill(example.text, draw(st.sampled_from(dice.VALUES)), None, NAMES[:3]).text
+
+
+def questions():
+    """The orders that the referee knows, turned into questions."""
+    orders = [
+        "is {name} leaving",
+        "is {name} sitting out",
+        "is {name} back",
+        "will {name} lose a life",
+        "does {name} lose a life",
+        "did {name} give up",
+        "did {name} doubt it",
+        "is it {name}'s turn",
+        "are we playing with {rule}",
+        "do we play with {rule}",
+        "is {rule} on",
+        "why is {name} out",
+        "what if {name} leaves",
+        "should {name} pay two",
+        "has {name} got two lives",
+        "I wonder if {name} loses a life",
+        "hang on, do we have {rule}",
+        "did {name} say {value}",
+        "what beats {value}",
+    ]
+    return st.builds(
+        lambda wake, order, mark, **blanks: wake + order.format(**blanks) + mark,
+        st.sampled_from(["Referee, ", "referee ", ""]),
+        st.sampled_from(orders),
+        st.sampled_from(["?", ""]),
+        name=st.sampled_from(NAMES),
+        rule=st.sampled_from(["six lives", "swimming", "Hamburger", "the bee", "the Danish rules"]),
+        value=st.sampled_from(["sixty-four", "Meier"]),
+    )
+
+
+TALK = [
+    "my uncle is sixty-four next June",
+    "who wants another beer",
+    "the bus was the forty-two, I think",
+    "it was thirty-three degrees in Rome",
+    "last round you had two sixes as well",
+    "pass me the crisps",
+    "if I were you I'd say something higher",
+    "that cost me fifty-two euros",
+]
 
 
 class Night(RuleBasedStateMachine):
@@ -82,13 +138,20 @@ class Night(RuleBasedStateMachine):
     )
     def sit_down(self, players, rules):
         self.evening = Evening(players, " ".join(map("=".join, (rules.settings() | {"lives": "2"}).items())))
-        self.saved = []
+        self.saved = self.evening.table.conversation.history
+        self.journal = self.saved.edits_since(History())
 
     @rule(text=st.sampled_from(CALLS))
     def call(self, text):
         self.evening.say(text)
 
-    @rule(texts=st.lists(phrases() | free_requests(), min_size=1, max_size=3))
+    @rule(
+        texts=st.lists(
+            phrases() | own_words(lambda each: each.label != "talk").map("Referee, {}".format),
+            min_size=1,
+            max_size=3,
+        )
+    )
     def request(self, texts):
         self.evening.say(*texts)
 
@@ -96,19 +159,58 @@ class Night(RuleBasedStateMachine):
     def babble(self, text):
         self.evening.say(text)
 
-    @rule(one=st.sampled_from(CALLS) | phrases(), other=st.sampled_from(CALLS), at=st.floats(0, 100))
-    def mumble(self, one, other, at):
-        self.evening.mumble({other: 0.3, one: 0.5}, at)
+    @precondition(lambda self: self.evening.state["phase"] != "setup")
+    @rule(text=questions() | st.sampled_from(TALK))
+    def questions_and_talk_change_nothing(self, text):
+        before = self.evening.state
+        dictating = "dictation" in listening(self.evening.table.conversation).scopes
+        self.evening.say(text)
+        assert self.evening.state == before | (
+            {"table_rule": self.evening.state["table_rule"]} if dictating else {}
+        )
+
+    @precondition(lambda self: self.evening.state["phase"] == "claim")
+    @rule(
+        name=st.sampled_from(NAMES), move=st.sampled_from(["gives up", "doubts it", "says 65", "believes it"])
+    )
+    def a_named_move_is_never_another_players(self, name, move):
+        before = self.evening.state
+        self.evening.say(f"{name} {move}")
+        after = self.evening.state
+        if before["turn"] != name:
+            assert after | {"table_rule": None} == before | {"table_rule": None}
+        assert all(paid == before["paid"].get(who, 0) for who, paid in after["paid"].items() if who != name)
+
+    @rule(one=st.sampled_from(CALLS) | phrases(), certainty=st.floats(0.05, 1), later=st.floats(0, 30))
+    def a_penalty_needs_the_higher_threshold(self, one, certainty, later):
+        self.evening.wait(self.evening.now + later)
+        before, asked = self.evening.state, self.evening.table.conversation.question
+        self.evening.mumble({one: certainty})
+        paid = any(
+            total > before["paid"].get(who, total) for who, total in self.evening.state["paid"].items()
+        )
+        repeated = asked and asked.about == self.evening.last.understood.intent
+        assert not paid or repeated or certainty >= policy.ACT[Risk.PENALTY] > policy.ACT[Risk.CLAIM]
+
+    @rule(one=st.sampled_from(CALLS) | phrases(), other=st.sampled_from(CALLS), later=st.floats(0, 100))
+    def mumble(self, one, other, later):
+        self.evening.mumble({other: 0.3, one: 0.5}, self.evening.now + later)
+
+    @invariant()
+    def quitting_is_not_the_end_of_the_test(self):
+        if self.evening:
+            self.evening.host.finished = False
 
     @invariant()
     def the_game_is_sound_and_would_resume(self):
         if self.evening:
-            talk, state = self.evening.table.talk, self.evening.state
+            history, state = self.evening.table.conversation.history, self.evening.state
             assert state["turn"] not in state["out"] + state["away"]
             assert state["claim"] is None or state["claimant"] not in [state["turn"], *state["out"]]
             assert min(state["lives"].values(), default=0) >= 0
-            self.saved += records.decode(records.encode(talk.history.take_edits()))
-            assert History(self.saved).state == talk.state
+            self.journal += records.decode(records.encode(history.edits_since(self.saved)))[0]
+            self.saved = history
+            assert History().edited(self.journal).state == history.state
 
     def teardown(self):
         if evening := self.evening:

@@ -35,7 +35,7 @@ def test_a_doubt_needs_more_certainty_than_a_claim():
     evening = Evening()
     assert evening.mumble({"54": 0.82}) == "Fifty-four. Ben."
     assert evening.mumble({"I doubt it": 0.82}) == "Ben, was that a doubt?"
-    assert evening.mumble({"61": 0.82}, overlapped=True) == "Sixty-one?"
+    assert evening.mumble({"61": 0.82}, damaged=True) == "Sixty-one?"
 
 
 def test_a_move_straight_after_talk_needs_more_certainty_but_a_question_or_request_does_not():

@@ -46,7 +46,7 @@ def test_a_pause_ignores_everything():
     evening = Evening()
     evening.say("43", "Referee, pause")
     assert evening.state["phase"] == "paused"
-    assert evening.table.tick(1000) is None
+    assert evening.wait(1000) == ""
     evening.talk("""
         sixty-four =>
         undo =>
@@ -59,7 +59,7 @@ def test_a_pause_ignores_everything():
 def test_a_long_silence_gets_one_reminder():
     evening = Evening()
     evening.say("43")
-    reminders = [said.said for at in range(0, 1000, 10) if (said := evening.table.tick(at))]
+    reminders = [said for at in range(0, 1000, 10) if (said := evening.wait(at))]
     assert reminders == ["Still playing? Anna claimed forty-three. Ben's turn."]
 
 
@@ -79,7 +79,7 @@ def test_new_game_and_quit_are_confirmed():
         Referee, quit
         yes               => Good night!
     """)
-    assert evening.table.talk.finished
+    assert evening.host.finished
 
 
 def test_how_the_referee_speaks():
@@ -92,7 +92,7 @@ def test_how_the_referee_speaks():
         louder => Like this?
         slow down, referee
     """)
-    assert (evening.table.talk.manner.volume, evening.table.talk.manner.speed) == (1, -1)
+    assert (evening.table.manner.volume, evening.table.manner.speed) == (1, -1)
     assert evening.say(*["Referee, louder"] * 3) == "That's as far as I go."
 
 
@@ -107,12 +107,12 @@ def test_like_this_can_be_answered():
         Referee, faster => Okay.
         yes             => Good night!
     """)
-    assert (evening.table.talk.manner.volume, evening.table.talk.manner.speed) == (2, 0)
+    assert (evening.table.manner.volume, evening.table.manner.speed) == (2, 0)
 
 
 def test_the_reminder_can_be_answered():
     evening = Evening()
-    evening.table.tick(100)
+    evening.wait(100)
     assert evening.mumble({"no": 1}, at=105) == "Really quit?"
 
 

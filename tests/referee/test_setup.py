@@ -78,7 +78,7 @@ def test_lists_of_names(said, names):
 def test_greetings_and_the_words_around_a_list_are_no_names(language, said):
     evening = Evening("", language=language)
     evening.say(said)
-    assert evening.table.talk.setup.players == ["Priya", "Tom", "Will"]
+    assert evening.table.conversation.setup.players == ("Priya", "Tom", "Will")
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ import pytest
 from tests.support import flite
 from tests.support.program import Running, eventually
 from tests.support.sound_card import VirtualCard
-from voice_mia.language.interpreter import interpreter
+from voice_mia.language import grammar
 
 GAME = ("--players", "Anna,Ben,Cleo")
 
@@ -20,6 +20,7 @@ class Room:
     def __init__(self, card, program):
         self.card, self.program = card, program
         self.since = time.monotonic()
+        self.repeats = []
         self.opening = program.next()
 
     def wait(self):
@@ -30,11 +31,12 @@ class Room:
         self.since = time.monotonic()
 
     def say(self, words, voice="rms", **options):
-        """Like a polite player: lets the referee finish, and answers if it asks whether it heard right."""
+        """Like a polite player: lets the referee finish, and says it again if asked. That is counted."""
         self.wait()
         self.speak(words, voice, **options)
         reply = self.program.reply()
         if reply["verdict"] == "ask":
+            self.repeats.append(words)
             self.wait()
             self.speak(words, voice, **options)
             reply = self.program.reply()
@@ -44,9 +46,10 @@ class Room:
 @pytest.fixture
 def room(whisper):
     @contextmanager
-    def enter(*arguments, engine=("--engine", "whisper")):
+    def enter(*arguments, engine=("--engine", "whisper"), most_repeats=0):
         with VirtualCard() as card, Running("play", "--json", *engine, *arguments, env=card.env) as program:
-            yield Room(card, program)
+            yield (table := Room(card, program))
+            assert len(table.repeats) <= most_repeats, table.repeats
             assert "Traceback" not in "".join(program.errors)
 
     return enter
@@ -77,13 +80,14 @@ def test_from_a_cold_start_by_voice_alone(room):
 
 
 def test_an_interruption_is_heard(room):
-    with room(*GAME) as table:
+    with room(*GAME, most_repeats=1) as table:
         assert table.say("how do we play")["intent"] == "how_to_play"
         table.card.referee_starts(table.since)
         time.sleep(2)
         table.speak("sixty four")
         reply = table.program.reply()
         if reply["verdict"] == "ask":
+            table.repeats.append("sixty four")
             reply = table.say("sixty four")
         assert reply["said"] == "Sixty-four. Ben."
         table.wait()
@@ -100,8 +104,8 @@ def test_without_barge_in_the_microphone_is_ignored_meanwhile(room):
 
 
 def test_thirty_of_its_own_lines_move_nothing(room):
-    calls = [*interpreter("en").grammar.common_values[:14], "I give up"] * 2
-    with room(*GAME, "--louder", "--louder") as table:
+    calls = [*grammar.load("en").common_values[:14], "I give up"] * 2
+    with room(*GAME, "--louder", "--louder", most_repeats=1) as table:
         for call in calls:
             reply = table.say(call)
             assert reply["said"].lower().replace("-", " ").startswith(call) or reply["intent"] == "give_up"
@@ -111,7 +115,7 @@ def test_thirty_of_its_own_lines_move_nothing(room):
 
 
 def test_claims_two_seconds_apart_all_count(room):
-    calls = {"forty one": 41, "fifty two": 52, "sixty one": 61, "sixty four": 64, "three doubles": 33}
+    calls = {"forty one": 41, "fifty two": 52, "sixty one": 61, "sixty four": 64, "double five": 55}
     with room(*GAME) as table:
         table.say("thirty one")
         table.wait()

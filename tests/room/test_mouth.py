@@ -6,7 +6,7 @@ import pytest
 from tests.support import flite
 from tests.support.program import eventually
 from voice_mia.errors import Trouble
-from voice_mia.referee.intents import Intent
+from voice_mia.messages.intents import Doubt
 from voice_mia.room import check
 from voice_mia.speaking.mouth import Mouth, Sentence
 from voice_mia.speaking.synthesiser import RATE, Synthesiser
@@ -73,6 +73,6 @@ def test_the_sound_checks_advice(gain, noise, echo, advice):
     room = check.Room(
         voice * echo,
         np.random.default_rng(0).normal(0, noise, 16000),
-        [(Intent("doubt"), (voice * gain).clip(-1, 1))],
+        [(Doubt(), (voice * gain).clip(-1, 1))],
     )
     assert [line.key for line in check.advice(room)] == advice

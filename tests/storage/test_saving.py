@@ -90,7 +90,7 @@ def test_a_torn_last_record_is_dropped(night, home, tail):
     [
         (b'"value": 43', b'"value": 41', "damaged"),
         (b'{"format"', b"\xff", "damaged"),
-        (b'"version": 1', b'"version": 2', "newer"),
+        (b'"version": 2', b'"version": 3', "newer"),
     ],
 )
 def test_a_bad_game_is_kept_aside_and_named(night, home, old, new, why):
@@ -154,4 +154,4 @@ def test_files_of_version_1_open_whole(night, home):
     shutil.copytree(RELEASED / "home", home)
     evening = night("yes", players="")
     assert evening.state == json.loads((RELEASED / "state.json").read_text(encoding="utf-8"))
-    assert evening.table.talk.memory.rule_sets["Friday"].hamburger
+    assert evening.table.conversation.memory.rule_sets["Friday"].hamburger

@@ -1,22 +1,43 @@
 """Conversations with the referee, as text."""
 
 from voice_mia.game.house_rules import HouseRules, change
-from voice_mia.language.expectation import Hypothesis
+from voice_mia.hosts.typed import Typed
+from voice_mia.language.reader import reader
+from voice_mia.messages.inputs import Hypothesis, Utterance
+from voice_mia.messages.listening import Listening, Scope
 from voice_mia.referee.conversation import Manner
 from voice_mia.table import Table
-from voice_mia.terminal.views import exchange_fields
+from voice_mia.terminal.views import reply_fields
+
+PLAYERS = ("Anna", "Ben", "Cleo")
+
+
+def listening(scopes, rules=None, names=PLAYERS, **more):
+    return Listening(frozenset(map(Scope, scopes.split())), rules or HouseRules(), names, **more)
+
+
+def likeliest(text, scopes="game claim", language="en", **more):
+    """The reader's first reading, or None."""
+    return next(iter(reader(language).interpret(text, listening(scopes, **more))), None)
 
 
 class Evening:
     def __init__(self, players="Anna,Ben,Cleo", rules="", language="en", keeper=None):
-        self.table = Table(Manner(language), keeper)
+        self.table, self.now, self.replies = Table(Manner(language), keeper), 0.0, []
+        self.host = Typed(self.table, self.replies.append, lambda: self.now)
         settings = dict(setting.split("=") for setting in rules.split())
-        self.last = self.table.open(tuple(filter(None, players.split(","))), change(HouseRules(), settings))
+        self.host.deliver(
+            self.table.open(tuple(filter(None, players.split(","))), change(HouseRules(), settings))
+        )
+
+    @property
+    def last(self):
+        return self.replies[-1]
 
     @property
     def state(self):
         """As `--json` gives it."""
-        return exchange_fields(self.last)["state"]
+        return reply_fields(self.last)["state"]
 
     @property
     def lives(self):
@@ -24,15 +45,19 @@ class Evening:
 
     def say(self, *utterances):
         for utterance in utterances:
-            self.last = self.table.read(utterance)
+            self.host.type(utterance)
         return self.last.said
 
-    def mumble(self, hypotheses, at=0.0, **circumstances):
+    def wait(self, until):
+        """What the referee says unprompted by then."""
+        self.now, before = until, len(self.replies)
+        self.host.tick()
+        return " ".join(reply.said for reply in self.replies[before:])
+
+    def mumble(self, hypotheses, at=None, **circumstances):
         """What a recogniser might make of an utterance: texts and their probabilities."""
-        self.table.tick(at)
-        interpreter, listening = self.table.context()
-        heard = [Hypothesis(*pair) for pair in hypotheses.items()]
-        self.last = self.table.hear(interpreter.understand(heard, listening, **circumstances), at)
+        self.wait(self.now if at is None else at)
+        self.host.hear(Utterance(tuple(Hypothesis(*pair) for pair in hypotheses.items()), **circumstances))
         return self.last.said
 
     def talk(self, script):

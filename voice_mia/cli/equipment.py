@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from typing import NamedTuple
 
-from voice_mia.referee.lines import line
+from voice_mia.messages.lines import line
 from voice_mia.room.sound_card import SoundCard
 from voice_mia.room.voice import RefereeVoice
 from voice_mia.speaking.mouth import Mouth

@@ -12,15 +12,15 @@ import soundfile
 from voice_mia import paths
 from voice_mia.cli import options
 from voice_mia.cli.equipment import equipment
-from voice_mia.demo import Demo
 from voice_mia.errors import Trouble
 from voice_mia.game.house_rules import HouseRules
 from voice_mia.hearing import engines, recording
-from voice_mia.hearing.calls import hear_call
 from voice_mia.hearing.voice_detector import Silero
+from voice_mia.hosts.demo import Demo
+from voice_mia.hosts.single_call import hear_call
+from voice_mia.hosts.sound_check import SoundCheck
 from voice_mia.language.words import printable
 from voice_mia.referee.conversation import Manner
-from voice_mia.room.check import SoundCheck
 from voice_mia.room.microphone import Microphone
 from voice_mia.room.sound_card import SoundCard
 from voice_mia.sound import Samples, silence
@@ -29,7 +29,7 @@ from voice_mia.speaking.mouth import Mouth, Sentence
 from voice_mia.speaking.synthesiser import Synthesiser
 from voice_mia.storage.keeper import Keeper
 from voice_mia.table import Table
-from voice_mia.terminal.views import View, notify, understanding_fields
+from voice_mia.terminal.views import View, notify, understood_fields
 
 
 @click.command()
@@ -42,7 +42,7 @@ def hear(files: tuple[str, ...], engine: str, model: str | None, language: str, 
         recording.check(Path(file))
     recogniser, silero = options.load_recogniser(engine, model, language), Silero()
     for file in files:
-        fields = understanding_fields(hear_call(recogniser, recording.blocks(Path(file)), language, silero))
+        fields = understood_fields(hear_call(recogniser, recording.blocks(Path(file)), language, silero))
         meaning = " ".join(str(fields[key]) for key in ("intent", "value") if fields[key]) or "talk"
         plain = printable(f'{file}: "{fields["heard"]}" is {meaning} ({fields["verdict"]})')
         print(json.dumps({"file": file} | fields) if as_json else plain, flush=True)

@@ -1,7 +1,7 @@
 """`voice-mia play`, from a microphone, a recording or typed lines."""
 
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -13,15 +13,15 @@ from voice_mia.cli import options, rule_flags
 from voice_mia.errors import Trouble, WrongUse
 from voice_mia.hearing import engines, recording
 from voice_mia.hearing.ear import Ear
-from voice_mia.language.matcher import MAX_CHARACTERS
-from voice_mia.recorded import referee_recording
-from voice_mia.referee.conversation import STEPS, Manner
-from voice_mia.referee.lines import Line, line
+from voice_mia.hosts.recording import Recording
+from voice_mia.hosts.typed import Typed, lines_of
+from voice_mia.messages.lines import Line, line
+from voice_mia.referee.conversation import MANNER_STEPS, Manner
 from voice_mia.storage.keeper import Keeper
-from voice_mia.table import Exchange, Table
+from voice_mia.table import Reply, Table
 from voice_mia.terminal.views import JsonView, View
 
-Opening = Callable[[list[Line]], Exchange]
+Opening = Callable[[list[Line]], Reply]
 
 
 @dataclass(frozen=True)
@@ -83,19 +83,21 @@ def play(
         raise WrongUse("--text and --audio each replace the microphone. Use one of them.")
     seats = options.players(players)
     rules, implied = rule_flags.house_rules(preset, rule_file, rule)
-    volume, speed = (max(-STEPS, min(STEPS, steps)) for steps in (louder - quieter, faster - slower))
+    volume, speed = (
+        max(-MANNER_STEPS, min(MANNER_STEPS, steps)) for steps in (louder - quieter, faster - slower)
+    )
     manner = Manner(language, volume, speed, {True: "brief", False: "chatty", None: "normal"}[brief])
 
     with closing(Keeper(paths.home())) as keeper, closing(_view(as_json, text)) as view:
         table = Table(manner, keeper)
 
-        def opening(first: list[Line]) -> Exchange:
+        def opening(first: list[Line]) -> Reply:
             return table.open(
                 seats, rules, new, first + ([line("rules_implied", settings=implied)] if implied else [])
             )
 
         if text:
-            _from_text(table, view, opening)
+            Typed(table, view.show).run(opening([]), lines_of(sys.stdin.buffer) if sys.stdin else ())
         elif audio:
             _from_recording(table, view, opening, Hardware(**hardware), audio)
         else:
@@ -112,32 +114,11 @@ def _view(as_json: bool, typing: bool) -> View:
     return View()
 
 
-def _typed_lines() -> Iterator[str]:
-    limit = 4 * (MAX_CHARACTERS + 2)
-    while sys.stdin and (data := sys.stdin.buffer.readline(limit)):
-        rest = data
-        while len(rest) == limit and not rest.endswith(b"\n"):  # too long, so the rest needn't be kept
-            rest = sys.stdin.buffer.readline(limit)
-        try:
-            text = data.decode("utf-8-sig")
-        except UnicodeDecodeError:
-            text = data.decode("cp1252", errors="replace")
-        if text.strip():
-            yield text.strip()
-
-
-def _from_text(table: Table, view: View, opening: Opening) -> None:
-    view.show(opening([]))
-    for text in _typed_lines():
-        view.show(table.read(text))
-        if table.talk.finished:
-            break
-
-
-def _ear(table: Table, view: View, hardware: Hardware, also: Callable[[str], object] = str) -> Ear:
-    ear = Ear(
-        options.load_recogniser(hardware.engine, hardware.model, table.talk.manner.language), table.context
-    )
+def _ear(
+    table: Table, view: View, hardware: Hardware, also: Callable[[str], object] = str
+) -> tuple[Ear, Callable[[str], bool]]:
+    """The ear, and how to get it ready for another language."""
+    ear = Ear(options.load_recogniser(hardware.engine, hardware.model, table.manner.language), table)
 
     def switch(language: str) -> bool:
         try:
@@ -150,41 +131,32 @@ def _ear(table: Table, view: View, hardware: Hardware, also: Callable[[str], obj
             return False
         return True
 
-    table.switch_language = switch
-    return ear
+    return ear, switch
 
 
 def _from_recording(table: Table, view: View, opening: Opening, hardware: Hardware, path: Path) -> None:
     recording.check(path)
-    ear = _ear(table, view, hardware)
-    view.show(opening([]))
-    for exchange in referee_recording(table, ear, recording.blocks(path)):
-        view.show(exchange)
+    ear, switch = _ear(table, view, hardware)
+    Recording(table, ear, view.show, switch).run(opening([]), recording.blocks(path))
 
 
 def _live(table: Table, view: View, opening: Opening, hardware: Hardware, barge_in: bool) -> None:
     from voice_mia.cli.equipment import equipment
-    from voice_mia.room.check import SoundCheck
-    from voice_mia.room.live import Live
+    from voice_mia.hosts.live import Live
+    from voice_mia.hosts.sound_check import SoundCheck
 
     with equipment(table, view, hardware.voice, hardware.input_device, hardware.output_device) as (
         card,
         voice,
     ):
-        ear = _ear(table, view, hardware, voice.learn)
-        live = Live(table, ear, voice, card, view, barge_in)
+        ear, switch = _ear(table, view, hardware, voice.learn)
+        live = Live(table, ear, voice, card, view, barge_in, switch)
 
         def sound_check() -> None:
-            recognisers = engines.installed(table.talk.manner.language, view.notice, ear.recogniser)
+            recognisers = engines.installed(table.manner.language, view.notice, ear.recogniser)
             SoundCheck(table, live.microphone, voice, view.notice).run(recognisers)
-            live.reply(table.announce(table.referee.carry_on(), ear.now))
 
-        table.can_check_sound = True
-        first = opening(_check_offer(table))
-        ear.prepare()
-        card.open()
-        live.reply(first)
-        live.run(sound_check)
+        live.run(opening(_check_offer(table)), sound_check)
 
 
 def _check_offer(table: Table) -> list[Line]:

@@ -1,7 +1,7 @@
 """A night of games as its list of moves. Undo, saving and "why did I lose that?" all read this list."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
 
 from voice_mia.game.events import Event
 from voice_mia.game.house_rules import HouseRules
@@ -9,66 +9,86 @@ from voice_mia.game.moves import Move, Start
 from voice_mia.game.play import apply
 from voice_mia.game.state import State
 
-_EMPTY_TABLE = State(HouseRules())
-
-
-@dataclass(frozen=True, slots=True)
-class Step:
-    """The moves of one utterance. What they led to is kept, so that a long night never needs a replay."""
-
-    moves: tuple[Move, ...]
-    events: tuple[Event, ...]
-    state: State
-
-
 Edit = tuple[Move, ...] | None
 """A change to the list: a step's moves, or None for taking the last step back."""
 
+_EMPTY_TABLE = State(HouseRules())
 
+
+@dataclass(frozen=True, slots=True, eq=False)
 class History:
-    def __init__(self, edits: Sequence[Edit] = ()) -> None:
-        self.steps: list[Step] = []
-        self._edits: list[Edit] = []
-        for edit in edits:
-            if edit is None:
-                self.undo()
-            else:
-                self.play(*edit)
-        self._edits.clear()
+    """The last step, which is the moves of one utterance, and the history before it.
+
+    Histories share their past, so trying a move out costs the same however long the night is.
+    """
+
+    moves: tuple[Move, ...] = ()
+    events: tuple[Event, ...] = ()
+    state: State = _EMPTY_TABLE
+    start: Start | None = None  # of the current game
+    length: int = 0
+    _earlier: "History | None" = field(default=None, repr=False)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, History):
+            return NotImplemented
+        theirs, ours = ([step.moves for step in steps] for steps in self.fork(other))
+        return theirs == ours
+
+    def __hash__(self) -> int:
+        return hash((self.length, self.moves))
 
     @property
-    def state(self) -> State:
-        return self.steps[-1].state if self.steps else _EMPTY_TABLE
+    def earlier(self) -> "History":
+        return self._earlier or self
 
-    @property
-    def before_last(self) -> State:
-        return self.steps[-2].state if len(self.steps) > 1 else _EMPTY_TABLE
-
-    def play(self, *moves: Move) -> Step:
-        """All of the moves, or none if one is illegal."""
-        state, events = self.state, []
+    def play(self, *moves: Move) -> "History":
+        """Raises `Illegal` if any of the moves is."""
+        state, start, events = self.state, self.start, []
         for move in moves:
             state, happened = apply(state, move)
+            start = move if isinstance(move, Start) else start
             events += happened
-        self.steps.append(Step(moves, tuple(events), state))
-        self._edits.append(moves)
-        return self.steps[-1]
+        return History(moves, tuple(events), state, start, self.length + 1, self)
 
-    def undo(self) -> Step | None:
-        """Take back the last step, but never the seating of the first game."""
-        if len(self.steps) < 2:
-            return None
-        self._edits.append(None)
-        return self.steps.pop()
+    def undo(self) -> "History":
+        """The seating of the first game is never taken back."""
+        return self.earlier if self.length > 1 else self
 
-    def take_edits(self) -> list[Edit]:
-        """What has changed since the last call, for whoever saves the game."""
-        edits, self._edits = self._edits, []
-        return edits
+    def edited(self, edits: Iterable[Edit]) -> "History":
+        history = self
+        for edit in edits:
+            history = history.undo() if edit is None else history.play(*edit)
+        return history
 
-    def this_game(self) -> Iterator[Step]:
+    def steps(self) -> Iterator["History"]:
+        """Latest first."""
+        step = self
+        while step.length:
+            yield step
+            step = step.earlier
+
+    def this_game(self) -> Iterator["History"]:
         """The steps of the current game, latest first."""
-        for step in reversed(self.steps):
+        for step in self.steps():
             yield step
             if isinstance(step.moves[0], Start):
                 return
+
+    def fork(self, former: "History") -> tuple[list["History"], list["History"]]:
+        """The steps that only `former` has, and those that only this has, each in order."""
+        gone: list[History] = []
+        new: list[History] = []
+        latest = self
+        while former is not latest and (former.length or latest.length):
+            if former.length > latest.length:
+                gone.append(former)
+                former = former.earlier
+            else:
+                new.append(latest)
+                latest = latest.earlier
+        return gone[::-1], new[::-1]
+
+    def edits_since(self, former: "History") -> list[Edit]:
+        gone, new = self.fork(former)
+        return [*(None for _ in gone), *(step.moves for step in new)]

@@ -81,6 +81,14 @@ class Charge(Move):
 
 
 @dataclass(frozen=True, slots=True)
+class ChargeTogether(Move):
+    """One penalty for several players, so that their order can't decide the game."""
+
+    names: tuple[str, ...]
+    points: int = 1
+
+
+@dataclass(frozen=True, slots=True)
 class Refund(Move):
     name: str
     points: int = 1

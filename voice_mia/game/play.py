@@ -28,11 +28,9 @@ def apply(state: State, move: moves.Move) -> Outcome:
         case moves.SitOut(name):
             return seating.sit_out(state, name)
         case moves.Charge(name, reason, points):
-            if state.seat(name).out:
-                raise Illegal("is_out", name)
-            state, paid = pay(state, [Bill((name,), points, reason)])
-            state, restart = seating.mend_round(state)
-            return state, paid + restart
+            return _charge(state, Bill((name,), points, reason))
+        case moves.ChargeTogether(names, points):
+            return _charge(state, Bill(names, points, "overruled"))
         case moves.MakeRule(text):
             if not state.rules.meier_makes_rule:
                 raise Illegal("not_now")
@@ -125,6 +123,15 @@ def _claim(state: State, value: int) -> Outcome:
     shown = dice.is_shown(value, rules)
     claim = Standing(value, turn, row, lift=Lift.SHOWN if shown else None)
     return replace(state, standing=claim, turn=receiver), [*events, Claimed(turn, value, receiver, shown)]
+
+
+def _charge(state: State, bill: Bill) -> Outcome:
+    for name in bill.names:
+        if state.seat(name).out:
+            raise Illegal("is_out", name)
+    state, paid = pay(state, [bill])
+    state, restart = seating.mend_round(state)
+    return state, paid + restart
 
 
 def _end_round(state: State, bill: Bill, starter: str) -> Outcome:

@@ -60,7 +60,7 @@ def _rearrange(state: State, move: moves.Move) -> Outcome:
         case moves.Join(name, after):
             return _join(state, name, after)
         case moves.ComeBack(name):
-            if not state.seat(name).away:
+            if state.seat(name).out or not state.seat(name).away:
                 raise Illegal("is_out" if state.seat(name).out else "already_seated", name)
             return state.with_seat(replace(state.seat(name), away=False)), [Happened("came_back", name)]
         case moves.Swap(name, other):

@@ -22,7 +22,10 @@ def settle_by_verdict(state: State, standing: Standing, true: bool) -> Outcome:
     fitting = [dice for dice in values.VALUES if is_true(standing, dice, state.rules) == true]
     if not fitting:
         raise Illegal("cannot_be_a_lie")
-    if len({(_turns(dice, state.rules), _stings(standing, dice, state.rules)) for dice in fitting}) > 1:
+    if (
+        len({(_reverses(dice, state.rules), _uncovers_bee(standing, dice, state.rules)) for dice in fitting})
+        > 1
+    ):
         raise Illegal("need_dice")
     return settle(state, standing, fitting[0], read_out=len(fitting) == 1)
 
@@ -34,11 +37,11 @@ def settle(state: State, standing: Standing, dice: int, read_out: bool = True) -
     events: list[Event] = [Revealed(claimant, standing.value, dice if read_out else None, true, doubter)]
 
     bills = _bills(state, standing, true)
-    if _stings(standing, dice, rules):
+    if _uncovers_bee(standing, dice, rules):
         bills.append(Bill(state.playing, 1, "bee"))
     state, paid = pay(state, bills)
     events += paid
-    if _turns(dice, rules) and not state.over:
+    if _reverses(dice, rules) and not state.over:
         state = replace(state, direction=-state.direction)
         events.append(Happened("reversed"))
 
@@ -51,7 +54,7 @@ def settle(state: State, standing: Standing, dice: int, read_out: bool = True) -
     return state, events
 
 
-def _turns(dice: int, rules: HouseRules) -> bool:
+def _reverses(dice: int, rules: HouseRules) -> bool:
     return (
         (rules.reverse_on_meier and dice == MEIER)
         or (rules.reverse_on_32 and dice == 32)
@@ -59,7 +62,7 @@ def _turns(dice: int, rules: HouseRules) -> bool:
     )
 
 
-def _stings(standing: Standing, dice: int, rules: HouseRules) -> bool:
+def _uncovers_bee(standing: Standing, dice: int, rules: HouseRules) -> bool:
     return standing.lift is Lift.DOUBTED and values.is_bee(dice, rules)
 
 

@@ -2,7 +2,8 @@
 
 from typing import Protocol
 
-from voice_mia.language.expectation import Expectation, Hypothesis
+from voice_mia.language.expectation import Expectation
+from voice_mia.messages.inputs import Hypothesis
 from voice_mia.sound import Samples
 
 LONGEST_SECONDS = 12.0  # of an utterance

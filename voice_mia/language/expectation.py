@@ -1,21 +1,15 @@
-"""What passes between a recogniser and the interpreter."""
+"""What passes from the grammars to a recogniser."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import NamedTuple
 
 from voice_mia.language import templates
 from voice_mia.language.grammar import Grammar, Phrase, holds
-from voice_mia.language.matcher import Matcher
 from voice_mia.language.odds import Odds
-from voice_mia.referee.intents import Listening
-
-
-class Hypothesis(NamedTuple):
-    """What the probabilities of one utterance leave of 1 is "something else". Vosk's are only stand-ins."""
-
-    text: str
-    probability: float = 1.0
+from voice_mia.language.reader import Reader
+from voice_mia.messages.listening import Listening, Round, Scope
 
 
 class Digits(NamedTuple):
@@ -41,21 +35,27 @@ class Expectation:
     who_prompt: str = ""  # the same, while the referee is waiting for a player's name
 
 
-def expect(matcher: Matcher, listening: Listening) -> Expectation:
-    grammar = matcher.grammar
+def expect(reader: Reader, listening: Listening) -> Expectation:
+    """The same object all through a phase, so that a recogniser can keep what it has prepared."""
+    return _expect(reader, replace(listening, round=Round()))
+
+
+@lru_cache(maxsize=8)
+def _expect(reader: Reader, listening: Listening) -> Expectation:
+    grammar = reader.grammar
     recognition = grammar.words["recognition"]
-    free_speech = bool(listening.scopes & {"setup", "dictation", "choice"}) or listening.addressed
-    step = "names" if "names" in listening.scopes else "rules" if "setup" in listening.scopes else ""
+    free_speech = bool(listening.scopes & {Scope.SETUP, Scope.DICTATION, Scope.CHOICE}) or listening.addressed
+    step = "names" if Scope.NAMES in listening.scopes else "rules" if Scope.SETUP in listening.scopes else ""
     die = {pips: grammar.number_words(pips)[0] for pips in range(1, 7)}
 
-    def with_names(key: str, scope: str) -> str:
+    def with_names(key: str, scope: Scope) -> str:
         prompt: str = recognition.get(key, "") if scope in listening.scopes else ""
         return prompt.format(names=", ".join(listening.names))
 
     return Expectation(
         language=grammar.code,
-        phrases=tuple(dict.fromkeys(_phrases(matcher, listening, free_speech))),
-        odds=Odds(matcher, listening, free_speech),
+        phrases=tuple(dict.fromkeys(_phrases(reader, listening, free_speech))),
+        odds=Odds(reader, listening, free_speech),
         wake=tuple(grammar.wake),
         decoys=(*grammar.words["common"], *(grammar.number_words(n)[0] for n in range(7, 21))),
         exact=frozenset(grammar.words["exact"]).union(
@@ -68,20 +68,20 @@ def expect(matcher: Matcher, listening: Listening) -> Expectation:
             for low in range(1, high)
         ),
         free_speech=free_speech,
-        request_prompt=with_names("request_prompt", "game"),
-        who_prompt=with_names("who_prompt", "who"),
+        request_prompt=with_names("request_prompt", Scope.GAME),
+        who_prompt=with_names("who_prompt", Scope.WHO),
     )
 
 
-def _phrases(matcher: Matcher, listening: Listening, free_speech: bool) -> Iterator[str]:
-    grammar = matcher.grammar
+def _phrases(reader: Reader, listening: Listening, free_speech: bool) -> Iterator[str]:
+    grammar = reader.grammar
     wake = grammar.wake[0]
-    if "paused" not in listening.scopes:
+    if Scope.PAUSED not in listening.scopes:
         yield wake
-    for phrase in matcher.active(listening.scopes, listening.rules):
+    for phrase in reader.phrases.active(listening.scopes, listening.rules):
         lead = f"{wake} " if phrase.addressed and not listening.addressed else ""
         yield from (lead + text for text in _wordings(grammar, phrase, listening))
-    if listening.scopes & {"game", "setup"}:
+    if listening.scopes & {Scope.GAME, Scope.SETUP}:
         lead = "" if free_speech else f"{wake} "
         for rule in grammar.rules["rule"].values():
             yield from (lead + text for texts in rule["examples"].values() for text in texts)
@@ -90,10 +90,14 @@ def _phrases(matcher: Matcher, listening: Listening, free_speech: bool) -> Itera
 
 def _wordings(grammar: Grammar, phrase: Phrase, listening: Listening) -> Iterator[str]:
     names = [name.lower() for name in listening.names]
+    owners = [grammar.words["names"]["possessive"].format(name=name) for name in names]
     fillings = {
         "{name}": names,
+        "{names}": names,
+        "{claimant}": names,
         "{other}": names[1:] + names[:1],
-        "{name's}": [grammar.words["names"]["possessive"].format(name=name) for name in names],
+        "{name's}": owners,
+        "{claimant's}": owners,
         "{number}": [grammar.number_words(n)[0] for n in range(1, 4)],
         "{language}": [ways[0].lower() for ways in grammar.replies["languages"].values()],
     }

@@ -11,7 +11,8 @@ from voice_mia.game.house_rules import HouseRules
 from voice_mia.language import templates
 from voice_mia.language.templates import wordings
 from voice_mia.language.words import fold, keys
-from voice_mia.referee.intents import Form
+from voice_mia.messages.intents import Form
+from voice_mia.messages.listening import Scope
 
 
 def holds(condition: str, rules: HouseRules) -> bool:
@@ -21,9 +22,8 @@ def holds(condition: str, rules: HouseRules) -> bool:
 
 @dataclass(frozen=True, slots=True)
 class Phrase:
-    kind: str
-    variant: str
-    when: frozenset[str]
+    title: str  # an intent's kind, or "kind:variant"
+    when: frozenset[Scope]
     rule: str
     addressed: bool
     template: templates.Template
@@ -46,11 +46,15 @@ def languages() -> list[str]:
 class Grammar:
     def __init__(self, code: str) -> None:
         self.code = code
-        self.words, self._phrases, self.requests, self.rules, self.replies = (
-            self._read(name) for name in ("words", "phrases", "requests", "rules", "replies")
+        self.words, self._phrases, self.rules, self.replies = (
+            self._read(name) for name in ("words", "phrases", "rules", "replies")
         )
         self.fillers = frozenset(map(fold, self.words["fillers"]))
         self.wake = wordings(self.words["wake"])
+
+    def listed(self, name: str) -> frozenset[tuple[str, ...]]:
+        """The wordings of a list under [reading] in words.toml."""
+        return frozenset(map(keys, wordings(self.words["reading"][name])))
 
     def _read(self, name: str) -> dict[str, Any]:
         return tomllib.loads((paths.GRAMMARS / self.code / f"{name}.toml").read_text(encoding="utf-8"))
@@ -59,11 +63,10 @@ class Grammar:
     def phrases(self) -> list[Phrase]:
         parts, found = self._phrases["parts"], []
         for title, entry in self._phrases.items():
-            kind, _, variant = title.partition(":")
             for way in ("say", "tell") if title != "parts" else ():
                 for text in entry.get(way, ()):
-                    when, template = frozenset(entry["when"]), templates.parse(text, parts)
-                    found.append(Phrase(kind, variant, when, entry.get("rule", ""), way == "tell", template))
+                    when, template = frozenset(map(Scope, entry["when"])), templates.parse(text, parts)
+                    found.append(Phrase(title, when, entry.get("rule", ""), way == "tell", template))
         return found
 
     def number_words(self, number: int) -> list[str]:

@@ -17,12 +17,14 @@ class Names:
     def __init__(self, grammar: Grammar) -> None:
         data = grammar.words["names"]
         self._sounds: list[list[str]] = data["sounds"]
-        self._titles = set(map(fold, data["titles"]))
+        self.titles = set(map(fold, data["titles"]))
         self._between = sorted((keys(text) for text in data["between"]), key=len, reverse=True)
         self._fillers = grammar.fillers
         self._numbers = grammar.exact
+        self.also_words = frozenset(map(fold, data["allowed"]))
         ordinary = grammar.vocabulary | set(map(fold, grammar.words["common"]))
-        self._ordinary = ordinary - set(map(fold, data["allowed"]))
+        self._ordinary = ordinary - self.also_words
+        self.first = frozenset(map(fold, data["first"].split()))
         self._letters = {
             fold(way): letter for letter, ways in grammar.words["letters"].items() for way in (letter, *ways)
         }
@@ -46,6 +48,10 @@ class Names:
                     return guest, other
             others.append(guest)
         return None
+
+    def namesake(self, said: str, names: Sequence[str]) -> bool:
+        """Whether a player sounds like this name of a value, as Mia and Max do."""
+        return self.sound(said) in map(self.sound, names)
 
     def seated(self, said: str, names: Sequence[str]) -> tuple[str, bool] | None:
         """The one player whom these folded letters can mean, and whether they are spelled exactly so."""
@@ -72,7 +78,7 @@ class Names:
         doubtful = 0
         for group in groups:
             for n, word in enumerate(group):
-                titled = word.key in self._titles and n + 1 < len(group)
+                titled = word.key in self.titles and n + 1 < len(group)
                 initial = n > 0 and len(word.key) == 1
                 if (
                     not word.key.isalpha()
@@ -83,12 +89,12 @@ class Names:
                 if word.key in self._ordinary and not titled and not initial:
                     if len(group) > 1:
                         return ()
-                    doubtful += 1  # "Anna, been and Cleo": its place in the list makes it a name
-                if n and (commas or initial or word.gap == "-" or group[n - 1].key in self._titles):
+                    doubtful += 1  # an ordinary word alone between names is a misheard one
+                if n and (commas or initial or word.gap == "-" or group[n - 1].key in self.titles):
                     found[-1] += (word,)
                 else:
                     found.append((word,))
-        return tuple(_capitalised(written(name)) for name in found) if 2 * doubtful < len(found) else ()
+        return tuple(capitalised(written(name)) for name in found) if 2 * doubtful < len(found) else ()
 
     def _groups(self, words: tuple[Word, ...]) -> list[list[Word]]:
         groups: list[list[Word]] = [[]]
@@ -109,5 +115,5 @@ class Names:
         return "".join(self._letters[word.key] for word in words).capitalize()
 
 
-def _capitalised(name: str) -> str:
+def capitalised(name: str) -> str:
     return name.title() if name.islower() or name.isupper() else name[0].upper() + name[1:]

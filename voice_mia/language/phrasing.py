@@ -7,7 +7,7 @@ from typing import Any
 
 from voice_mia.game.house_rules import PRESETS, HouseRules
 from voice_mia.language.grammar import Grammar, holds
-from voice_mia.referee.lines import Line
+from voice_mia.messages.lines import Line
 
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+")
 
@@ -27,6 +27,8 @@ class Phrasing(Formatter):
         return " ".join(part[0].upper() + part[1:] for part in sentences(self._fill(line)))
 
     def _fill(self, line: Line) -> str:
+        if line.otherwise and line.key not in self._replies["lines"]:
+            return self._fill(line.otherwise)
         template = self._replies.get(self._style, {}).get(line.key, self._replies["lines"][line.key])
         return self.vformat(template, (), line.blanks)
 

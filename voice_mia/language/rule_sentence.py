@@ -14,7 +14,7 @@ AFFIRMATIONS, IDIOMS = "affirmations", "idioms"
 
 
 @dataclass(frozen=True)
-class Meaning:
+class RuleCue:
     """What a cue sets, plain and negated. None means that the wording leaves it open."""
 
     topic: str
@@ -25,28 +25,28 @@ class Meaning:
 
 
 @dataclass
-class Mention:
-    meaning: Meaning
+class RuleMention:
+    meaning: RuleCue
     sighting: Sighting
     negations: list[str] = field(default_factory=list)
 
 
-class Sentence:
+class RuleSentence:
     def __init__(
-        self, words: Sequence[Word], found: dict[str, list[Span]], meanings: Sequence[Meaning]
+        self, words: Sequence[Word], found: dict[str, list[Span]], meanings: Sequence[RuleCue]
     ) -> None:
         self._found, self.sure = found, True
         self.joins = {span.start: join for join in JOINS for span in found.get(join, ())}
         self._clauses = list(
             accumulate(int(word.after_break or n in self.joins) for n, word in enumerate(words))
         )
-        self.mentions: list[Mention] = []
+        self.mentions: list[RuleMention] = []
         self.used: set[int] = set()
         sightings = [(s, meaning) for meaning in meanings for s in sight(meaning.cue, found, self._clauses)]
         for sighting, meaning in sorted(sightings, key=lambda pair: -pair[0].score):
             if sighting.score > 0 and not sighting.own & self.used:
                 self.used |= sighting.own | sighting.extras
-                self.mentions.append(Mention(meaning, sighting))
+                self.mentions.append(RuleMention(meaning, sighting))
         self.mentions.sort(key=lambda mention: min(mention.sighting.own))
         self.used |= self._places(IDIOMS)
         if self.mentions:
@@ -70,7 +70,7 @@ class Sentence:
             if any(self._clauses[s.start] == clause for s in m.sighting.spans.values())
         ]
         if not near and any(self._clauses[place] == clause for place in self._places(NUMBER)):
-            return  # "five lives, not six"
+            return  # it rules out a number, not a rule: "five lives, not six"
         around = [m for m in near if m.sighting.extent.start < negation.start < m.sighting.extent.end]
         before = [m for m in near or self.mentions if m.sighting.extent.end <= negation.start][-1:]
         after = [m for m in near or self.mentions if m.sighting.extent.start >= negation.end]
@@ -82,14 +82,14 @@ class Sentence:
             opening = not near and kind == PLAIN and negation.start == 0
             if opening and (target.meaning.negated is None or target.negations):
                 return
-            # "No, hamburger" is a negation only if the recogniser misplaced its comma.
+            # A negation in another clause counts only if the recogniser misplaced its comma.
             self.sure &= bool(near) or kind == LATE
             for mention in self.mentions:
                 if mention is target or _shares(mention, target, negation):
                     mention.negations.append(kind)
 
     def _spread_negations(self) -> None:
-        """In "without bee and bully", the second rule is meant to go too."""
+        """A negation may also cover the rules that are joined on, as in "without bee and bully"."""
         affirmed = self._places(AFFIRMATIONS)
         for first, second in pairwise(self.mentions):
             between = range(first.sighting.extent.end, second.sighting.extent.start)
@@ -111,11 +111,11 @@ class Sentence:
                 and bare
                 and first.meaning.negated
             ):
-                first.negations.append(LATE)  # "bee and bully off"
+                first.negations.append(LATE)  # a late negation reaches back: "bee and bully off"
                 self.sure = False
 
 
-def _shares(one: Mention, other: Mention, negation: Span) -> bool:
-    """In "don't reverse on doubles or Meier", the negation belongs to the word that both rules use."""
+def _shares(one: RuleMention, other: RuleMention, negation: Span) -> bool:
+    """A negation before a word that two rules share covers both: "don't reverse on doubles or Meier"."""
     ours, theirs = one.sighting.spans, other.sighting.spans
     return any(ours[name] == theirs.get(name) and negation < ours[name] for name in one.meaning.cue.shared)

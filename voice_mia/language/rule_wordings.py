@@ -1,23 +1,22 @@
-"""House rules in plain words. A word left unexplained, above all a number, means asking."""
+"""House rules in plain words. A word left unexplained means asking."""
 
 from collections.abc import Sequence
 
 from rapidfuzz import fuzz, process
 
-from voice_mia.game.house_rules import default
 from voice_mia.language.concepts import Concepts
 from voice_mia.language.cues import NUMBER, Cue, Span
 from voice_mia.language.grammar import Grammar
-from voice_mia.language.rule_sentence import AFFIRMATIONS, IDIOMS, JOINS, NEGATIONS, Meaning, Sentence
+from voice_mia.language.rule_sentence import AFFIRMATIONS, IDIOMS, JOINS, NEGATIONS, RuleCue, RuleSentence
 from voice_mia.language.words import Word, fold, keys
-from voice_mia.referee.intents import Intent
+from voice_mia.messages.intents import Rules, UnclearRule
 
 NEAR_MISS = 83
-MOST_STRANGE_WORDS = 2
 
 
 class RuleWordings:
-    def __init__(self, grammar: Grammar) -> None:
+    def __init__(self, grammar: Grammar, ordinary: frozenset[str]) -> None:
+        """`ordinary` words are never taken for near misses."""
         data, self._numbers = grammar.rules, grammar.numbers
         lists = data["concepts"] | {
             name: data["words"][name] for name in (*NEGATIONS, *JOINS, AFFIRMATIONS, IDIOMS)
@@ -30,21 +29,21 @@ class RuleWordings:
             key for said, names in by_wording.items() if {*names} & {*NEGATIONS} for key in said
         }
         self.vocabulary = self._concepts.vocabulary
-        self._known = self.vocabulary | self._glue | set(map(fold, grammar.words["common"]))
+        self._known = self.vocabulary | self._glue | ordinary
         self._loose = sorted(word for word in self.vocabulary - exact if len(word) > 4)
         self._titles = {key: " ".join(keys(rule["name"])) for key, rule in data["rule"].items()}
-        self._meanings: list[Meaning] = []
+        self._meanings: list[RuleCue] = []
         for key, rule in data["rule"].items():
             for values, cues in rule["cues"].items():
                 plain, negated = (None if value == "?" else {key: value} for value in values.split("/"))
-                self._meanings += [Meaning(key, Cue.parse(cue), plain, negated) for cue in cues]
+                self._meanings += [RuleCue(key, Cue.parse(cue), plain, negated) for cue in cues]
         for bundle in data["bundle"]:
             topic = bundle.get("unclear", "lives")
             self._meanings.append(
-                Meaning(topic, Cue.parse(bundle["cue"]), bundle.get("sets"), bundle.get("negated"))
+                RuleCue(topic, Cue.parse(bundle["cue"]), bundle.get("sets"), bundle.get("negated"))
             )
         self._meanings += [
-            Meaning(name, Cue.parse(p["cue"]), whole="preset") for name, p in data["preset"].items()
+            RuleCue(name, Cue.parse(p["cue"]), whole="preset") for name, p in data["preset"].items()
         ]
 
     def _mended(self, key: str) -> str:
@@ -55,7 +54,7 @@ class RuleWordings:
 
     def _sentence(
         self, words: Sequence[Word], rule_sets: Sequence[str] = ()
-    ) -> tuple[Sentence, tuple[str, ...]]:
+    ) -> tuple[RuleSentence, tuple[str, ...]]:
         said = tuple(self._mended(word.key) for word in words)
         found = self._concepts.find(words, said)
         saved = []
@@ -66,8 +65,8 @@ class RuleWordings:
                     for n, spans in found.items()
                 }
                 found["saved"] = [span]
-                saved = [Meaning(name, Cue.parse("saved"), whole="saved")]
-        return Sentence(words, found, [*saved, *self._meanings]), said
+                saved = [RuleCue(name, Cue.parse("saved"), whole="saved")]
+        return RuleSentence(words, found, [*saved, *self._meanings]), said
 
     def _saved_set(self, name: str, words: Sequence[Word]) -> Span | None:
         whole = keys(name)
@@ -81,21 +80,17 @@ class RuleWordings:
                     return Span(start, start + len(wanted))
         return None
 
-    def topic(self, words: Sequence[Word]) -> str | None:
+    def topic(self, words: Sequence[Word], longest: int = 6) -> str | None:
         """The rule or preset that a question is about."""
         asked = " ".join(word.key for word in words)
         if found := process.extractOne(asked, self._titles, scorer=fuzz.ratio, score_cutoff=NEAR_MISS):
             return str(found[2])
         mentions = self._sentence(words)[0].mentions
-        return mentions[0].meaning.topic if len(mentions) == 1 and len(words) <= 6 else None
+        return mentions[0].meaning.topic if len(mentions) == 1 and len(words) <= longest else None
 
     def read(
-        self,
-        words: Sequence[Word],
-        rule_sets: Sequence[str],
-        most_strange: int = MOST_STRANGE_WORDS,
-        playing: bool = False,
-    ) -> tuple[Intent, bool] | None:
+        self, words: Sequence[Word], rule_sets: Sequence[str]
+    ) -> tuple[Rules | UnclearRule, bool] | None:
         """The rules that a sentence asks for, and whether that reading is safe to act on."""
         sentence, said = self._sentence(words, rule_sets)
         plain: dict[str, str] = {}
@@ -118,27 +113,15 @@ class RuleWordings:
                 chosen[key] = value
         wanted = negated | plain
         unclear = [topic for topic in unclear if topic not in wanted]
-        if not wanted and whole is None:
-            return (
-                (Intent("unclear_rule", text=unclear[0]), True)
-                if unclear and unclear[0] in self._titles
-                else None
-            )
-
         spare = [key for n, key in enumerate(said) if n not in sentence.used and n not in sentence.joins]
-        spare = [key for key in spare if key not in self._glue]
-        by_wording = self._concepts.by_wording
-        telling = any({*by_wording.get((key,), ())} - self._mild or key.isdecimal() for key in spare)
-        if playing:
-            # During play most requests are about people, so a strange word may be a misheard name.
-            about_lives = wanted.keys() & {"lives", "stakes"}
-            most_strange = 0 if about_lives else min(most_strange, len(sentence.used) - 1)
-            sure &= any(said[place] == words[place].key for place in sentence.used)  # "taking" for "stacking"
-        sure &= not unclear and not telling and len(spare) <= most_strange
-        # The classic rules undo all the others, and "my fault" is nearly "default".
-        sure &= not (whole and whole.topic == "classic" and spare)
-        # One word that only names a default, as in "pass the salt", is likelier to be about something else.
-        defaults = bool(plain) and all(value == default(key) for key, value in plain.items())
-        sure &= not (spare and defaults and len(sentence.used) == 1)
-        variant, text = (whole.whole, whole.topic) if whole else ("", "")
-        return Intent("rules", variant, text=text, settings=tuple(wanted.items())), sure
+        concepts = [{*self._concepts.by_wording.get((key,), ())} for key in spare if key not in self._glue]
+        explained = all(names and names <= self._mild for names in concepts)
+        if not wanted and whole is None:
+            return (UnclearRule(unclear[0]), explained) if unclear and unclear[0] in self._titles else None
+        # The classic rules undo all the others, so they allow no spare word at all.
+        sure &= explained and not unclear and not (whole and whole.topic == "classic" and concepts)
+        if whole is None:
+            return Rules(tuple(wanted.items())), sure
+        return Rules(
+            tuple(wanted.items()), "preset" if whole.whole == "preset" else "saved", whole.topic
+        ), sure

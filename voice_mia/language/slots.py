@@ -10,7 +10,7 @@ from voice_mia.language.names import Names
 from voice_mia.language.rule_wordings import RuleWordings
 from voice_mia.language.templates import wordings
 from voice_mia.language.words import Word, keys, written
-from voice_mia.referee.intents import Listening
+from voice_mia.messages.listening import Listening
 
 OPEN = 3  # what open vocabulary costs, so that a phrase of the grammar wins over it
 LONGEST_VALUE = 9
@@ -28,9 +28,10 @@ class Slots:
         self._grammar, self._names, self._rule_wordings = grammar, names, rule_wordings
         self._spellings = [(keys(spelling.text), spelling) for spelling in grammar.spellings]
         self._hints = [keys(text) for text in wordings(grammar.words["values"]["hints"])]
-        self._languages = {
+        self.languages = {
             keys(name): code for code, ways in grammar.replies["languages"].items() for name in ways
         }
+        self._everyone, self._and = grammar.listed("everyone"), grammar.listed("and")
         self.values = lru_cache(maxsize=4)(self._values)
         self.value_beginnings = frozenset(
             said[:n] for said, _ in self._spellings for n in range(1, len(said))
@@ -47,7 +48,9 @@ class Slots:
         if slot in ("value", "slip"):
             yield from self._value(slot, words, start, listening)
             return
-        longest = len(words) if slot in ("guests", "letters", "text", "topic") else start + LONGEST_NAME
+        longest = (
+            len(words) if slot in ("names", "guests", "letters", "text", "topic") else start + LONGEST_NAME
+        )
         for end in range(start + 1, min(longest, len(words)) + 1):
             if found := self._span(slot, words[start:end], listening):
                 yield Filling(end, *found)
@@ -58,7 +61,7 @@ class Slots:
         values = self.values(listening.rules)
         said: tuple[str, ...] = ()
         for at in range(start, min(len(words), start + LONGEST_VALUE)):
-            if said and words[at].key in self._grammar.fillers:  # "sixty, uh, four"
+            if said and words[at].key in self._grammar.fillers:  # people hesitate inside a number
                 continue
             said += (words[at].key,)
             if (spelling := values.get(said)) is None:
@@ -68,8 +71,7 @@ class Slots:
             )
             if spelling.variant:
                 fields["variant"] = spelling.variant
-            # A guest called Mia may be meant, and so may her namesake in the dice.
-            namesake = self._names.sound("".join(said)) in map(self._names.sound, listening.names)
+            namesake = self._names.namesake("".join(said), listening.names)
             yield Filling(at + 1, fields | {"unsure": True} if namesake else fields, int(namesake))
 
     def _span(
@@ -77,24 +79,26 @@ class Slots:
     ) -> tuple[dict[str, Any], int] | None:
         said = tuple(word.key for word in span)
         match slot:
-            case "name" | "other" | "name's":
-                letters = "".join(said)
+            case "names" if names := self._players(said, listening):
+                return {"names": names}, 0
+            case "name" | "names" | "other" | "claimant" | "name's" | "claimant's":
+                letters, slot = "".join(said), "name" if slot == "names" else slot
                 found = self._names.seated(letters, listening.names)
-                if slot == "name's" and not (found and found[1]):  # "Jonas' turn" has no extra s
+                if slot.endswith("'s") and not (found and found[1]):  # a name that ends in s gets no other
                     found = self._names.seated(letters.removesuffix("s"), listening.names)
                 if found and (found[1] or len(span) == 1):
                     return {slot.removesuffix("'s"): found[0]}, 0 if found[1] else 1
             case "number" if 1 <= self._grammar.numbers.get(said, 0) <= MAX_LIVES:
                 return {"number": self._grammar.numbers[said]}, 0
-            case "language" if said in self._languages:
-                return {"text": self._languages[said]}, 0
+            case "language" if said in self.languages:
+                return {"language": self.languages[said]}, 0
             case "guest" | "guests":
                 guests = self._names.guests(span)
                 if slot == "guest" and len(guests) == 2 == len(span) and not span[1].after_break:
                     guests = (" ".join(guests),)
                 if guests and (slot == "guests" or len(guests) == 1):
                     skipped = len(span) - sum(len(keys(guest)) for guest in guests)
-                    # "Lena will play" has no Will in it, though "Lena and Will play" has.
+                    # A word of the grammar straight after a name is seldom another name ("Lena will play").
                     named = {key for guest in guests for key in keys(guest)}
                     runs_on = len(span) > 1 and span[-2].key in named and not span[-1].after_break
                     skipped += runs_on and span[-1].key in self._grammar.vocabulary
@@ -105,7 +109,16 @@ class Slots:
             case "letters" if name := self._names.spelled(span):
                 return {"guests": (name,)}, OPEN - 1
             case "topic" if topic := self._rule_wordings.topic(span):
-                return {"text": topic}, OPEN
+                return {"topic": topic}, OPEN
             case "text":
-                return {"text": written(span)}, OPEN
+                return {"text": written(span)}, OPEN + len(span)  # so it leaves a closing word to the phrase
         return None
+
+    def _players(self, said: tuple[str, ...], listening: Listening) -> tuple[str, ...]:
+        """Everyone, or a list of seated players with each name spelled exactly."""
+        if said in self._everyone:
+            return listening.round.playing
+        seated = {"".join(keys(name)): name for name in listening.names}
+        names = [key for key in said if (key,) not in self._and]
+        whole = {said[0], said[-1], *names} <= seated.keys()
+        return tuple(dict.fromkeys(seated[key] for key in names)) if whole else ()

@@ -2,12 +2,13 @@
 
 import re
 import unicodedata
+from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 _FOLDS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ß": "ss", "'": None})
 # Currency and percent signs are words, so that "$64" is not a bare number.
 _WORD = re.compile(r"\d+(?![^\W\d]|'s|\d)|[^\W_]+(?:'[^\W_]+)*|[$€£%]|(?<=\d):(?=\d)")
-_BREAK = re.compile(r"[,;.!?&]")
+_BREAK = re.compile(r"[,;.!?&…—–]")
 
 
 class Word(NamedTuple):
@@ -43,6 +44,15 @@ def split(text: str) -> tuple[Word, ...]:
 
 def keys(text: str) -> tuple[str, ...]:
     return tuple(word.key for word in split(text))
+
+
+def places(said: Sequence[str], wordings: Collection[tuple[str, ...]]) -> Iterator[range]:
+    """Wherever the keys hold one of the wordings, the longest first at each start."""
+    longest = max(map(len, wordings), default=0)
+    for start in range(len(said)):
+        for end in range(min(len(said), start + longest), start, -1):
+            if tuple(said[start:end]) in wordings:
+                yield range(start, end)
 
 
 def written(words: tuple[Word, ...]) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from voice_mia.game import dice
 from voice_mia.game.events import Claimed, Event, Happened, Lifted, Paid, Revealed
 from voice_mia.game.state import Phase, State
-from voice_mia.referee.lines import Line, line
+from voice_mia.messages.lines import Line, line
 
 _VITAL = frozenset({"won", "lost", "ended", "spared", "reversed", "refunded"})
 

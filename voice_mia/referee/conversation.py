@@ -1,22 +1,20 @@
-"""What the referee keeps in mind between utterances, and the few things that every part of it does."""
+"""All that the referee keeps in mind between utterances, as one frozen value."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 
 from voice_mia.game import seating
 from voice_mia.game.history import History
 from voice_mia.game.house_rules import HouseRules
-from voice_mia.game.moves import Move, Start
-from voice_mia.game.state import Illegal, State
-from voice_mia.referee import announcing, recap
-from voice_mia.referee.intents import Intent
-from voice_mia.referee.lines import Line, line
+from voice_mia.game.moves import Start
+from voice_mia.game.state import Seat, State
+from voice_mia.messages.intents import Intent
+from voice_mia.messages.lines import Line
+from voice_mia.messages.listening import Scope
+from voice_mia.referee.questions import Question
 
-Action = Callable[[], object]
-
-STEPS = 3
+MANNER_STEPS = 3
 """How far volume and speed go in each direction."""
-STYLES = ("brief", "normal", "chatty")
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,121 +33,142 @@ class Memory:
     rule_sets: Mapping[str, HouseRules] = field(default_factory=dict)
 
 
-@dataclass(slots=True)
-class Question:
-    """An open question. It lapses when play goes on, or after `patience` seconds."""
+@dataclass(frozen=True, slots=True)
+class Bookmark:
+    """What a restart must know of a night, beside its moves."""
 
-    line: Line
-    yes: Action | None = None
-    no: Action | None = None
-    other: Callable[[Intent], bool] | None = None  # takes an answer in `scope`, and says whether it fitted
-    scope: str = "answer"
-    about: Intent | None = None  # hearing this again settles it, however faintly
-    again: Action | None = None  # what that does, if not simply to act on it
-    costly: bool = False
-    patience: float = 20.0
-    outlasts_queries: bool = False
-    talked_over: bool = False  # the table has said something else since
-    repeated: bool = False
+    languages: tuple[str, str] | None = None  # the one it began in, and the one that the table asked for
+    paused: bool = False
+    ended: bool = False  # the table said that it was done
 
 
-@dataclass(slots=True)
+@dataclass(frozen=True, slots=True)
+class SavedNight:
+    history: History
+    bookmark: Bookmark = Bookmark()
+
+
+# The modes
+
+
+@dataclass(frozen=True, slots=True)
+class Playing:
+    pass
+
+
+@dataclass(frozen=True, slots=True)
 class Setup:
     rules: HouseRules
-    players: list[str] = field(default_factory=list)
-    step: str = "names"  # then "rules", then "ready"
+    players: tuple[str, ...] = ()
+    step: Scope = Scope.NAMES  # then RULES, then READY
     mending: int | None = None  # the seat whose name is being said again
     failures: int = 0
+    earlier: History | None = None  # tonight's games before a restart, whose wins may go on
 
 
-@dataclass
+@dataclass(frozen=True, slots=True)
+class Offer:
+    """To resume a game. The other fields are what the command asked for, and hold for a new one."""
+
+    saved: SavedNight
+    players: tuple[str, ...]
+    rules: HouseRules
+    language: str
+
+
+@dataclass(frozen=True, slots=True)
+class Paused:
+    during: Playing | Setup
+
+
+@dataclass(frozen=True, slots=True)
+class Ended:
+    """The table has declined a rematch. It may still change its mind."""
+
+
+Mode = Playing | Setup | Offer | Paused | Ended
+
+
+# What became of the last call
+
+
+@dataclass(frozen=True, slots=True)
+class Taken:
+    """It is the last step of the game, so a correction is about that step."""
+
+
+@dataclass(frozen=True, slots=True)
+class TooLow:
+    value: int
+
+
+@dataclass(frozen=True, slots=True)
+class NotTaken:
+    """It was refused, asked about, lost in noise or undone."""
+
+
+LastCall = Taken | TooLow | NotTaken
+
+
+@dataclass(frozen=True, slots=True)
+class Floor:
+    """Who has been talking, and so how welcome a word from the referee is."""
+
+    heard_at: float = 0.0
+    spoke_at: float = 0.0
+    called: bool = False  # by the wake word alone, which addresses the next utterance
+    reminded: bool = False
+    chatter: int = 0  # utterances of talk since the referee last acted
+    shy_until: float = 0.0
+    passed_over: Intent | None = None  # the last utterance, if it was too faint to ask about
+    failures: int = 0  # questions about unclear calls, in a row
+
+
+@dataclass(frozen=True, slots=True)
 class Conversation:
-    history: History
-    manner: Manner
-    memory: Memory
-    setup: Setup | None = None
+    manner: Manner = Manner()
+    memory: Memory = field(default_factory=Memory)
+    history: History = field(default_factory=History)
+    mode: Mode = Playing()
     question: Question | None = None
-    offer: Question | None = None  # to resume a game; it never lapses
-    paused: bool = False
-    correctable: bool = False  # whether "no, ..." is about the last step, and not about a refused call
-    finished: bool = False
-    check_wanted: bool = False
-    lines: list[Line] = field(default_factory=list)
-    last_said: list[Line] = field(default_factory=list)
+    last_call: LastCall = NotTaken()
+    last_said: tuple[Line, ...] = ()
+    floor: Floor = Floor()
 
     @property
     def state(self) -> State:
         return self.history.state
 
     @property
+    def setup(self) -> Setup | None:
+        mode = self.mode.during if isinstance(self.mode, Paused) else self.mode
+        return mode if isinstance(mode, Setup) else None
+
+    @property
+    def shown_state(self) -> State:
+        """During set-up, the table as far as it has been described."""
+        if setup := self.setup:
+            return State(setup.rules, tuple(Seat(name, setup.rules.lives) for name in setup.players))
+        return self.state
+
+    @property
+    def phase(self) -> str:
+        return "paused" if isinstance(self.mode, Paused) else "setup" if self.setup else self.state.phase
+
+    @property
     def coming_rules(self) -> HouseRules:
         """The rules with every change that has been asked for, in force yet or not."""
         return self.setup.rules if self.setup else seating.next_round(self.state).rules
 
-    def say(self, key: str, /, **blanks: object) -> None:
-        self.lines.append(line(key, **blanks))
+    def night(self, first_language: str) -> SavedNight:
+        languages = None if first_language == self.manner.language else (first_language, self.manner.language)
+        return SavedNight(
+            self.history, Bookmark(languages, self.mode == Paused(Playing()), self.mode == Ended())
+        )
 
-    def ask(self, question: Question) -> None:
-        self.question = question
-        self.lines.append(question.line)
-
-    def ask_who(self, asked: Line, then: Callable[[str], object], again: str = "") -> None:
-        """Voices all sound the same to us. The answer is a name, or the intent `again` with a name in it."""
-
-        def named(answer: Intent) -> bool:
-            if answer.name is None or answer.kind not in ("name", again):
-                return False
-            then(answer.name)
-            return True
-
-        self.ask(Question(asked, no=self.say_standing, other=named, scope="who", costly=True))
-
-    def say_standing(self) -> None:
-        self.lines.append(announcing.standing(self.state))
-
-    def play(self, *moves: Move) -> bool:
-        """Make the moves as one step and announce it, or say why not."""
-        was_over = self.state.over
-        try:
-            step = self.history.play(*moves)
-        except Illegal as illegal:
-            self.refuse(illegal)
-            return False
-        self.correctable = True
-        self.lines += announcing.announce(step.events, step.state)
-        if step.state.over and not was_over:
-            self.lines += recap.recap(self.history)
-            if len(step.state.seats) > 1:
-                self.ask(
-                    Question(
-                        line("rematch"),
-                        self.rematch,
-                        self._no_rematch,
-                        scope="rematch",
-                        patience=120,
-                        outlasts_queries=True,
-                    )
-                )
-        return True
-
-    def refuse(self, illegal: Illegal) -> None:
-        self.correctable = False
-        self.say(illegal.reason, name=illegal.name or self.state.turn)
-        if illegal.reason in ("too_low", "must_raise"):
-            self.lines.append(announcing.to_beat(self.state))
-
-    def start(self, players: tuple[str, ...], rules: HouseRules) -> None:
-        table = Start(players, rules)
-        if self.play(table):
-            self.setup = None
-            self.memory = Memory(table, self.memory.rule_sets)
-
-    def rematch(self) -> None:
-        coming = seating.next_round(self.state)
-        self.start(coming.names, coming.rules)
-
-    def _no_rematch(self) -> None:
-        self.say("no_rematch")
-
-
-Handler = Callable[[Conversation, Intent], object]
+    @property
+    def remembered(self) -> Memory:
+        """The last table is read off the game, so that an undo reaches it too."""
+        if start := self.history.start:
+            return replace(self.memory, last_table=Start(start.players, seating.next_round(self.state).rules))
+        return self.memory

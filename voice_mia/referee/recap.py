@@ -6,7 +6,7 @@ from voice_mia.game import dice
 from voice_mia.game.events import Revealed
 from voice_mia.game.history import History
 from voice_mia.game.state import State
-from voice_mia.referee.lines import Line, line
+from voice_mia.messages.lines import Line, line
 
 
 def recap(history: History) -> list[Line]:

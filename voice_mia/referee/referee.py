@@ -1,204 +1,126 @@
-"""The referee: routes what was understood, and asks when it isn't sure."""
+"""The conversation as one state machine: an input gives a transition, and `commit` makes it happen."""
 
-from collections.abc import Callable
-from dataclasses import replace
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
-from voice_mia.game import dice
-from voice_mia.game.events import Happened
-from voice_mia.game.history import History
-from voice_mia.game.house_rules import HouseRules
-from voice_mia.game.moves import Join
-from voice_mia.game.play import legal_claims
 from voice_mia.game.state import Phase
-from voice_mia.referee import calls, night, queries, repairs, rule_changes, setup
-from voice_mia.referee.conversation import Conversation, Manner, Memory, Question
-from voice_mia.referee.intents import (
-    ABOUT_A_PLAYER,
-    QUESTIONS,
-    Form,
-    Intent,
-    Listening,
-    Understanding,
-    Verdict,
-)
-from voice_mia.referee.lines import Line, line
-from voice_mia.referee.making_sure import MakingSure
-
-HANDLERS = calls.HANDLERS | repairs.HANDLERS | queries.HANDLERS | rule_changes.HANDLERS | night.HANDLERS
+from voice_mia.messages import intents
+from voice_mia.messages.effects import SwitchLanguage
+from voice_mia.messages.inputs import Report, Tick, Utterance
+from voice_mia.messages.intents import Intent
+from voice_mia.messages.readings import Decision, Reading, Risk
+from voice_mia.referee import policy
+from voice_mia.referee.clarifying import clarify
+from voice_mia.referee.conversation import Conversation, Floor
+from voice_mia.referee.handlers.evening import Remind, SayWhereWeAre
+from voice_mia.referee.plan import Plan
+from voice_mia.referee.risk import risk_of
 
 REMINDER_AFTER = 60.0  # seconds in which nobody has said anything at all
-ATTENTION = 8.0  # seconds for which a bare "Referee" addresses the next utterance
-
-_WHILE_OFFERING = frozenset({"quit", "language", "manner", "attention", "sound_check"})
+ATTENTION = 8.0  # seconds for which the wake word alone addresses the next utterance
 
 
-class Referee:
-    def __init__(self, manner: Manner | None = None, memory: Memory | None = None) -> None:
-        self.talk = Conversation(History(), manner or Manner(), memory or Memory())
-        self._spoken_to_at = self._heard_at = 0.0
-        self._called = self._reminded = False
-        self._making_sure = MakingSure(self.talk, self._act)
+@dataclass(frozen=True, slots=True)
+class Transition:
+    """A plan, and for an utterance how it came about. Talk has no reading."""
 
-    def open(
-        self, players: tuple[str, ...], rules: HouseRules, unfinished: History | None = None
-    ) -> list[Line]:
-        """The first words of the night."""
-        talk = self.talk
+    plan: Plan
+    decision: Decision = Decision.IGNORE
+    reading: Reading | None = None
+    certainty: float = 0.0
+    risk: Risk = Risk.NOTHING  # of acting, whatever was decided
 
-        def afresh() -> None:
-            talk.offer = None
-            if players:
-                talk.start(players, rules)
-            else:
-                setup.begin(talk, rules)
 
-        if unfinished is None:
-            afresh()
-            return self._reply()
+def commit(transition: Transition, at: float) -> Conversation:
+    """The only way from one conversation to the next."""
+    conversation, lines = transition.plan.conversation, transition.plan.lines
+    if not lines:
+        return conversation
+    return replace(conversation, last_said=lines, floor=replace(conversation.floor, spoke_at=at))
 
-        def resume() -> None:
-            talk.offer, talk.history, talk.correctable = None, unfinished, True
-            queries.score(talk, Intent("score"))
-            talk.say_standing()
 
-        def chosen(answer: Intent) -> bool:
-            if answer.kind == "resume":
-                (afresh if answer.variant == "not" else resume)()
-            elif answer.kind == "same_as_last_time" and not players:
-                afresh()
-                talk.lines.clear()
-                setup.same_as_last_time(talk, answer)
-            return talk.offer is None
+def as_of(conversation: Conversation, at: float) -> Conversation:
+    """Without what has lapsed by then."""
+    floor, question = conversation.floor, conversation.question
+    waited = at - floor.spoke_at
+    if floor.called and waited > ATTENTION:
+        floor = replace(floor, called=False)
+    if question and waited > question.patience:
+        floor = replace(policy.after_no_answer(floor, at) if question.about else floor, failures=0)
+        question = None
+    return replace(conversation, floor=floor, question=question)
 
-        asked = line("ask_resume", names=unfinished.state.names)
-        talk.offer = Question(asked, resume, afresh, chosen, costly=True)
-        talk.ask(talk.offer)
-        return self._reply()
 
-    @property
-    def phase(self) -> str:
-        if self.talk.paused:
-            return "paused"
-        return Phase.SETUP if self.talk.setup else self.talk.state.phase
-
-    def listening(self) -> Listening:
-        talk, state = self.talk, self.talk.state
-        question = talk.question or talk.offer
-        scopes = {"answer", question.scope} if question else set()
-        names = (*state.names, *(move.name for move in state.waiting if isinstance(move, Join)))
-        rules, too_low = state.rules, frozenset[int]()
-        if talk.paused:
-            scopes |= {"paused"}
-        elif talk.offer:
-            scopes |= {"offer"}
-        elif talk.setup:
-            scopes |= {"setup", "answer", talk.setup.step}
-            names, rules = tuple(talk.setup.players), talk.setup.rules
-        elif state.phase is not Phase.SETUP:
-            scopes |= {"game", state.phase.value}
-            if Happened("makes_rule", state.rule_maker) in talk.history.steps[-1].events:
-                scopes |= {"dictation"}
-            if (
-                state.phase is Phase.CLAIM
-                and state.standing
-                and not dice.is_covered(state.standing.value, rules)
-            ):
-                too_low = frozenset(dice.VALUES) - set(legal_claims(state))
-        costly = bool(question and question.costly)
-        return Listening(
-            frozenset(scopes), rules, names, tuple(talk.memory.rule_sets), too_low, self._called, costly
+def tick(conversation: Conversation, passed: Tick) -> Transition:
+    at = passed.at
+    if passed.speaking:  # a question's time runs from when it has been asked
+        return Transition(
+            Plan(conversation).change(floor=replace(conversation.floor, heard_at=at, spoke_at=at))
         )
+    plan = Plan(as_of(conversation, at))
+    floor = plan.conversation.floor
+    playing = conversation.phase in (Phase.CLAIM, Phase.REVEAL)
+    if playing and not floor.reminded and at - floor.heard_at > REMINDER_AFTER:
+        plan = plan.change(floor=replace(floor, reminded=True)).do(Remind())
+    return Transition(plan)
 
-    def carry_on(self) -> list[Line]:
-        """After a break that the table didn't ask for by name, such as the sound check."""
-        night.say_where_we_are(self.talk)
-        return self._reply()
 
-    def still_speaking(self, now: float) -> None:
-        self._spoken_to_at = self._heard_at = now
+def hear(conversation: Conversation, utterance: Utterance, readings: Sequence[Reading]) -> Transition:
+    """`conversation` is as of the utterance, and so are the readings."""
+    floor = replace(conversation.floor, heard_at=utterance.at)
+    start = Plan(conversation).change(floor=floor)
+    candidate = policy.choose(readings, conversation)
+    if candidate is None:
+        return Transition(_overheard(start, utterance.at))
+    intent = candidate.reading.intent
+    plan = _plan(intent, start, utterance.at)
+    risk = risk_of(plan, conversation)
+    decision = policy.decide(candidate, risk, utterance, conversation)
+    if decision is Decision.ASK:
+        plan = clarify(candidate, start.change(floor=replace(floor, called=False, reminded=False)))
+    elif decision is Decision.IGNORE:
+        faint_call = isinstance(intent, intents.Move) and risk > Risk.NOTHING
+        passed_over = start.change(floor=replace(floor, passed_over=intent))
+        plan = passed_over if faint_call else _overheard(start, utterance.at)
+        return Transition(plan, decision, None, candidate.certainty, risk)
+    return Transition(plan, decision, candidate.reading, candidate.certainty, risk)
 
-    def tick(self, now: float) -> list[Line]:
-        """Let time pass. Call this before `listening`, and now and then while nobody speaks."""
-        talk, waited = self.talk, now - self._spoken_to_at
-        if waited > ATTENTION:
-            self._called = False
-        if talk.question and waited > talk.question.patience:
-            self._making_sure.lapsed(talk.question, now)
-            talk.question = None
-        playing = self.phase in (Phase.CLAIM, Phase.REVEAL)
-        if playing and not self._reminded and now - self._heard_at > REMINDER_AFTER:
-            self._reminded = True
-            night.remind(talk)
-            self._spoken_to_at = now
-        return self._reply()
 
-    def hear(self, understood: Understanding, now: float = 0.0) -> list[Line]:
-        talk, intent = self.talk, understood.intent
-        self._heard_at = now
-        question = talk.question or talk.offer
-        # Once the table has talked on, an "okay" is not meant for us.
-        if intent is None or (intent.form is Form.CASUAL and question and question.talked_over):
-            self._making_sure.overheard(now)
-            if question and question.costly:
-                question.talked_over = question is not talk.offer
-            return []
-        if intent.kind == "missed":
-            self._making_sure.missed(now)
-            return self._reply()
-        if intent.kind == "attention" and understood.verdict is Verdict.ASK:
-            self._called = self._making_sure.maybe_called(understood, now)
-            self._spoken_to_at = now if self._called else self._spoken_to_at
-            return self._reply()
-        self._called = intent.kind == "attention"
-        if question and question.about == intent and intent.form is not Form.BACKWARDS:
-            # Heard twice running, which is certain enough.
-            self._answer(question.again or (lambda: self._act(intent)))
-        elif understood.verdict is Verdict.ASK:
-            self._making_sure.ask(understood, now)
-        elif not (question and self._answered(question, intent)):
-            self._act(intent)
-        if talk.lines:
-            self._spoken_to_at, self._reminded = now, False
-        return self._reply()
+def _overheard(plan: Plan, at: float) -> Plan:
+    question = plan.conversation.question
+    floor = policy.after_talk(plan.conversation.floor, at)
+    return plan.change(floor=floor, question=question and replace(question, talked_over=True))
 
-    def _reply(self) -> list[Line]:
-        lines, self.talk.lines = self.talk.lines, []
-        self.talk.last_said = lines or self.talk.last_said
-        return lines
 
-    def _answer(self, action: Callable[[], object]) -> None:
-        self.talk.question = None
-        action()
+def _plan(intent: Intent, plan: Plan, at: float) -> Plan:
+    """What the intent would do here."""
+    floor = plan.conversation.floor
+    if isinstance(intent, intents.Missed):  # it may have been only a laugh, so it is asked for once
+        return plan.change(floor=policy.after_no_answer(floor, at)).do(intent)
+    # Only a run of unclear calls, and the answers to them, count as failures.
+    failures = floor.failures if isinstance(intent, intents.No) else 0
+    called = isinstance(intent, intents.Attention)
+    planned = _with_the_open_question(intent, plan)
+    return planned.change(floor=Floor(at, floor.spoke_at, called, failures=failures))
 
-    def _answered(self, question: Question, intent: Intent) -> bool:
-        talk = self.talk
-        if intent.kind in ("yes", "no", "hush"):
-            action = question.yes if intent.kind == "yes" else question.no
-            if action and not (intent.kind == "hush" and question is talk.offer):
-                self._answer(action)
-            elif intent.form is not Form.CASUAL:
-                talk.ask(question)
-            return True
-        if question.other:
-            talk.question = None
-            if question.other(intent):
-                return True
-            talk.question = question
-        if talk.offer and intent.kind not in _WHILE_OFFERING:
-            talk.ask(talk.offer)
-            return True
-        return False
 
-    def _act(self, intent: Intent) -> None:
-        talk = self.talk
-        self._making_sure.play_went_on()
-        patient = talk.question and talk.question.outlasts_queries and intent.kind in QUESTIONS
-        if not patient and intent.kind not in ("repeat", "manner", "attention", "unknown"):
-            talk.question = None
-        handlers = HANDLERS | setup.HANDLERS if talk.setup else HANDLERS
-        if intent.kind in ABOUT_A_PLAYER and intent.name is None:  # "I'm leaving"
-            talk.ask_who(line("ask_whom"), lambda name: self._act(replace(intent, name=name)))
-        elif handler := handlers.get(intent.kind):
-            handler(talk, intent)
-        elif talk.question is None and not talk.setup and not talk.paused:  # an answer that came too late
-            talk.say_standing()
+def _with_the_open_question(intent: Intent, plan: Plan) -> Plan:
+    question = plan.conversation.question
+    if question is None:
+        return plan.do(intent)
+    if following := question.answer(intent):
+        return plan.change(question=None).do(following)
+    if isinstance(intent, intents.Yes | intents.No):
+        return plan.ask(question)
+    stays = intent.aside or (question.outlasts_queries and isinstance(intent, intents.Query))
+    return (plan if stays else plan.change(question=None)).do(intent)
+
+
+def note(conversation: Conversation, report: Report) -> Transition:
+    plan = Plan(conversation)
+    if report.done:
+        return Transition(plan.do(SayWhereWeAre()))
+    if isinstance(report.effect, SwitchLanguage):
+        manner = replace(conversation.manner, language=report.effect.former)
+        return Transition(plan.change(manner=manner).say("no_such_language"))
+    return Transition(plan.say("check_needs_microphone"))

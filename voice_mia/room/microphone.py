@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable
 
 from voice_mia.hearing.echo import Cleaned, EchoFilter
-from voice_mia.referee.lines import Line
+from voice_mia.messages.lines import Line
 from voice_mia.room.devices import Kind
 from voice_mia.room.sound_card import SoundCard
 from voice_mia.sound import RATE

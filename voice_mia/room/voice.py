@@ -6,33 +6,33 @@ from voice_mia.game import dice
 from voice_mia.game.moves import Doubt
 from voice_mia.game.play import apply, legal_claims
 from voice_mia.game.state import Phase, State
+from voice_mia.messages.lines import Line, line
 from voice_mia.referee.announcing import announce
-from voice_mia.referee.lines import Line, line
 from voice_mia.speaking.mouth import Mouth, Sentence
 from voice_mia.speaking.synthesiser import Synthesiser
-from voice_mia.table import Said, Table
+from voice_mia.table import Phrased, Table
 
 
 class RefereeVoice:
     def __init__(self, table: Table, synth: Synthesiser, mouth: Mouth, wanted: str | None) -> None:
         self._table, self._synth, self.mouth = table, synth, mouth
-        language = table.talk.manner.language
+        language = table.manner.language
         self._voices = {language: synth.voice_for(language, wanted)}
 
     def learn(self, language: str) -> None:
         if language not in self._voices:
             self._voices[language] = self._synth.voice_for(language)
 
-    def _sentences(self, said: Iterable[Said]) -> list[Sentence]:
-        manner = self._table.talk.manner
+    def _sentences(self, said: Iterable[Phrased]) -> list[Sentence]:
+        manner = self._table.manner
         return [Sentence(text, self._voices[manner.language], manner.speed, vital) for text, vital in said]
 
-    def say(self, said: Iterable[Said], replacing: bool = True) -> None:
-        self.mouth.volume = self._table.talk.manner.volume
+    def say(self, said: Iterable[Phrased], replacing: bool = True) -> None:
+        self.mouth.volume = self._table.manner.volume
         self.mouth.say(self._sentences(said), replacing)
 
-    def think_ahead(self) -> None:
-        likely = self._table.phrase(_likely_lines(self._table.talk.state))
+    def think_ahead(self, state: State) -> None:
+        likely = self._table.phrase(_likely_lines(state))
         self.mouth.render_ahead(self._sentences(dict.fromkeys(likely)))
 
 

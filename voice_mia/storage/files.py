@@ -7,7 +7,7 @@ from typing import Any
 
 from voice_mia.game.house_rules import Conflict, HouseRules, change
 from voice_mia.game.state import Illegal
-from voice_mia.referee.lines import Line
+from voice_mia.messages.lines import Line
 
 MALFORMED = (ValueError, KeyError, TypeError, AttributeError, IndexError, RecursionError)
 

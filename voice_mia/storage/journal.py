@@ -12,11 +12,13 @@ from filelock import FileLock, Timeout
 
 from voice_mia.game.history import Edit, History
 from voice_mia.game.moves import Start
-from voice_mia.referee.lines import Line
+from voice_mia.messages.lines import Line
+from voice_mia.referee.conversation import Bookmark, SavedNight
 from voice_mia.storage import files, records
 
-FORMAT, VERSION = "voice-mia game", 1
+FORMAT, VERSION = "voice-mia game", 2
 LOOK_BACK = 25  # files; older nights are kept, but not offered
+SAME_NIGHT = 6 * 3600  # seconds after a game in which a restart goes on counting its wins
 
 
 class Journal:
@@ -24,16 +26,16 @@ class Journal:
         self.path = path
         self._lock = FileLock(path.with_suffix(".lock"), timeout=0)
         self._size = 0  # of what is known to be whole
-        self._unsaved = b""
+        self._unsaved = b""  # all records, if the file needs a new header
 
     @classmethod
     def new(cls, folder: Path) -> "Journal":
         """The file appears with the first record."""
         return cls(folder / f"{time.strftime('%Y-%m-%d-%H%M%S')}-{secrets.token_hex(3)}.jsonl")
 
-    def append(self, edits: Sequence[Edit]) -> None:
+    def append(self, edits: Sequence[Edit], bookmark: Bookmark | None = None) -> None:
         """On disk when this returns. After an OSError, the next call writes what this one couldn't."""
-        self._unsaved += records.encode(edits)
+        self._unsaved += records.encode(edits, bookmark)
         if not self._size:
             self.path.parent.mkdir(parents=True, exist_ok=True)
             if not self._lock.is_locked:
@@ -51,22 +53,28 @@ class Journal:
         self._size += len(data)
         self._unsaved = b""
 
-    def read(self) -> History:
+    def read(self) -> SavedNight:
         """Takes the file for this instance. Raises `Timeout` if another has it."""
         self._lock.acquire()
         header, *lines, torn = self.path.read_bytes().split(b"\n")
         files.check_header(json.loads(header), FORMAT, VERSION)
         edits: list[Edit] = []
-        self._size = len(header) + 1
+        whole, bookmark = [], Bookmark()
         for n, line in enumerate(lines, 1):
             try:
-                edits += records.decode(line)
+                more, moved = records.decode(line)
             except files.MALFORMED:
                 if n == len(lines) and not torn and n > 1:
                     break
                 raise
-            self._size += len(line) + 1
-        return History(edits)
+            edits += more
+            whole.append(line + b"\n")
+            bookmark = moved or bookmark
+        if json.loads(header)["version"] == VERSION:
+            self._size = len(header) + 1 + sum(map(len, whole))
+        else:  # every older record is a valid new one, so the next move just writes them under a new header
+            self._unsaved = b"".join(whole)
+        return SavedNight(History().edited(edits), bookmark)
 
     def close(self) -> None:
         if self._lock.is_locked:
@@ -75,8 +83,8 @@ class Journal:
                 Path(self._lock.lock_file).unlink()
 
 
-def unfinished(folder: Path, players: Sequence[str]) -> tuple[tuple[Journal, History] | None, list[Line]]:
-    """The latest game of these players (or of anyone) unless it is over, and any news of bad files."""
+def tonight(folder: Path, players: Sequence[str]) -> tuple[tuple[Journal, SavedNight] | None, list[Line]]:
+    """The latest night of these players (or of anyone) if it may go on, and any news of bad files."""
     news: list[Line] = []
     try:
         paths = sorted(
@@ -87,7 +95,7 @@ def unfinished(folder: Path, players: Sequence[str]) -> tuple[tuple[Journal, His
     for path in paths[:LOOK_BACK]:
         journal = Journal(path)
         try:
-            history = journal.read()
+            night, age = journal.read(), time.time() - path.stat().st_mtime
         except (Timeout, OSError):
             journal.close()
             continue
@@ -96,23 +104,25 @@ def unfinished(folder: Path, players: Sequence[str]) -> tuple[tuple[Journal, His
                 news.append(files.keep_aside(path, problem))
             journal.close()
             continue
-        theirs = bool(history.steps) and _belongs_to(history, players)
-        if (
-            theirs
-            and not history.state.over
-            and len(list(history.this_game())) + len(history.state.winners) > 1
-        ):
-            return (journal, history), news
+        theirs = bool(night.history.length) and _belongs_to(night.history, players)
+        if theirs and _may_go_on(night, age):
+            return (journal, night), news
         journal.close()
         if theirs:
             break
     return None, news
 
 
+def _may_go_on(night: SavedNight, age: float) -> bool:
+    if night.history.state.over:
+        return not night.bookmark.ended and 0 <= age < SAME_NIGHT
+    return night.history.length > 1 or night.bookmark != Bookmark()
+
+
 def _belongs_to(history: History, players: Sequence[str]) -> bool:
     """People may have come and gone, and the same command should still find the game."""
     tables = [
         history.state.names,
-        *(s.moves[0].players for s in history.steps if isinstance(s.moves[0], Start)),
+        *(s.moves[0].players for s in history.steps() if isinstance(s.moves[0], Start)),
     ]
     return not players or any(set(map(str.lower, table)) == set(map(str.lower, players)) for table in tables)

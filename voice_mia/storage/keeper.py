@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from voice_mia.game.history import Edit, History
-from voice_mia.referee.conversation import Conversation, Memory
-from voice_mia.referee.lines import Line
+from voice_mia.game.history import History
+from voice_mia.messages.lines import Line
+from voice_mia.referee.conversation import Bookmark, Memory, SavedNight
 from voice_mia.storage import journal
 from voice_mia.storage.journal import Journal
 from voice_mia.storage.settings import Settings, SettingsFile
@@ -15,44 +15,49 @@ from voice_mia.storage.settings import Settings, SettingsFile
 class Keeper:
     def __init__(self, home: Path) -> None:
         self.settings = SettingsFile(home)
-        self.memory = self.settings.read().memory
+        self.memory = self._tried = self.settings.read().memory
         self._games = home / "games"
         self._journal = Journal.new(self._games)
-        self._offered: tuple[Journal, History] | None = None
-        self._held: list[Edit] = []
+        self._offered: tuple[Journal, SavedNight] | None = None
+        self._written = SavedNight(History())
         self._failing = False
 
-    def unfinished(self, players: Sequence[str]) -> History | None:
-        self._offered, news = journal.unfinished(self._games, players)
+    def tonight(self, players: Sequence[str]) -> SavedNight | None:
+        """The night that a restart may have broken off."""
+        self._offered, news = journal.tonight(self._games, players)
         self.settings.news += news
         return self._offered[1] if self._offered else None
 
-    def save(self, talk: Conversation) -> list[Line]:
+    def save(self, night: SavedNight, memory: Memory) -> list[Line]:
         """Call this before announcing. It gives what the table should know about its files."""
-        if self._offered and not talk.offer:
-            (offered, history), self._offered = self._offered, None
-            if talk.history is history:
-                self._journal = offered
-            else:
+        history = night.history
+        if self._offered and history.length:
+            (offered, saved), self._offered = self._offered, None
+            if history.fork(saved.history)[0]:
                 offered.close()
-        self._held += talk.history.take_edits()
+            else:
+                self._journal, self._written = offered, saved
         # Seating alone is not worth a file, and would hide an older game that is.
-        moved = bool(self._held) and (len(self._held) > 1 or self._journal.path.exists() or self._failing)
-        if moved or talk.memory != self.memory:
-            self._write(talk.memory, moved)
+        worth_it = history.length > 1 or self._written.history.length or night.bookmark != Bookmark()
+        changed = history is not self._written.history or night.bookmark != self._written.bookmark
+        moved = bool(history.length and worth_it and changed)
+        if moved or memory != self._tried:
+            self._write(memory, night if moved else None)
         news, self.settings.news = self.settings.news, []
         return news
 
-    def _write(self, memory: Memory, moved: bool) -> None:
+    def _write(self, memory: Memory, moved: SavedNight | None) -> None:
         def merged(settings: Settings) -> Settings:
             known = self.memory.rule_sets
             theirs = {name: rules for name, rules in settings.memory.rule_sets.items() if name not in known}
             return replace(settings, memory=Memory(memory.last_table, theirs | dict(memory.rule_sets)))
 
+        self._tried = memory
         try:
             if moved:
-                edits, self._held = self._held, []
-                self._journal.append(edits)
+                before, self._written = self._written, moved
+                bookmark = None if moved.bookmark == before.bookmark else moved.bookmark
+                self._journal.append(moved.history.edits_since(before.history), bookmark)
             if memory != self.memory:
                 self.settings.update(merged)
                 self.memory = memory

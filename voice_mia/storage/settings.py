@@ -9,8 +9,8 @@ from pathlib import Path
 from filelock import FileLock
 
 from voice_mia.game.moves import Start
+from voice_mia.messages.lines import Line
 from voice_mia.referee.conversation import Memory
-from voice_mia.referee.lines import Line
 from voice_mia.storage import files
 
 FORMAT, VERSION = "voice-mia settings", 1

@@ -15,7 +15,7 @@ from voice_mia.game.state import Seat, State
 from voice_mia.language import grammar
 from voice_mia.language.phrasing import Phrasing
 from voice_mia.language.words import fold, printable
-from voice_mia.table import Exchange
+from voice_mia.table import Reply
 from voice_mia.terminal.views import View
 
 METER = 20
@@ -47,11 +47,11 @@ def _seat(seat: Seat, state: State, labels: dict[str, str], narrow: bool) -> Ren
     return Panel(Text(f"{name}\n{lives}", justify="center"), style=style, padding=(0, 3))
 
 
-def board(exchange: Exchange, heard: str, said: str, meter: int | None, width: int) -> RenderableType:
-    state, language = exchange.state, grammar.load(exchange.language)
+def board(reply: Reply, heard: str, said: str, meter: int | None, width: int) -> RenderableType:
+    state, language = reply.state, grammar.load(reply.manner.language)
     labels, standing = language.replies["board"], state.standing
     headline = (
-        labels["paused"] if exchange.phase == "paused" else (state.winner or "") if state.over else state.turn
+        labels["paused"] if reply.phase == "paused" else (state.winner or "") if state.over else state.turn
     )
     parts: list[RenderableType] = [
         Text(),
@@ -85,17 +85,20 @@ class Scoreboard(View):
         """While somebody is `typing`, the board is printed afresh, as a live one would hide the keys."""
         self._console = Console(markup=False, emoji=False, highlight=False)
         self._live = None if typing else Live(console=self._console, auto_refresh=False, screen=True)
-        self._exchange: Exchange | None = None
+        self._reply: Reply | None = None
         self._heard = self._said = ""
         self._meter, self._loudest, self._drawn = 0, -120.0, 0.0
 
-    def show(self, exchange: Exchange) -> None:
-        self._exchange, self._said = exchange, exchange.said or self._said
-        self._heard = exchange.understood.heard if exchange.understood else self._heard
+    def show(self, reply: Reply) -> None:
+        self._reply, self._said = reply, reply.said or self._said
+        if understood := reply.understood:
+            # Whoever made a call that was taken for talk should see that it didn't count.
+            ignored = grammar.load(reply.manner.language).replies["board"]["ignored"]
+            self._heard = understood.text if understood.intent else f"{understood.text} ({ignored})"
         self._draw()
 
     def notice(self, text: str) -> None:
-        if self._exchange is None or self._live is None:
+        if self._reply is None or self._live is None:
             super().notice(text)
         else:
             self._said = text
@@ -111,10 +114,10 @@ class Scoreboard(View):
                 self._draw()
 
     def _draw(self) -> None:
-        if self._exchange is None:
+        if self._reply is None:
             return
         drawing = board(
-            self._exchange, self._heard, self._said, self._meter if self._live else None, self._console.width
+            self._reply, self._heard, self._said, self._meter if self._live else None, self._console.width
         )
         if self._live:
             self._live.start()

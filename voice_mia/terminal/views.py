@@ -6,35 +6,36 @@ from typing import Any
 
 from voice_mia.game.state import Phase
 from voice_mia.language.words import printable
-from voice_mia.referee.intents import Understanding, Verdict
-from voice_mia.table import Exchange
+from voice_mia.messages.intents import Unknown, value_of
+from voice_mia.messages.readings import Decision
+from voice_mia.table import Reply, Understood
 
 
 def notify(text: str) -> None:
     print(printable(text), file=sys.stderr, flush=True)
 
 
-def understanding_fields(understood: Understanding) -> dict[str, Any]:
-    intent = understood.intent if understood.intent and understood.intent.kind != "unknown" else None
+def understood_fields(understood: Understood) -> dict[str, Any]:
+    intent = None if isinstance(understood.intent, Unknown) else understood.intent
     return {
-        "heard": understood.heard,
-        "intent": intent and intent.kind,
-        "value": intent and intent.value,
-        "verdict": understood.verdict if intent else Verdict.IGNORE,
+        "heard": understood.text,
+        "intent": intent and intent.kind(),
+        "value": value_of(intent),
+        "verdict": understood.decision if intent else Decision.IGNORE,
     }
 
 
-def exchange_fields(exchange: Exchange) -> dict[str, Any]:
+def reply_fields(reply: Reply) -> dict[str, Any]:
     """The public shape of `play --json`: add to it, but never rename or drop."""
-    state, standing = exchange.state, exchange.state.standing
+    state, standing = reply.state, reply.state.standing
     unprompted = dict.fromkeys(("heard", "intent", "value", "verdict"))
     return {
-        "at": round(exchange.at, 3),
-        **(understanding_fields(exchange.understood) if exchange.understood else unprompted),
-        "said": exchange.said,
+        "at": round(reply.at, 3),
+        **(understood_fields(reply.understood) if reply.understood else unprompted),
+        "said": reply.said,
         "state": {
-            "phase": exchange.phase,
-            "turn": None if exchange.phase == Phase.SETUP or state.over else state.turn or None,
+            "phase": reply.phase,
+            "turn": None if reply.phase == Phase.SETUP or state.over else state.turn or None,
             "claim": standing and standing.value,
             "claimant": standing and standing.claimant,
             "direction": state.direction,
@@ -53,11 +54,11 @@ def exchange_fields(exchange: Exchange) -> dict[str, Any]:
 class View:
     """Plain lines."""
 
-    def show(self, exchange: Exchange) -> None:
-        if exchange.understood and exchange.sentences:
-            print(f"> {printable(exchange.understood.heard)}")
-        if exchange.sentences:
-            print(printable(exchange.said), flush=True)
+    def show(self, reply: Reply) -> None:
+        if reply.understood and reply.sentences:
+            print(f"> {printable(reply.understood.text)}")
+        if reply.sentences:
+            print(printable(reply.said), flush=True)
 
     def notice(self, text: str) -> None:
         notify(text)
@@ -70,5 +71,5 @@ class View:
 
 
 class JsonView(View):
-    def show(self, exchange: Exchange) -> None:
-        print(json.dumps(exchange_fields(exchange)), flush=True)
+    def show(self, reply: Reply) -> None:
+        print(json.dumps(reply_fields(reply)), flush=True)

@@ -9,8 +9,9 @@ from typing import Any
 import vosk
 from rapidfuzz import fuzz
 
-from voice_mia.language.expectation import Expectation, Hypothesis
+from voice_mia.language.expectation import Expectation
 from voice_mia.language.words import split, squash
+from voice_mia.messages.inputs import Hypothesis
 from voice_mia.sound import RATE, Samples, pcm16
 
 UNKNOWN = "[unk]"

@@ -12,7 +12,8 @@ from voice_mia.hearing.whisper.network import Network, Sound
 from voice_mia.hearing.whisper.search import Search, Transcript
 from voice_mia.hearing.whisper.vocabulary import Guide, Vocabulary
 from voice_mia.hearing.whisper.weighing import Shape, weigh
-from voice_mia.language.expectation import Digits, Expectation, Hypothesis
+from voice_mia.language.expectation import Digits, Expectation
+from voice_mia.messages.inputs import Hypothesis
 from voice_mia.sound import RATE, Samples, silence
 
 TOKENS_PER_SECOND = 7

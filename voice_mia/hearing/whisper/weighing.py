@@ -13,8 +13,9 @@ import numpy as np
 
 from voice_mia.hearing.voice_detector import FRAME, FRAME_SECONDS
 from voice_mia.hearing.whisper.search import Transcript
-from voice_mia.language.expectation import Expectation, Hypothesis
+from voice_mia.language.expectation import Expectation
 from voice_mia.language.odds import Fit, Odds
+from voice_mia.messages.inputs import Hypothesis
 from voice_mia.sound import Frames, Samples, brightness
 
 USUAL, MOST_UNUSUAL, GIVEN_BACK = -8.0, -30.0, 0.47  # scores for a sound without speech

@@ -1,0 +1,169 @@
+"""Every example in docs/what-you-can-say.md, said where it makes sense, has the effect that it promises."""
+
+import re
+from contextlib import closing
+
+import pytest
+
+from tests.support.talking import Evening
+from tests.test_docs import ROOT, rows
+from voice_mia.language import grammar
+from voice_mia.storage.keeper import Keeper
+
+# Where, then what must hold afterwards, then the examples. The state may change only if a field of it is named.
+# `says` is the key of one of the referee's lines.
+EFFECTS = """
+    43 => claim=64 claimant=Ben: sixty-four | six and a four | I'll see that and raise you sixty-four | vierundsechzig | sechs vier
+    43 => claim=22: two doubles | Zweierpasch
+    43 => claim=11: snake eyes
+    43 => claim=21 phase=reveal: Meier | Mäxchen
+    43 => claim=51 claimant=Ben: one higher | eins drüber
+    43 => phase=reveal turn=Ben: I doubt it | liar | show me | glaub ich nicht | gelogen | will ich sehen
+    43 => lives.Anna=2 turn=Ben: liar! ha, forty-one
+    43 => says=beat: I believe you | glaub ich | what's to beat | was muss ich überbieten
+    43 => lives.Ben=2: I give up | ich geb auf
+    54 DOUBT => lives.Anna=2: it's a five and a three | she lied | fünf und drei | erwischt
+    54 DOUBT => lives.Ben=2: it's true | stimmt
+    43 => says=ask_lifted: it's only forty-one | es ist nur einundvierzig
+    BACKWARDS => claim=64: yes | ja
+    QUIT => says=carrying_on: no, keep playing | nein
+    EITHER => claim=54: the first one | das erste
+    WHO => lives.Ben=2: Ben
+    pass-unseen=same 43 => claim=43 claimant=Ben: pass it on | ich geb weiter
+    equal-claims=on 43 => claim=43 claimant=Ben: same | das gleiche
+    hand-back=on 43 => turn=Anna: back to you | zurück zu dir
+    hand-back=on 43 BACK => phase=reveal: I'll show it | ich zeig's
+    riedo=on => lives.Anna=2 lives.Cleo=2: Riedo
+    dropped-die=on => lives.Ben=2: Ben dropped a die | Ben hat einen Würfel fallen lassen
+    meier-makes-rule=on 21 21 RULE => lives.Ben=1: Ben broke the rule | Ben hat die Regel gebrochen
+    meier-makes-rule=on 21 21 RULE => says=table_rule: what's the table rule | was ist die Tischregel
+    meier-makes-rule=on 21 21 => table_rule=no_swearing: the new rule is no swearing
+    meier-makes-rule=on 21 21 => table_rule=nicht_fluchen: die neue Regel ist nicht fluchen
+    43 52 => claim=43 turn=Ben: undo | scratch that | rückgängig
+    43 => claim=54 claimant=Anna: no, fifty-four | I meant fifty-four | nee, vierundfünfzig
+    43 => claimant=Ben turn=Cleo: that was Ben | das war Ben
+    43 DOUBT => phase=claim claim=43: nobody doubted | keiner hat gezweifelt
+    43 => turn=Cleo: Referee, it's Cleo's turn | Schiri, Cleo ist dran
+    43 52 => claim=None turn=Anna: Referee, start the round again | Schiri, Runde neu starten
+    43 => lives.Ben=2: Referee, Ben loses a life | Schiri, Ben verliert ein Leben | Referee, set Ben to two lives | Schiri, setz Ben auf zwei Leben
+    43 DOUBT 43 => lives.Ben=3: Referee, give Ben a life back | Schiri, gib Ben ein Leben zurück
+    43 61 => claimant=Cleo turn=Anna: Referee, you missed Ben | Schiri, du hast Ben überhört
+    43 41 => lives.Anna=2: Referee, you missed a doubt | Schiri, es wurde aufgedeckt
+    43 61 DOUBT 51 => lives.Ben=3 lives.Cleo=2 turn=Anna: Referee, that penalty belongs to Cleo | Schiri, die Strafe gehört Cleo
+    32 43 52 61 => claim=32: Referee, go back three moves | Schiri, drei Züge zurück
+    43 => says=stands: whose turn is it | wer ist dran
+    43 => says=score: what's the score | wie steht's
+    43 => says=claimed: say that again | wie bitte
+    43 DOUBT 43 => says=was_revealed: what just happened | was ist passiert | why did I lose that | warum hab ich verloren
+    43 => says=help_claim: help | Hilfe
+    43 => says=how_claims: how do we play | wie spielt man das
+    43 => says=beaten_from: what beats sixty-five | was schlägt fünfundsechzig
+    swimming=on => says=rules_in_force: what are the rules | was sind die Regeln
+    43 => says=rule_group: what rules are there | welche Regeln gibt es
+    43 => says=explained: what does Hamburger mean | was bedeutet Hamburger
+    => seats=Anna,David,Ben,Cleo: Referee, David joins after Anna | Referee, David sits between Anna and Ben | Schiri, David spielt nach Anna mit
+    => seats=Anna,Cleo: Referee, Ben is leaving | Schiri, Ben geht
+    => away=Ben: Referee, Ben sits out | Schiri, Ben setzt aus
+    AWAY => away=: Referee, Ben is back | Schiri, Ben ist wieder da
+    => seats=Ben,Anna,Cleo: Referee, Anna and Ben swap seats | Schiri, Anna und Ben tauschen die Plätze
+    hamburger=on => rules.hamburger=off claim=None: Referee, no Hamburger | Schiri, ohne Hamburger
+    => saved=Friday: Referee, save these rules as Friday
+    => saved=Freitag: Schiri, speichere die Regeln als Freitag
+    => phase=paused: Referee, pause | Schiri, Pause
+    PAUSE => phase=claim: Referee, carry on | Schiri, weiter
+    => effect=StopTalking: Referee, be quiet | Schiri, sei still
+    => volume=1: Referee, louder | Schiri, lauter
+    => speed=-1: Referee, slower | Schiri, langsamer
+    => style=brief: Referee, be brief
+    => style=chatty: Referee, be chatty
+    => language=de: Referee, speak German
+    => language=en: Schiri, sprich Englisch
+    => says=check_needs_microphone: Referee, sound check | Schiri, Soundcheck
+    lives=1 43 DOUBT 43 43 DOUBT 43 => phase=claim out=: rematch | Revanche
+    43 => says=ask_new_game: new game | neues Spiel
+    43 RESTART => claim=43: resume | weiterspielen
+    43 => says=ask_quit: Referee, quit | Schiri, beenden
+    SETUP => seats=Dora,Emil,Fritz: Dora, Emil and Fritz | Dora, Emil und Fritz
+    SETUP NAMES => seats=Anna,Ben,Dora: add Dora | it's spelled D O R A
+    SETUP NAMES => seats=Anna,Ken: change Ben to Ken | ändere Ben in Ken
+    SETUP NAMES => seats=Anna: remove Ben | Ben spielt nicht mit
+    SETUP NAMES => rules.lives=6 rules.hamburger=on: we play with six lives and Hamburger
+    SETUP NAMES => rules.lives=6: Danish rules | wir spielen mit sechs Leben
+    SETUP NAMES => says=ask_rules: that's everyone | das sind alle
+    SETUP NAMES => phase=claim: let's start | los geht's
+    SETUP NAMES => seats=: start over | von vorne
+    43 RESTART SETUP => phase=claim seats=Anna,Ben,Cleo: same as last time | wie letztes Mal
+"""
+WORDS = {
+    "DOUBT": ("liar", "Lügner"),
+    "BACKWARDS": ("forty-six", "sechsundvierzig"),
+    "QUIT": ("Referee, quit", "Schiri, beenden"),
+    "WHO": ("Referee, I lose a life", "Schiri, ich verliere ein Leben"),
+    "BACK": ("back to you", "zurück zu dir"),
+    "RULE": ("no elbows on the table", "keine Ellbogen auf dem Tisch"),
+    "AWAY": ("Referee, Ben sits out", "Schiri, Ben setzt aus"),
+    "PAUSE": ("Referee, pause", "Schiri, Pause"),
+    "NAMES": ("Anna, Ben", "Anna, Ben"),
+}
+PROMISES = {
+    example: (where.split(), dict(each.split("=") for each in effects.split()))
+    for where, effects, examples in re.findall(r"(.*)=>(.*?): (.*)", EFFECTS)
+    for example in examples.split(" | ")
+}
+EXAMPLES = [
+    (language, example, re.findall(r"`(\w+)`", row[0]))
+    for row in rows((ROOT / "docs/what-you-can-say.md").read_text(encoding="utf-8"))
+    for language, column in (("en", row[1]), ("de", row[2]))
+    for example in re.findall(r'"(.*?)"', column)
+]
+
+
+def prepared(where, language, keeper):
+    rules = " ".join(step for step in where if "=" in step)
+    evening = Evening("" if where[:1] == ["SETUP"] else "Anna,Ben,Cleo", rules, language, keeper)
+    for step in where:
+        if step == "EITHER":
+            evening.mumble({"54": 0.45, "64": 0.4})
+        elif step in WORDS or step.isdecimal():
+            evening.say(WORDS[step][language == "de"] if step in WORDS else step)
+    return evening
+
+
+def game(evening):
+    state = evening.state | {"seats": list(evening.state["lives"])}
+    nested = {f"{key}.{name}": value for key in ("lives", "rules") for name, value in state[key].items()}
+    return state | nested
+
+
+@pytest.mark.parametrize(("language", "example", "kinds"), EXAMPLES, ids=[each[1] for each in EXAMPLES])
+def test_an_example(language, example, kinds, home):
+    where, promised = PROMISES[example]
+    with closing(Keeper(home)) as keeper:
+        evening = prepared(where, language, keeper)
+    if "RESTART" in where:
+        with closing(Keeper(home)) as keeper:
+            evening = Evening("" if "SETUP" in where else "Anna,Ben,Cleo", "", language, keeper)
+    with closing(keeper):
+        before = game(evening)
+        evening.say(example)
+    conversation, after = evening.table.conversation, game(evening)
+    found = after | {
+        name: getattr(conversation.manner, name) for name in ("volume", "speed", "style", "language")
+    }
+    found |= {
+        "saved": list(conversation.memory.rule_sets),
+        "effect": [type(e).__name__ for e in evening.last.effects],
+    }
+    found["says"] = [said.key for said in conversation.last_said if said.key == promised.get("says")]
+    spelled = {
+        key: ",".join(value) if isinstance(value, list) else str(value) for key, value in found.items()
+    }
+    assert evening.last.understood.intent.kind() in kinds
+    assert {key: spelled[key].replace(" ", "_") for key in promised} == promised
+    assert (after != before) == bool(promised.keys() & after.keys())
+
+
+def test_the_manual_shows_every_intent():
+    shown = {kind for _, _, kinds in EXAMPLES for kind in kinds}
+    assert shown == {phrase.title.partition(":")[0] for phrase in grammar.load("en").phrases} | {"rules"}
+    assert PROMISES.keys() == {example for _, example, _ in EXAMPLES}

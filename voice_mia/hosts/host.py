@@ -1,0 +1,45 @@
+"""What every host does with a reply."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from voice_mia.messages.effects import CheckSound, Effect, Exit, SwitchLanguage
+from voice_mia.messages.inputs import Input, Report, Tick, Utterance
+from voice_mia.table import Reply, Table
+
+Clock = Callable[[], float]
+Show = Callable[[Reply], object]
+
+
+class Host:
+    def __init__(self, table: Table, show: Show, clock: Clock, switch: Callable[[str], bool] = bool) -> None:
+        """`switch` gets ready for another language, and says whether it could."""
+        self.table, self.clock, self.finished = table, clock, False
+        self._show, self._switch = show, switch
+
+    def hear(self, utterance: Utterance) -> None:
+        if not self.finished:
+            self._send(utterance)
+
+    def tick(self, speaking: bool = False) -> None:
+        self._send(Tick(speaking=speaking))
+
+    def _send(self, happened: Input) -> None:
+        reply = self.table.handle(replace(happened, at=self.clock()))
+        if reply.understood or reply.sentences:
+            self.deliver(reply)
+
+    def deliver(self, reply: Reply) -> None:
+        for effect in reply.effects:
+            if not self._carry_out(effect):
+                refusal = self.table.handle(Report(effect, False, reply.at))
+                # The opening's own words must be said, whatever else went wrong.
+                unsaid = () if reply.understood else reply.sentences
+                reply = replace(refusal, understood=reply.understood, sentences=(*refusal.sentences, *unsaid))
+        self._show(reply)
+
+    def _carry_out(self, effect: Effect) -> bool:
+        self.finished |= isinstance(effect, Exit)
+        if isinstance(effect, SwitchLanguage):
+            return self._switch(effect.language)
+        return not isinstance(effect, CheckSound)

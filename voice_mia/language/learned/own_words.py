@@ -1,0 +1,168 @@
+"""From a sentence that no phrase fits to the intents that it may stand for."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import fields
+from itertools import accumulate
+from typing import Any, NamedTuple
+
+from voice_mia.language.grammar import Grammar
+from voice_mia.language.learned.features import Describer
+from voice_mia.language.learned.filling import CLEAR, LIKELY, Filler, Roles
+from voice_mia.language.learned.model import Model
+from voice_mia.language.learned.purposes import REQUEST, purposes
+from voice_mia.language.learned.tokens import Mention, Token, Tokeniser
+from voice_mia.language.mood import Mood
+from voice_mia.language.names import Names
+from voice_mia.language.slots import Slots
+from voice_mia.language.words import Word
+from voice_mia.messages import intents
+from voice_mia.messages.intents import Intent
+from voice_mia.messages.listening import Listening
+
+UNSURE = 0.6
+"""The most that a reading gets if something in it is unexplained. The policy asks about that."""
+
+NEGLIGIBLE = 0.04
+
+
+class Guess(NamedTuple):
+    intent: Intent
+    probability: float
+
+
+class Sorted(NamedTuple):
+    """A sentence, and what it may be for."""
+
+    tokens: list[Token]
+    labels: dict[str, float]
+
+
+class OwnWords:
+    def __init__(self, grammar: Grammar, names: Names, slots: Slots, model: Model) -> None:
+        self._model, self._languages = model, slots.languages
+        self._tokeniser = Tokeniser(grammar, names, slots, model.vocabulary)
+        self._describer, self._filler = Describer(grammar), Filler(grammar, names)
+        self._negations, self._supposing = grammar.listed("negations"), grammar.listed("supposing")
+
+    def sort(self, words: tuple[Word, ...], question_mark: bool, mood: Mood, listening: Listening) -> Sorted:
+        tokens = self._tokeniser.tokens(words, listening)
+        features = self._describer.sentence(tokens, question_mark, listening)
+        return Sorted(tokens, purposes(self._model, features, listening, mood is Mood.ASKING))
+
+    def guesses(self, sentence: Sorted, kinds: set[type[Intent]], listening: Listening) -> Iterator[Guess]:
+        """What a label of another kind had is not shared out: it is evidence against all of these."""
+        tokens, labels = sentence.tokens, self._dice_or_verdict(sentence, listening)
+        for label, probability in labels.items():
+            if probability > NEGLIGIBLE and intents.KINDS.get(label.partition(":")[0]) in kinds:
+                for intent, share, sure in self._filled(label, tokens, listening):
+                    yield Guess(intent, probability * share if sure else min(UNSURE, probability * share))
+
+    def _roles(self, tokens: Sequence[Token], label: str, listening: Listening) -> Roles:
+        head = self._model.heads["role"]
+        mentions = (at for at, token in enumerate(tokens) if token.mention)
+        return {
+            at: head.probabilities(self._describer.mention(tokens, at, label, listening)) for at in mentions
+        }
+
+    def _dice_or_verdict(self, sentence: Sorted, listening: Listening) -> dict[str, float]:
+        """Dice that are read out settle it, whatever verdict comes with them."""
+        labels = dict(sentence.labels)
+        verdicts = {label: labels.get(label, 0) for label in ("reveal:true", "reveal:lie")}
+        if (total := labels.get("reveal", 0) + sum(verdicts.values())) <= NEGLIGIBLE:
+            return labels
+        roles = self._roles(sentence.tokens, "reveal", listening)
+        values = {
+            sentence.tokens[at].number for at in roles if max(roles[at]["value"], roles[at]["die"]) > LIKELY
+        }
+        if values - {listening.round.standing}:
+            return labels | dict.fromkeys(verdicts, 0.0) | {"reveal": total}
+        if values:  # the claim itself, which says the same as "true"
+            said = "reveal" if labels["reveal"] > verdicts["reveal:true"] else "reveal:true"
+            return labels | {"reveal": 0.0, "reveal:true": 0.0, said: total - verdicts["reveal:lie"]}
+        return labels
+
+    def _filled(
+        self, label: str, tokens: Sequence[Token], listening: Listening
+    ) -> Iterator[tuple[Intent, float, bool]]:
+        kind = intents.kind_of(label)
+        roles = self._roles(tokens, label, listening)
+        if issubclass(kind, intents.Move | intents.Correct):
+            yield from self._move(label, tokens, roles, listening)
+        elif issubclass(kind, intents.Request):
+            if request := self._request(label, tokens, roles, listening):
+                yield request[0], 1.0, request[1]
+        elif kind is not intents.Explain:  # its topic comes from the rules' own wordings
+            values = [token.number for token in tokens if token.mention is Mention.VALUE]
+            players = {token.name for token in tokens if token.mention is Mention.PLAYER}
+            slots: dict[str, Any] = dict(zip(("value", "rival"), dict.fromkeys(values), strict=False))
+            slots |= {"value": values[-1]} if values and kind is intents.Yes else {}
+            yield (
+                intents.build(label, slots | ({"name": players.pop()} if len(players) == 1 else {})),
+                1.0,
+                True,
+            )
+
+    def _move(
+        self, label: str, tokens: Sequence[Token], roles: Roles, listening: Listening
+    ) -> Iterator[tuple[Intent, float, bool]]:
+        named = {
+            role: tokens[at].name
+            for role, needed in (("name", LIKELY), ("claimant", CLEAR))
+            for at in roles
+            if tokens[at].mention in (Mention.PLAYER, Mention.STRANGER) and roles[at][role] > needed
+        }
+        if label.startswith("lifted") and listening.round.standing is None:
+            return  # somebody is still talking about the last round
+        if label not in ("claim", "correct", "reveal", "lifted", "doubt:dice"):
+            yield intents.build(label, named), 1.0, True
+            return
+        values = list(self._filler.values(tokens, roles))
+        for slots, share, sure in values:
+            yield intents.build("lifted:only" if label == "lifted" else label, named | slots), share, sure
+        if not values and label == "doubt:dice":
+            yield intents.build("doubt", named), 1.0, True
+
+    def _request(
+        self, label: str, tokens: Sequence[Token], roles: Roles, listening: Listening
+    ) -> tuple[Intent, bool] | None:
+        kind = intents.kind_of(label)
+        declared = {field.name for field in fields(kind)}
+        slots, sure = self._filler.people(tokens, roles, listening)
+        sure |= not declared & {"name", "names", "guests"}
+        sure &= "name" not in declared or len(slots["names"]) < 2
+        if "number" in declared:
+            if (number := self._filler.number(tokens, roles)) is None:
+                return None
+            slots, sure = slots | number[0], sure and number[1]
+        if "value" in declared:
+            slots |= next(
+                (found for found, share, _ in self._filler.values(tokens, roles) if share > CLEAR), {}
+            )
+        languages = [self._languages[token.key,] for token in tokens if (token.key,) in self._languages]
+        slots |= {"language": languages[-1]} if languages else {}
+        if kind is intents.Names and not slots["guests"]:
+            return None
+        try:
+            request = intents.build(label, slots)
+        except TypeError:  # the sentence lacks what the request needs
+            return None
+        supposed = (tokens[0].key,) in self._supposing
+        return request, sure and not supposed and (kind.aside or not self._negated(label, tokens, listening))
+
+    def _negated(self, label: str, tokens: Sequence[Token], listening: Listening) -> bool:
+        """Whether the clause that makes the request holds a negation, and would make it without that too."""
+        head = self._model.heads[REQUEST]
+        if label not in head.labels or not any((token.key,) in self._negations for token in tokens):
+            return False
+
+        def likelihood(clause: Sequence[Token]) -> float:
+            return head.probabilities(self._describer.sentence(clause, False, listening))[label]
+
+        numbers = list(accumulate(token.after_break for token in tokens))
+        clauses = [
+            [token for token, n in zip(tokens, numbers, strict=True) if n == wanted]
+            for wanted in sorted(set(numbers))
+        ]
+        clause = max(clauses, key=likelihood)
+        bare = [token for token in clause if (token.key,) not in self._negations]
+        return len(bare) < len(clause) and likelihood(bare) > CLEAR * likelihood(clause)

@@ -1,0 +1,26 @@
+"""What only a host can do."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Effect:
+    pass
+
+
+@dataclass(frozen=True)
+class SwitchLanguage(Effect):
+    language: str
+    former: str
+
+
+class CheckSound(Effect):
+    pass
+
+
+class StopTalking(Effect):
+    pass
+
+
+class Exit(Effect):
+    pass

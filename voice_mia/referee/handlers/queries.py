@@ -1,0 +1,143 @@
+"""Questions from the table. None of them changes the game."""
+
+from voice_mia.game import dice
+from voice_mia.game.events import Paid, Revealed
+from voice_mia.game.house_rules import VALUES
+from voice_mia.messages import intents
+from voice_mia.messages.lines import Line, line
+from voice_mia.messages.listening import Scope
+from voice_mia.referee import announcing, recap
+from voice_mia.referee.plan import Plan, handle
+from voice_mia.referee.questions import Question, Say
+
+RULES_IN_A_BREATH = 5
+
+
+@handle.register
+def _whose_turn(intent: intents.WhoseTurn, plan: Plan) -> Plan:
+    return plan.say_standing()
+
+
+@handle.register
+def _to_beat(intent: intents.ToBeat, plan: Plan) -> Plan:
+    return plan.tell(announcing.to_beat(plan.state))
+
+
+@handle.register
+def _score(intent: intents.Score, plan: Plan) -> Plan:
+    state = plan.state
+    if intent.name in state.names:
+        return plan.say("score", scores=[announcing.score_of(intent.name, state)])
+    return plan.say("score", scores=[announcing.score_of(name, state) for name in state.names]).tell(
+        *recap.wins(state)
+    )
+
+
+@handle.register
+def _repeat(intent: intents.Repeat, plan: Plan) -> Plan:
+    return plan.tell(*plan.conversation.last_said)
+
+
+@handle.register
+def _what_happened(intent: intents.WhatHappened, plan: Plan) -> Plan:
+    step = plan.conversation.history
+    plan = plan.tell(*(_reveal(event) for event in step.events if isinstance(event, Revealed)))
+    told = announcing.announce(
+        (event for event in step.events if not isinstance(event, Revealed)), step.state
+    )
+    # Where play stands tells a claim better, as it names the claimant.
+    only_claims = step.state.standing and all(each.key.startswith("claimed") for each in told)
+    return plan.tell(*told) if told and not only_claims else plan.say_standing()
+
+
+@handle.register
+def _why(intent: intents.Why, plan: Plan) -> Plan:
+    for step in plan.conversation.history.this_game():
+        if paid := [e for e in step.events if isinstance(e, Paid) and intent.name in (None, *e.names)]:
+            shown = (_reveal(event) for event in step.events if isinstance(event, Revealed))
+            return plan.tell(*shown, *announcing.announce(paid, step.state))
+    return plan.say("nothing_lost")
+
+
+def _reveal(event: Revealed) -> Line:
+    key = "was_revealed" if event.dice else "was_true" if event.true else "was_lie"
+    return line(key, name=event.claimant, value=event.claim, dice=event.dice)
+
+
+@handle.register
+def _what_beats(intent: intents.WhatBeats, plan: Plan) -> Plan:
+    rules, value = plan.conversation.shown_state.rules, intent.value
+    if value is None:
+        order = dice.ranking(rules)
+        return plan.say("how_values", lowest=order[0], highest=order[-1])
+    higher = dice.above(value, rules)
+    if intent.rival:
+        winner, loser = (intent.rival, value) if intent.rival in higher else (value, intent.rival)
+        return plan.say("higher_than", value=winner, other=loser)
+    if not higher:
+        return plan.say("nothing_beats", value=value)
+    if len(higher) <= 3:
+        return plan.say("beaten_by", value=value, values=higher)
+    return plan.say("beaten_from", value=value, lowest=higher[0], highest=higher[-1])
+
+
+@handle.register
+def _rules_in_force(intent: intents.RulesInForce, plan: Plan) -> Plan:
+    now, coming = plan.conversation.shown_state.rules, plan.conversation.coming_rules
+    asked = [key for key, _ in intent.settings] or [key for key in VALUES if key == intent.topic]
+    if asked:
+        answer = (
+            "rules_read_back"
+            if not intent.settings
+            else "rule_holds"
+            if all(map(now.has, intent.settings))
+            else "rule_differs"
+        )
+        plan = plan.say(answer, settings={key: now.value(key) for key in asked})
+    elif changed := now.differences():
+        plan = plan.say("rules_in_force", settings={"lives": now.value("lives")} | changed)
+    else:
+        plan = plan.say("classic_rules")
+    if changes := {key: value for key, value in coming.differences(now).items() if key in (asked or VALUES)}:
+        plan = plan.say("rules_coming", settings=changes)
+    return plan.tell(announcing.table_rule(plan.state)) if plan.state.table_rule and not asked else plan
+
+
+@handle.register
+def _list_rules(intent: intents.ListRules, plan: Plan) -> Plan:
+    keys, end = list(VALUES), intent.start + RULES_IN_A_BREATH
+    plan = plan.say("rule_group", keys=keys[intent.start : end])
+    if end >= len(keys):
+        return plan.say("presets")
+    return plan.ask(Question(line("more"), intents.ListRules(end), Say(line("okay")), Scope.MORE))
+
+
+@handle.register
+def _explain(intent: intents.Explain, plan: Plan) -> Plan:
+    if (key := intent.topic) in VALUES:
+        return plan.say("explained", key=key, settings={key: plan.conversation.coming_rules.value(key)})
+    return plan.say("explained_preset", preset=intent.topic)
+
+
+@handle.register
+def _how_to_play(intent: intents.HowToPlay, plan: Plan) -> Plan:
+    rules = plan.conversation.shown_state.rules
+    plan = plan.say("how_claims").do(intents.WhatBeats()).say("how_doubts").say(f"how_meier_{rules.meier}")
+    plan = plan.say(f"how_{rules.ending.replace('-', '_')}", left=rules.lives)
+    told = ("lives", "stakes", "ending", "meier")
+    others = {key: value for key, value in rules.differences().items() if key not in told}
+    if len(others) > 3:  # a newcomer gets half a minute, not a lecture
+        return plan.say("how_many_rules", count=len(others))
+    return plan.say("how_house_rules", settings=others) if others else plan
+
+
+@handle.register
+def _which_table_rule(intent: intents.WhichTableRule, plan: Plan) -> Plan:
+    return plan.tell(announcing.table_rule(plan.state))
+
+
+@handle.register
+def _help(intent: intents.Help, plan: Plan) -> Plan:
+    if setup := plan.conversation.setup:
+        return plan.say("help_names" if setup.step is Scope.NAMES else "help_rules")
+    return plan.say(f"help_{plan.state.phase}")

@@ -1,0 +1,135 @@
+"""Putting right what was misheard or misspoken, and the table's word on the score."""
+
+from dataclasses import dataclass, replace
+from itertools import islice
+
+from voice_mia.game import moves
+from voice_mia.game.events import Lifted, Paid
+from voice_mia.game.play import legal_claims
+from voice_mia.game.state import Phase
+from voice_mia.messages import intents
+from voice_mia.messages.intents import Intent
+from voice_mia.messages.lines import line
+from voice_mia.referee import announcing
+from voice_mia.referee.conversation import NotTaken, Playing, Taken
+from voice_mia.referee.plan import Plan, handle
+from voice_mia.referee.questions import Ask, Question
+
+
+@handle.register
+def _undo(intent: intents.Undo, plan: Plan) -> Plan:
+    before = plan.conversation.history
+    history = before.edited([None] * intent.number)
+    gone = history.fork(before)[0]
+    plan = plan.change(history=history, last_call=NotTaken(), mode=Playing())
+    plan = plan.say(
+        "undone_several" if len(gone) > 1 else "undone" if gone else "nothing_to_undo", count=len(gone)
+    )
+    payers = {
+        name for step in gone for event in step.events if isinstance(event, Paid) for name in event.names
+    }
+    payers |= {move.name for step in gone for move in step.moves if isinstance(move, moves.Refund)}
+    if scores := [announcing.score_of(name, plan.state) for name in plan.state.names if name in payers]:
+        plan = plan.say("score", scores=scores)
+    return plan.say_standing()
+
+
+@dataclass(frozen=True)
+class Instead(Intent):
+    """Take back the last move alone, keeping any that came with it, and do this in its place."""
+
+    call: Intent
+
+
+@handle.register
+def _instead(intent: Instead, plan: Plan) -> Plan:
+    step = plan.conversation.history
+    history = step.undo().play(*step.moves[:-1]) if step.moves[:-1] else step.undo()
+    return plan.change(history=history, mode=Playing()).do(intent.call)
+
+
+@handle.register
+def _correct(intent: intents.Correct, plan: Plan) -> Plan:
+    conversation, state, value = plan.conversation, plan.state, intent.value
+    last = conversation.history.moves[-1] if isinstance(conversation.last_call, Taken) else None
+    claim = intents.Claim(value=value, form=intent.form)
+    reveal = intents.Reveal(
+        value=value, variant="" if value else "true" if intent.variant == "true" else "lie"
+    )
+    if intent.name and intent.name != (state.standing and state.standing.claimant):
+        return plan.do(replace(claim, name=intent.name))
+    if intent.variant == "doubt":
+        return plan.do(Instead(intents.Doubt()) if isinstance(last, moves.Claim) else intents.Doubt())
+    unheard = conversation.floor.chatter or conversation.floor.passed_over
+    if last and intent.variant == "said" and unheard and value in legal_claims(state):
+        # What was taken for talk may have been this call, so the move before it must not just change.
+        asked = line("ask_new_claim", name=state.turn, value=value)
+        return plan.ask(Question(asked, claim, intents.Correct(value, intent.form)))
+    if isinstance(last, moves.Reveal | moves.Verdict):
+        return plan.say("corrected").do(Instead(reveal))
+    if isinstance(last, moves.Claim) and value:
+        return plan.say_standing() if last.value == value else plan.do(Instead(claim))
+    if isinstance(last, moves.Doubt) and value in legal_claims(conversation.history.earlier.state):
+        as_dice = Question(line("ask_dice", value=value), reveal, intents.WhoseTurn())
+        asked = line("ask_claim_not_doubt", name=state.turn, value=value)
+        return plan.ask(Question(asked, Instead(claim), Ask(as_dice)))
+    if state.phase is Phase.REVEAL:
+        return plan.do(reveal)
+    if state.over:
+        return plan.refuse("game_over")
+    return plan.change(last_call=NotTaken()).do(claim if value else intents.Lifted(variant=reveal.variant))
+
+
+@handle.register
+def _set_turn(intent: intents.SetTurn, plan: Plan) -> Plan:
+    assert intent.name
+    plan = plan.play(moves.SetTurn(intent.name))
+    return plan if plan.refused else plan.say_standing()
+
+
+@handle.register
+def _nobody_doubted(intent: intents.NobodyDoubted, plan: Plan) -> Plan:
+    """Back to before the doubt, even if the dice have been read out since."""
+    history = plan.conversation.history
+    latest = islice(history.steps(), 2 if isinstance(history.moves[-1], moves.Reveal | moves.Verdict) else 1)
+    doubt = next((step for step in latest if any(isinstance(event, Lifted) for event in step.events)), None)
+    plan = plan.change(history=doubt.earlier, mode=Playing()) if doubt else plan
+    return (
+        plan.change(last_call=NotTaken())
+        .say("doubt_taken_back" if doubt else "no_doubt_stands")
+        .say_standing()
+    )
+
+
+@handle.register
+def _restart_round(intent: intents.RestartRound, plan: Plan) -> Plan:
+    return (plan if plan.state.over else plan.say("round_again")).play(moves.RestartRound())
+
+
+@handle.register
+def _charge(intent: intents.Charge, plan: Plan) -> Plan:
+    if len(intent.names) > 1:
+        return plan.play(moves.ChargeTogether(intent.names, intent.number))
+    return plan.play(moves.Charge(intent.names[0], "overruled", intent.number))
+
+
+@handle.register
+def _refund(intent: intents.Refund, plan: Plan) -> Plan:
+    return plan.play(*(moves.Refund(name, intent.number) for name in intent.names))
+
+
+@handle.register
+def _set_lives(intent: intents.SetLives, plan: Plan) -> Plan:
+    state, made = plan.state, list[moves.Move]()
+    for name in intent.names:
+        if name not in state.names:
+            return plan.refuse("not_seated", name)
+        seat = state.seat(name)
+        # Where nobody goes out, the number that the table hears is what has been paid.
+        owed = intent.number - seat.paid if state.rules.ending == "never" else seat.lives - intent.number
+        owed -= seat.out and state.rules.swimming and intent.number > 0
+        if owed:
+            made.append(moves.Charge(name, "overruled", owed) if owed > 0 else moves.Refund(name, -owed))
+    if made:
+        return plan.play(*sorted(made, key=lambda move: isinstance(move, moves.Charge)))
+    return plan.say("score", scores=[announcing.score_of(name, state) for name in intent.names])

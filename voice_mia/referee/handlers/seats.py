@@ -1,0 +1,55 @@
+"""People come and go."""
+
+from dataclasses import replace
+
+from voice_mia.game import moves
+from voice_mia.game.state import MAX_NAME_LENGTH
+from voice_mia.messages import intents
+from voice_mia.messages.lines import line
+from voice_mia.referee.plan import Plan, handle
+from voice_mia.referee.questions import Question, Say
+
+
+@handle.register
+def _join(intent: intents.Join, plan: Plan) -> Plan:
+    state, after = plan.state, intent.name
+    if not intent.guests:
+        return plan.say("who_joins")
+    if any(len(guest) > MAX_NAME_LENGTH for guest in intent.guests):
+        return plan.say("name_too_long", most=MAX_NAME_LENGTH)
+    if intent.alike:
+        asked = line("ask_alike", name=intent.alike[0], other=intent.alike[1])
+        return plan.ask(Question(asked, replace(intent, alike=None), Say(line("join_by_nickname"))))
+    if after in state.names:
+        previous = state.names[state.names.index(after) - 1]
+        after = previous if intent.variant == "before" or previous == intent.other else after
+    made: list[moves.Move] = []
+    for guest in intent.guests:
+        if guest in state.names and state.seat(guest).away:
+            made.append(moves.ComeBack(guest))
+        else:
+            made.append(moves.Join(guest, after))
+            after = after and guest
+    return plan.play(*made)
+
+
+@handle.register
+def _leave(intent: intents.Leave, plan: Plan) -> Plan:
+    return plan.play(*map(moves.Leave, intent.names))
+
+
+@handle.register
+def _sit_out(intent: intents.SitOut, plan: Plan) -> Plan:
+    return plan.play(*map(moves.SitOut, intent.names))
+
+
+@handle.register
+def _come_back(intent: intents.ComeBack, plan: Plan) -> Plan:
+    away = [seat.name for seat in plan.state.seats if seat.away and seat.name in intent.names]
+    return plan.play(*map(moves.ComeBack, away or intent.names))  # of "everyone", only those who were away
+
+
+@handle.register
+def _swap(intent: intents.Swap, plan: Plan) -> Plan:
+    assert intent.name
+    return plan.play(moves.Swap(intent.name, intent.other))

@@ -1,0 +1,141 @@
+"""What an intent would do. Making a plan changes nothing, so the policy can judge it first."""
+
+from dataclasses import dataclass, replace
+from functools import singledispatch
+from typing import Any
+
+from voice_mia.game import moves
+from voice_mia.game.house_rules import HouseRules
+from voice_mia.game.state import Illegal, State
+from voice_mia.messages import intents
+from voice_mia.messages.effects import Effect
+from voice_mia.messages.intents import Intent
+from voice_mia.messages.lines import Line, line
+from voice_mia.messages.listening import Scope
+from voice_mia.referee import announcing, recap
+from voice_mia.referee.conversation import Conversation, NotTaken, Offer, Playing, Setup, Taken
+from voice_mia.referee.questions import Ask, InTurn, Make, Question, Say, Who
+
+
+class DeclineRematch(Intent): ...
+
+
+REMATCH = Question(
+    line("rematch"), intents.Rematch(), DeclineRematch(), Scope.REMATCH, patience=120, outlasts_queries=True
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Plan:
+    conversation: Conversation  # as it would be afterwards
+    lines: tuple[Line, ...] = ()
+    effects: tuple[Effect, ...] = ()
+    refused: bool = False
+
+    @property
+    def state(self) -> State:
+        return self.conversation.state
+
+    def change(self, **fields: Any) -> "Plan":
+        """Of the conversation."""
+        return replace(self, conversation=replace(self.conversation, **fields))
+
+    def tell(self, *lines: Line) -> "Plan":
+        return replace(self, lines=(*self.lines, *lines))
+
+    def say(self, key: str, /, **blanks: object) -> "Plan":
+        return self.tell(line(key, **blanks))
+
+    def say_standing(self) -> "Plan":
+        return self.tell(announcing.standing(self.state))
+
+    def ask(self, question: Question) -> "Plan":
+        return self.change(question=question).tell(question.line)
+
+    def cause(self, effect: Effect) -> "Plan":
+        return replace(self, effects=(*self.effects, effect))
+
+    def do(self, intent: Intent) -> "Plan":
+        mode = self.conversation.mode
+        if isinstance(mode, Setup):
+            return handle_in_setup(intent, self, mode)
+        if isinstance(mode, Offer):
+            return handle_in_offer(intent, self, mode)
+        if isinstance(intent, intents.AboutPlayer | intents.AboutPlayers) and not _names_somebody(intent):
+            return self.ask(Who(_who(intent), no=intents.WhoseTurn(), request=intent))
+        return handle(intent, self)
+
+    def play(self, *made: moves.Move) -> "Plan":
+        """Make the moves as one step and announce it, or say why not."""
+        try:
+            history = self.conversation.history.play(*made)
+        except Illegal as illegal:
+            return self.refuse(illegal.reason, illegal.name)
+        plan = self.change(history=history, last_call=Taken())
+        plan = plan.tell(*announcing.announce(history.events, history.state))
+        return plan.wind_up() if history.state.over and not self.state.over else plan
+
+    def wind_up(self) -> "Plan":
+        """The words after a game."""
+        plan = self.tell(*recap.recap(self.conversation.history))
+        return plan.ask(REMATCH) if len(self.state.seats) > 1 else plan
+
+    def refuse(self, reason: str, name: str | None = None) -> "Plan":
+        expected = any(isinstance(move, moves.Join) and move.name == name for move in self.state.waiting)
+        reason = "no_such_player" if reason == "not_seated" and not expected else reason
+        plan = (
+            replace(self, refused=True).change(last_call=NotTaken()).say(reason, name=name or self.state.turn)
+        )
+        return plan.tell(announcing.to_beat(self.state)) if reason in ("too_low", "must_raise") else plan
+
+    def start(self, players: tuple[str, ...], rules: HouseRules) -> "Plan":
+        plan = self.play(moves.Start(players, rules))
+        return plan if plan.refused else plan.change(mode=Playing())
+
+
+def _names_somebody(request: intents.AboutPlayer | intents.AboutPlayers) -> bool:
+    return bool(request.names if isinstance(request, intents.AboutPlayers) else request.name)
+
+
+def _who(request: Intent) -> Line:
+    return Line(f"ask_who_{request.kind()}", otherwise=line("ask_who"))
+
+
+@singledispatch
+def handle(intent: Intent, plan: Plan) -> Plan:
+    """Handlers register here, by the type of their first argument."""
+    raise NotImplementedError(intent)
+
+
+@singledispatch
+def handle_in_setup(intent: Intent, plan: Plan, setup: Setup) -> Plan:
+    return handle(intent, plan)
+
+
+@singledispatch
+def handle_in_offer(intent: Intent, plan: Plan, offer: Offer) -> Plan:
+    return handle(intent, plan)
+
+
+@handle.register
+def _say(intent: Say, plan: Plan) -> Plan:
+    return plan.tell(intent.line)
+
+
+@handle.register
+def _ask(intent: Ask, plan: Plan) -> Plan:
+    return plan.ask(intent.question)
+
+
+@handle.register
+def _make(intent: Make, plan: Plan) -> Plan:
+    return plan.play(*intent.moves)
+
+
+@handle.register
+def _in_turn(intent: InTurn, plan: Plan) -> Plan:
+    for step in intent.steps:
+        plan = plan.do(step)
+        if plan.refused or plan.conversation.question:
+            break
+    return plan

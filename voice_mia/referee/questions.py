@@ -1,0 +1,131 @@
+"""The referee's open questions. Each turns an answer into the intent that follows from it."""
+
+from dataclasses import dataclass, replace
+
+from voice_mia.game.house_rules import Setting, default
+from voice_mia.game.moves import Move
+from voice_mia.messages import intents
+from voice_mia.messages.intents import Intent
+from voice_mia.messages.lines import Line
+from voice_mia.messages.listening import Scope
+
+
+@dataclass(frozen=True)
+class Question:
+    """A question for yes or no. It lapses when play goes on, or after `patience` seconds."""
+
+    line: Line
+    yes: Intent | None = None
+    no: Intent | None = None
+    scope: Scope = Scope.ANSWER
+    patience: float = 20.0
+    outlasts_queries: bool = False
+    about: Intent | None = None  # saying this again is as good as a yes
+    certainty: float = 1.0  # with which it was heard the first time
+    talked_over: bool = False  # the table has said something else since
+    repeated: bool = False
+
+    def answer(self, intent: Intent) -> Intent | None:
+        """None if the intent doesn't settle the question."""
+        if isinstance(intent, intents.Yes):
+            values = {intent.value, intents.value_of(self.about or self.yes)} - {None}
+            return self.yes if len(values) < 2 else None
+        if intent == self.about:
+            return self.yes
+        return self.no if isinstance(intent, intents.No) else None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Who(Question):
+    """Voices all sound the same to us. `request` is carried out for whoever is named."""
+
+    request: intents.AboutPlayer | intents.AboutPlayers
+    scope: Scope = Scope.WHO
+
+    def answer(self, intent: Intent) -> Intent | None:
+        if not isinstance(intent, intents.Name):
+            return super().answer(intent)
+        if isinstance(self.request, intents.AboutPlayers):
+            return replace(self.request, names=(intent.name,))
+        return replace(self.request, name=intent.name)
+
+
+@dataclass(frozen=True, kw_only=True)
+class WhatClaim(Question):
+    """The value of a claim that went unheard. `then` is what the table said after it."""
+
+    missed: intents.MissedCall
+    then: tuple[Intent, ...] = ()
+
+    def answer(self, intent: Intent) -> Intent | None:
+        if isinstance(intent, intents.Call | intents.Lifted | intents.Correct) and intent.value:
+            return InTurn((replace(self.missed, value=intent.value), *self.then))
+        return super().answer(intent)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Either(Question):
+    """Between two values that were heard about equally well."""
+
+    first: Intent
+    second: Intent
+
+    def answer(self, intent: Intent) -> Intent | None:
+        if isinstance(intent, intents.Choice):
+            return self.first if intent.variant == "first" else self.second
+        for option in (self.first, self.second):
+            if isinstance(intent, intents.Call) and intent.value and intent.value == intents.value_of(option):
+                return option
+        return super().answer(intent)
+
+
+@dataclass(frozen=True, kw_only=True)
+class WhichRule(Question):
+    """Between the `new` rule of a request, and an `old` one that it conflicts with."""
+
+    request: intents.Rules
+    new: Setting
+    old: Setting
+    scope: Scope = Scope.CHOICE
+    patience: float = 60.0
+
+    def answer(self, intent: Intent) -> Intent | None:
+        said = dict(intent.settings) if isinstance(intent, intents.Rules) else {}
+        if isinstance(intent, intents.No):
+            return self._without(self.new)
+        if isinstance(intent, intents.Choice):
+            return self._without(self.old if intent.variant == "first" else self.new)
+        if (self.new[0] in said) != (self.old[0] in said):
+            named, other = (self.new, self.old) if self.new[0] in said else (self.old, self.new)
+            return self._without(other if said[named[0]] == named[1] else named)
+        return None
+
+    def _without(self, loser: Setting) -> intents.Rules:
+        key, value = loser
+        rest = tuple(setting for setting in self.request.settings if setting[0] != key)
+        return replace(self.request, settings=rest if value == default(key) else (*rest, (key, default(key))))
+
+
+# What can follow from any answer. Nobody says these, so they have no public names.
+
+
+@dataclass(frozen=True)
+class Say(Intent):
+    line: Line
+
+
+@dataclass(frozen=True)
+class Ask(Intent):
+    question: Question
+
+
+@dataclass(frozen=True)
+class Make(Intent):
+    moves: tuple[Move, ...]
+
+
+@dataclass(frozen=True)
+class InTurn(Intent):
+    """One after the other, until one is refused or asks something."""
+
+    steps: tuple[Intent, ...]

@@ -1,0 +1,67 @@
+"""How much harm a plan does if nobody asked for it, read from what it changes."""
+
+from collections.abc import Iterator
+
+from voice_mia.game.events import Claimed, Event, Happened, Lifted, Paid
+from voice_mia.game.state import State
+from voice_mia.messages.effects import Exit, StopTalking
+from voice_mia.messages.readings import Risk
+from voice_mia.referee.conversation import Conversation, Offer, Setup
+from voice_mia.referee.plan import Plan
+from voice_mia.referee.questions import Who
+
+
+def risk_of(plan: Plan, before: Conversation) -> Risk:
+    return max(
+        (*_to_the_game(before, plan.conversation), *_to_the_evening(before, plan)), default=Risk.NOTHING
+    )
+
+
+def _to_the_game(before: Conversation, after: Conversation) -> Iterator[Risk]:
+    if isinstance(before.mode, Offer):
+        if not isinstance(after.mode, Offer):
+            yield Risk.CLAIM if after.history is before.mode.saved.history else Risk.DISCARD
+        return
+    gone, new = after.history.fork(before.history)
+    for step in (*gone, *new):
+        yield from (Risk.CLAIM, *map(_of_event, step.events))
+    if not before.history.length:
+        return
+    left_behind = after.history.start is not before.history.start or (after.setup and not before.setup)
+    if left_behind and not before.state.over:
+        yield Risk.DISCARD
+    if _table(before.state) != _table(after.state):
+        yield Risk.TABLE
+
+
+def _of_event(event: Event) -> Risk:
+    match event:
+        case Paid() | Happened("refunded"):
+            return Risk.PENALTY
+        case Lifted() | Claimed(shown=True):
+            return Risk.LIFT
+    return Risk.CLAIM
+
+
+def _table(state: State) -> object:
+    return state.rules, state.waiting, [(seat.name, seat.away) for seat in state.seats]
+
+
+def _to_the_evening(before: Conversation, plan: Plan) -> Iterator[Risk]:
+    after = plan.conversation
+    if isinstance(before.mode, Setup) and isinstance(after.mode, Setup):
+        if after.mode.rules != before.mode.rules:
+            yield Risk.TABLE
+        elif after.mode.step != before.mode.step and after.mode.players == before.mode.players:
+            yield Risk.CLAIM
+        elif after.mode != before.mode:
+            yield Risk.DRAFT
+    elif after.mode != before.mode:
+        yield Risk.CLAIM
+    # A refusal tells a player what they claimed, and "who?" doesn't say what it is for.
+    asks_who = isinstance(after.question, Who) and after.question is not before.question
+    if plan.refused or asks_who or (after.manner, after.memory) != (before.manner, before.memory):
+        yield Risk.CLAIM
+    for effect in plan.effects:
+        if not isinstance(effect, StopTalking):
+            yield Risk.DISCARD if isinstance(effect, Exit) else Risk.CLAIM
