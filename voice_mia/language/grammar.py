@@ -49,6 +49,9 @@ class Grammar:
         self.words, self._phrases, self.rules, self.replies = (
             self._read(name) for name in ("words", "phrases", "rules", "replies")
         )
+        self.words |= self._read("hearing")
+        self.room = self._read("room")
+        self.replies["lines"] |= self.room["lines"]
         self.fillers = frozenset(map(fold, self.words["fillers"]))
         self.wake = wordings(self.words["wake"])
 
