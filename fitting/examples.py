@@ -58,7 +58,7 @@ def from_the_grammar(grammar: Grammar, labels: set[str]) -> Iterator[Example]:
         for wording in templates.cover(phrase.template) if label in labels and not phrase.rule else ():
             yield Example(label, "", " ".join(slots.get(word, word) for word in wording))
     for rule in grammar.rules["rule"].values():
-        yield from (Example("rules", "", text) for texts in rule["examples"].values() for text in texts)
+        yield from (Example("rules", "", text) for texts in rule["examples"].values() for text in texts * 2)
 
 
 @cache

@@ -62,11 +62,6 @@ class Teacher:
         )
         self._filling = Filling(grammar, self._random)
         self._fillers = sorted(grammar.words["fillers"])
-        self._unaddressed = {
-            intents.kind_of(phrase.title)
-            for phrase in grammar.phrases
-            if not phrase.addressed and phrase.when & {Scope.GAME, Scope.CLAIM, Scope.OVER}
-        }
         talk = (
             each.text for each in written if each.label == TALK and not each.context and "{" not in each.text
         )
@@ -109,13 +104,10 @@ class Teacher:
                 for head, copies in ((Scope.CLAIM, 3), (Scope.REVEAL, 1.5), (Scope.SETUP, 1))
             )
             yield Use(Scope.ANSWER, TALK, 0.3, 0.5)
-        elif kind in (intents.Names, intents.GoOn, intents.SameAsLastTime):
+        elif context == "setup":
             yield Use(Scope.SETUP, label, 5, 0.05)
-        elif kind is intents.Unknown:
-            yield Use(REQUEST, label, 4, 1.0)
-            yield from (Use(head, TALK, 2, 1.0) for head in (Scope.CLAIM, Scope.REVEAL, Scope.SETUP))
         else:
-            yield from self._request_uses(label, 0.6 if kind in self._unaddressed else 1.0)
+            yield from self._request_uses(label, 0.6 if kind.blurted and kind is not intents.Unknown else 1.0)
 
     def _move_uses(self, label: str) -> Iterator[Use]:
         kind, _, variant = label.partition(":")
@@ -203,5 +195,7 @@ class Teacher:
                 yield Lesson(ROLE, role, self._describer.mention(tokens, at, label, listening))
 
     def _amid_other_words(self, text: str) -> str:
-        aside = self._random.choice(self._asides if self._random.random() < 0.6 else self._fillers)
+        aside = self._random.choice(
+            self._random.choices((self._asides, self._fillers, ["{someone}"]), (5, 3, 2))[0]
+        )
         return f"{aside}, {text}" if self._random.random() < 0.55 else f"{text}, {aside}"

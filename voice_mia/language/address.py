@@ -24,10 +24,10 @@ class WakeWord:
             before, after = words[: place.start], words[place.stop :]
             if all(word.key in self._fillers for word in before):
                 return self.remove(after)[0], Address.CALLED
+            pointed_at = len(before) == 1 and after and not after[0].after_break  # "that referee should ..."
             set_off = words[place.start].after_break
-            if not set_off and any(
-                (key,) in self._articles for key in said[max(0, place.start - 2) : place.start]
-            ):
+            article = any((key,) in self._articles for key in said[max(0, place.start - 2) : place.start])
+            if not set_off and (article or pointed_at):
                 continue  # a referee who is spoken of
             called = (set_off and (not after or after[0].after_break)) or (len(before) == 1 and not after)
             rest = (*before, *(word._replace(gap=", ") for word in after[:1]), *after[1:])

@@ -19,7 +19,17 @@ from voice_mia.messages.listening import Listening, Scope
 
 NEAR_MISS = 80  # lower takes "shot" for "show"; higher loses "dout" for "doubt"
 FILLER, VOCATIVE = 1, 2  # what skipping costs
-LONGEST_REPETITION = 14
+LONGEST_REPETITION, LONGEST_ANSWER = 14, 7
+# The same words serve for several of these: "no way" is an answer and a doubt.
+_SAID_ANYWHERE = (
+    intents.Call,
+    intents.Lifted,
+    intents.Correct,
+    intents.Yes,
+    intents.No,
+    intents.Hush,
+    intents.GoOn,
+)
 
 
 class Match(NamedTuple):
@@ -42,6 +52,11 @@ class Phrases:
         self._wait_after = {keys(text) for text in wordings(grammar.words.get("wait_after", []))}
         self._known = grammar.vocabulary | grammar.exact | ordinary
         self._loose = sorted(word for word in grammar.vocabulary - grammar.exact if len(word) > 3)
+        self._requests = network.merge(
+            node
+            for phrase, node in self._nodes
+            if not issubclass(intents.kind_of(phrase.title), _SAID_ANYWHERE)
+        )
         self._root = lru_cache(maxsize=32)(self._merged)
         self.nearest = lru_cache(maxsize=2048)(self._nearest)
         self.open_kinds = lru_cache(maxsize=32)(self._open_kinds)
@@ -54,7 +69,9 @@ class Phrases:
         ]
 
     def _open_kinds(self, scopes: frozenset[Scope], rules: HouseRules, addressed: bool) -> set[type[Intent]]:
-        return {intents.kind_of(phrase.title) for phrase in self.active(scopes, rules, addressed)}
+        """What may be said in other words too."""
+        kinds = {intents.kind_of(phrase.title) for phrase in self.active(scopes, rules, addressed)}
+        return {kind for kind in kinds if addressed or kind.blurted}
 
     def _merged(self, scopes: frozenset[Scope], rules: HouseRules, addressed: bool) -> Node:
         active = {id(phrase) for phrase in self.active(scopes, rules, addressed)}
@@ -72,9 +89,24 @@ class Phrases:
         mended = tuple(word._replace(key=self.nearest(word.key)) for word in words)
         if mended != words and (found := self._best(mended, listening)):
             misses = sum(a != b for a, b in zip(mended, words, strict=True))
-            if not found.intent.own_words and 2 * misses <= len(words) + 1:
+            if not found.intent.own_words and found.cost < VOCATIVE and 2 * misses <= len(words) + 1:
                 return found._replace(sure=found.sure and 2 * misses <= len(words))
         return self._repetition(words, listening) if len(words) <= LONGEST_REPETITION else None
+
+    def out_of_place(self, words: tuple[Word, ...], listening: Listening) -> bool:
+        """Whether the words are a plain phrase for another moment or other rules, and so mean nothing else."""
+        ends = (phrase for node, _, _ in self._walk(self._requests, words, listening) for phrase in node.ends)
+        return any(not intents.kind_of(phrase.title).own_words for phrase in ends)
+
+    def opening_answer(self, words: tuple[Word, ...], listening: Listening) -> Intent | None:
+        """The plain yes or no with which a short sentence begins."""
+        found = self._best(words[:1], listening) if len(words) <= LONGEST_ANSWER else None
+        plain = (
+            found
+            and found.intent in (intents.Yes(), intents.No())
+            and vars(found.intent).get("variant") != "casual"
+        )
+        return found.intent if found and plain else None
 
     def waits_for_more(self, words: tuple[Word, ...]) -> bool:
         """Whether a word may still follow that turns the meaning round."""

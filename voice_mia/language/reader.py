@@ -36,6 +36,7 @@ class Reader:
         words = self.grammar = grammar.load(language)
         fitted = model.Model.load(paths.GRAMMARS / language / model.FILE)
         self._ordinary = fitted.vocabulary | set(map(fold, words.words["common"]))
+        self._ordinary |= {key for said in words.listed("meier_kinds") for key in said}
         self._names, self._rules = Names(words), RuleWordings(words, self._ordinary)
         slots = Slots(words, self._names, self._rules)
         self.phrases = Phrases(words, slots, self._ordinary)
@@ -117,7 +118,7 @@ class Reader:
             0.0,
             text,
             written(words),
-            listening.addressed,
+            called or bool(match and match.told),
             bool(match),
             bool(match and match.cost),
         )
@@ -150,7 +151,7 @@ class Reader:
         # A rule can be named like a value or a guest: "no Hamburger", "add swimming".
         about_rules = listening.addressed and isinstance(intent, intents.Correct | intents.Join)
         if isinstance(intent, intents.Names):
-            if self._only_talk(words, listening):
+            if not intent.variant and self._only_talk(words, listening):
                 return None
             about_rules = sum(
                 word.key not in self.grammar.fillers for word in words
@@ -174,6 +175,9 @@ class Reader:
         scopes = listening.scopes
         if mood is Mood.RETRACTED and listening.addressed:
             return [] if Scope.PAUSED in scopes else [Guess(intents.Hush("never_mind"), 1.0)]
+        free = listening.addressed or scopes & {Scope.SETUP, Scope.DICTATION, Scope.ANSWER}
+        if not free and self.phrases.out_of_place(words, listening):
+            return []
         sentence = self._own_words.sort(words, question_mark, mood, listening)
         kinds = self.phrases.open_kinds(scopes, listening.rules, listening.addressed)
         guesses = [
@@ -181,9 +185,12 @@ class Reader:
         ]
         if intents.Explain in kinds and sentence.labels["explain"] > 1 - CLEARLY:
             topic = self._rules.topic(words, len(words))
-            guesses.append(
-                Guess(intents.Explain(topic) if topic else intents.HowToPlay(), sentence.labels["explain"])
-            )
+            if topic or listening.addressed:
+                guesses.append(
+                    Guess(
+                        intents.Explain(topic) if topic else intents.HowToPlay(), sentence.labels["explain"]
+                    )
+                )
         if mood is not Mood.ASKING and (
             Scope.SETUP in scopes or (listening.addressed and Scope.GAME in scopes)
         ):
@@ -193,6 +200,9 @@ class Reader:
                 Guess(i, min(p, UNSURE) if isinstance(i, intents.Request) and not i.aside else p)
                 for i, p in guesses
             ]
+        answer = self.phrases.opening_answer(words, listening) if Scope.SETUP not in scopes else None
+        if answer and all(guess.probability < UNSURE for guess in guesses):
+            guesses = [Guess(answer, UNSURE), *(guess for guess in guesses if guess.intent != answer)]
         guesses.sort(key=lambda guess: -guess.probability)
         if Scope.DICTATION in scopes and len(words) > 1 and mood is not Mood.ASKING:
             clear = (
@@ -203,7 +213,7 @@ class Reader:
             return guesses if clear else [Guess(intents.TableRule(written(words)), 1.0)]
         if called and Scope.PAUSED not in scopes:
             guesses.append(Guess(intents.Unknown("rule" if sentence.labels["rules"] > UNSURE else ""), 1.0))
-        elif Scope.SETUP in scopes and sentence.labels[TALK] < CLEARLY:
+        elif Scope.NAMES in scopes or (Scope.SETUP in scopes and sentence.labels[TALK] < CLEARLY):
             guesses.append(Guess(intents.Unknown("overheard"), 1.0))
         return guesses
 
@@ -227,11 +237,8 @@ class Reader:
             t.mention in (Mention.PLAYER, Mention.STRANGER) and t.key not in self._rules.vocabulary
             for t in sentence.tokens
         )
-        rule = (
-            None
-            if personal and Scope.GAME in listening.scopes
-            else self._rules.read(words, listening.rule_sets)
-        )
+        playing = Scope.GAME in listening.scopes
+        rule = None if personal and playing else self._rules.read(words, listening.rule_sets, exact=playing)
         if rule is None:
             return guesses
         rival = max((guess.probability for guess in guesses), default=0.0)

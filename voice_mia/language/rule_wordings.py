@@ -89,9 +89,12 @@ class RuleWordings:
         return mentions[0].meaning.topic if len(mentions) == 1 and len(words) <= longest else None
 
     def read(
-        self, words: Sequence[Word], rule_sets: Sequence[str]
+        self, words: Sequence[Word], rule_sets: Sequence[str], exact: bool = False
     ) -> tuple[Rules | UnclearRule, bool] | None:
-        """The rules that a sentence asks for, and whether that reading is safe to act on."""
+        """The rules that a sentence asks for, and whether that reading is safe to act on.
+
+        With `exact`, near misses alone are not enough for that: in mid-game, few requests are about rules.
+        """
         sentence, said = self._sentence(words, rule_sets)
         plain: dict[str, str] = {}
         negated: dict[str, str] = {}
@@ -118,6 +121,7 @@ class RuleWordings:
         explained = all(names and names <= self._mild for names in concepts)
         if not wanted and whole is None:
             return (UnclearRule(unclear[0]), explained) if unclear and unclear[0] in self._titles else None
+        sure &= not exact or any(said[place] == words[place].key for place in sentence.used)
         # The classic rules undo all the others, so they allow no spare word at all.
         sure &= explained and not unclear and not (whole and whole.topic == "classic" and concepts)
         if whole is None:

@@ -24,6 +24,7 @@ class Form(StrEnum):
 @dataclass(frozen=True)
 class Intent:
     aside: ClassVar[bool] = False  # it leaves an open question open
+    blurted: ClassVar[bool] = True  # in the players' own words, it counts without the wake word
     own_words: ClassVar[bool] = False  # it holds words that no two hypotheses need spell alike
 
     @classmethod
@@ -209,6 +210,8 @@ class WhichTableRule(Query): ...
 class Request(Intent):
     """Something that the referee is told to do or to note."""
 
+    blurted = False
+
 
 @dataclass(frozen=True)
 class AboutPlayer(Request):
@@ -228,6 +231,7 @@ class AboutPlayers(Request):
 class Correct(Request):
     """With `said`, the speaker only insists, perhaps on a call that went unheard."""
 
+    blurted = True
     value: int | None = None
     form: Form | None = field(default=None, compare=False)
     variant: Literal["", "said", "true", "lie", "doubt"] = ""
@@ -236,16 +240,19 @@ class Correct(Request):
 
 @dataclass(frozen=True)
 class Undo(Request):
+    blurted = True
     number: int = 1
 
 
-class ThatWas(AboutPlayer): ...
+class ThatWas(AboutPlayer):
+    blurted = True
 
 
 class SetTurn(AboutPlayer): ...
 
 
-class NobodyDoubted(Request): ...
+class NobodyDoubted(Request):
+    blurted = True
 
 
 @dataclass(frozen=True)
@@ -354,7 +361,8 @@ class NewGame(Request):
     variant: Literal["", "players"] = ""
 
 
-class Rematch(Request): ...
+class Rematch(Request):
+    blurted = True
 
 
 class Quit(Request): ...
@@ -385,6 +393,7 @@ class Attention(Request):
 
 @dataclass(frozen=True)
 class Names(WithGuests):
+    blurted = True
     variant: Literal["", "more", "spelled"] = ""
 
 
@@ -400,10 +409,12 @@ class Drop(Request):
 
 @dataclass(frozen=True)
 class GoOn(Request):
+    blurted = True
     variant: Literal["", "now"] = ""
 
 
-class SameAsLastTime(Request): ...
+class SameAsLastTime(Request):
+    blurted = True
 
 
 class StartOver(Request): ...

@@ -60,9 +60,12 @@ class Tokeniser:
         # A player's name is a value only where nothing else could be.
         alone = len({token.number for _, token in values}) == 1 and not listening.addressed
         yield from ((place, [token]) for place, token in values if alone and token.unsure and len(place) == 1)
+        capitals = any(word.raw.istitle() for word in words)
         numbers = list(places(said, self._grammar.numbers))
         for start, end, name, owns in self._players(said, listening.names):
-            yield range(start, end), _person(words, start, Mention.PLAYER, name, owns)
+            # Where names have capitals, "will" is not Will.
+            if not (capitals and said[start] in self._names.also_words and words[start].raw.islower()):
+                yield range(start, end), _person(words, start, Mention.PLAYER, name, owns)
         for place, token in values:
             # One number never becomes another: "seventy-two, one" holds no "two one".
             if not any(len(n) > 1 and n.start < place.start < n.stop and _whole(words, n) for n in numbers):
@@ -75,7 +78,8 @@ class Tokeniser:
 
     def _values(self, words: tuple[Word, ...], listening: Listening) -> Iterator[tuple[range, Token]]:
         for start, word in enumerate(words):
-            if Scope.NAMES in listening.scopes and word.key in self._names.also_words:
+            guest = Scope.NAMES in listening.scopes and word.key in self._names.also_words
+            if guest or (word.raw.endswith("'s") and word.key.isalpha()):  # "this one's" is no pair of ones
                 continue
             for end, fields, _ in self._slots.fill("value", words, start, listening):
                 named = fields["value"] == dice.MEIER and fields["form"] is Form.NAME

@@ -1,0 +1,52 @@
+"""What the reader costs: its start-up, an ordinary sentence, and the longest that is allowed."""
+
+import time
+from collections.abc import Callable
+from functools import partial
+from random import Random
+from statistics import median
+
+from fitting import examples
+from voice_mia import paths
+from voice_mia.game.house_rules import HouseRules
+from voice_mia.language import grammar
+from voice_mia.language.learned import model
+from voice_mia.language.reader import MAX_CHARACTERS
+from voice_mia.messages.inputs import Utterance
+from voice_mia.referee.conversation import Manner
+from voice_mia.table import Table
+
+PLAYERS = ("Anna", "Ben", "Cleo")
+SENTENCES, LONG_ONES = 1000, 100
+
+
+def _milliseconds(work: Callable[[], object]) -> float:
+    """Of the processor, which other programs don't distort."""
+    start = time.process_time()
+    work()
+    return 1000 * (time.process_time() - start)
+
+
+def main() -> None:
+    for language in grammar.languages():
+        loading = _milliseconds(partial(model.Model.load, paths.GRAMMARS / language / model.FILE))
+        table, random = Table(Manner(language)), Random(0)
+        table.open(PLAYERS, HouseRules())
+        table.handle(Utterance.typed("43"))
+        filling, wake = examples.Filling(grammar.load(language), random), grammar.load(language).wake[0]
+        written = random.sample(list(examples.written(language)), SENTENCES)
+        texts = [
+            random.choice(("", f"{wake}, ")) + filling.fill(each.text, 54, 43, PLAYERS).text
+            for each in written
+        ]
+        long = [" ".join(random.sample(texts, 30))[:MAX_CHARACTERS] for _ in range(LONG_ONES)]
+        print(f"{language}: the weights load in {loading:.0f} ms")
+        for name, some in (("sentences", texts), (f"texts of {MAX_CHARACTERS} characters", long)):
+            times = [_milliseconds(partial(table.preview, Utterance.typed(text))) for text in some]
+            print(
+                f"{language}: {len(some)} {name}, median {median(times):.1f} ms, longest {max(times):.1f} ms"
+            )
+
+
+if __name__ == "__main__":
+    main()
