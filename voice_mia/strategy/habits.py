@@ -1,0 +1,63 @@
+"""A person's play, estimated as the blend of styles that best explains what they were seen to do."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from voice_mia.game import dice
+from voice_mia.strategy import styles
+from voice_mia.strategy.equilibrium import Play, solve
+from voice_mia.strategy.evidence import Evidence, Turn
+from voice_mia.strategy.tree import CHANCES, Floats, Tree
+
+# A stranger is taken to play well: as if seen for so many turns in the equilibrium, and in all other styles.
+PRIOR_SOUND, PRIOR_STYLED = 3.0, 1.0
+FITTING_STEPS = 20
+
+_SIGHTS = {sight: place for place, sight in enumerate((*dice.VALUES, True, False, None))}
+
+
+class Habits:
+    def __init__(self, tree: Tree) -> None:
+        self._tree = tree
+        sound, _ = solve(tree)
+        self._claims = np.stack([sound.claims, *styles.claiming(tree)], axis=-1)  # [c, s, d, style]
+        self._doubts = np.stack([sound.doubts, *styles.doubting(tree)], axis=-1)  # [c, s, style]
+        self._answers = np.stack([1 - self._doubts, self._doubts], axis=2)
+        rolled = self._claims * CHANCES[:, None]
+        true = (rolled * tree.true[:, None, :, None]).sum(2, keepdims=True)
+        unseen = rolled.sum(2, keepdims=True)
+        self._sights = np.concatenate([rolled, true, unseen - true, unseen], axis=2)
+        # Turns under earlier rules count only where they would be legal now.
+        first = {None: 0} | {value: c for (value, row), c in tree.claims.items() if row == 1}
+        places = {(faced, value): (c, s) for faced, s in first.items() for value, c in first.items()}
+        places |= {(faced, None): (tree.give_up[s], s) for faced, s in first.items() if s in tree.give_up}
+        self._places = {turn: place for turn, place in places.items() if tree.legal[place]}
+
+    def of(self, name: str, evidence: Evidence) -> Play:
+        made, answered = evidence.made[name], evidence.answered[name]
+        sights = [_SIGHTS[turn.dice or turn.true] for turn in made]
+        answers = [int(bool(turn.doubted)) for turn in answered]
+        return Play(
+            self._claims @ self._blend(self._sights, made, sights),
+            self._doubts @ self._blend(self._answers, answered, answers),
+        )
+
+    def _blend(self, chances: Floats, turns: list[Turn], outcomes: list[int]) -> Floats:
+        """Each style's share, by expectation-maximisation. `chances` is [c, s, outcome, style]."""
+        counts: dict[tuple[int, int, int], float] = {}
+        for turn, outcome in zip(turns, outcomes, strict=True):
+            if place := self._places.get((turn.faced, turn.value)):
+                cell = (*place, outcome)
+                counts[cell] = counts.get(cell, 0) + turn.weight
+        fits = chances[tuple(np.array(list(counts), int).reshape(-1, 3).T)] + 1e-9
+        weights = np.array(list(counts.values()))
+        styled = chances.shape[-1] - 1
+        prior = np.array([PRIOR_SOUND, *[PRIOR_STYLED / styled] * styled])
+        shares: Floats = prior
+        for _ in range(FITTING_STEPS):
+            shares = prior + shares * ((weights / (fits @ shares)) @ fits)
+        return shares / float(shares.sum())
+
+
+habits_under = lru_cache(maxsize=8)(Habits)

@@ -1,0 +1,137 @@
+"""The decisions of the seat on turn."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from random import Random
+
+import numpy as np
+
+from voice_mia.game import moves
+from voice_mia.game.dice import VALUES
+from voice_mia.game.events import Paid
+from voice_mia.game.play import apply, legal_claims
+from voice_mia.game.state import Phase, Standing, State
+from voice_mia.strategy.equilibrium import Play
+from voice_mia.strategy.evidence import Step, gather
+from voice_mia.strategy.habits import habits_under
+from voice_mia.strategy.leaning import lean
+from voice_mia.strategy.styles import beginner
+from voice_mia.strategy.tree import CHANCES, OPENING, Tree, tree_of
+
+
+class Strength(StrEnum):
+    EASY = "easy"
+    NORMAL = "normal"
+    BEST = "best"
+
+
+BOLDNESS = {Strength.NORMAL: 4, Strength.BEST: 60}
+RECENT = 50  # steps in which to look for the standing claim
+ACQUAINTANCE = 10  # turns of the neighbours, after which half of the boldness is used
+
+
+@dataclass(frozen=True)
+class Knowledge:
+    """What the seat on turn knows: the table now, and the night's recent steps, oldest first."""
+
+    state: State
+    seen: tuple[Step, ...]
+
+
+@dataclass(frozen=True)
+class Advice:
+    doubt: bool
+    give_up: bool
+    bluff: int | None  # what to claim if the roll is too low; None if no bluff is needed or any good
+
+
+def respond(knowledge: Knowledge, strength: Strength, random: Random) -> moves.Move | None:
+    """The answer to the standing claim, or None to roll."""
+    state = knowledge.state
+    if state.standing is None:
+        return None
+    if random.random() < _doubt_chance(knowledge, state.standing, _play(knowledge, strength)):
+        return moves.Doubt()
+    return None if legal_claims(state) else moves.GiveUp()
+
+
+def claim(knowledge: Knowledge, dice: int, strength: Strength, random: Random) -> moves.Move:
+    state, roll = knowledge.state, VALUES.index(dice)
+    tree = tree_of(state)
+    faced = _faced(tree, state)
+    handed_back = state.standing and state.standing.handed_back_by
+    if handed_back and not tree.true[faced, roll]:
+        return moves.ShowIt()  # the receiver believed a lie, and pays
+    chances = _play(knowledge, strength).claims[:, faced, roll]
+    options = _options(tree, state)
+    (value,) = random.choices([tree.values[c] for c in options], list(chances[options] + 1e-12))
+    if value is None:
+        return moves.ShowIt() if handed_back else moves.GiveUp()
+    return moves.Claim(value)
+
+
+def chance_to_beat(state: State) -> float:
+    """The chance that one fresh roll makes a legal claim true."""
+    return sum(round(36 * CHANCES[VALUES.index(value)]) for value in legal_claims(state)) / 36
+
+
+def advice(knowledge: Knowledge) -> Advice:
+    """What the strongest play would most likely do in the seat on turn."""
+    state, standing = knowledge.state, knowledge.state.standing
+    if standing is None or state.phase is not Phase.CLAIM:
+        return Advice(doubt=False, give_up=False, bluff=None)
+    tree, play = tree_of(state), _play(knowledge, Strength.BEST)
+    doubt = not standing.handed_back_by and _doubt_chance(knowledge, standing, play) > 0.5
+    if not legal_claims(state):
+        return Advice(doubt, give_up=not doubt, bluff=None)
+    too_low = CHANCES * ~np.isin(VALUES, legal_claims(state))
+    bluffs = play.claims[:, _faced(tree, state)] @ too_low
+    best = max(_options(tree, state), key=lambda c: bluffs[c])
+    bluff = tree.values[best] if too_low.any() and not tree.final[best] else None
+    return Advice(doubt, give_up=False, bluff=bluff)
+
+
+def _play(knowledge: Knowledge, strength: Strength) -> Play:
+    state = knowledge.state
+    tree = tree_of(state)
+    if strength is Strength.EASY:
+        return beginner(tree)
+    evidence = gather(knowledge.seen)
+    others = [state.after(state.turn)]
+    while len(others) < len(state.playing) - 1:
+        others.append(state.after(others[-1]))
+    known = len(evidence.answered[others[0]]) + len(evidence.made[others[-1]])
+    boldness = BOLDNESS[strength] * known / (known + ACQUAINTANCE)
+    return lean(tree, [habits_under(tree).of(name, evidence) for name in others], boldness)
+
+
+def _faced(tree: Tree, state: State) -> int:
+    return tree.position(state.standing.value, state.standing.row) if state.standing else OPENING
+
+
+def _options(tree: Tree, state: State) -> list[int]:
+    """Where the seat can move after rolling."""
+    values: list[int | None] = [*legal_claims(state)]
+    if state.standing and not _giving_up_puts_out(state):
+        values.append(None)
+    return [
+        c for c, value in enumerate(tree.values) if tree.legal[c, _faced(tree, state)] and value in values
+    ]
+
+
+def _doubt_chance(knowledge: Knowledge, standing: Standing, play: Play) -> float:
+    state = knowledge.state
+    if not legal_claims(state) and _giving_up_puts_out(state):
+        return 1
+    tree, last = tree_of(state), gather(knowledge.seen[-RECENT:]).last
+    faced = _faced(tree, state)
+    before = [s for s in np.flatnonzero(tree.legal[faced]) if last and tree.values[s] == last.faced]
+    # A claim that was passed on, or not seen being made, is taken for the lowest raise.
+    return float(play.doubts[faced, before[0] if before else np.flatnonzero(tree.legal[faced, :faced])[-1]])
+
+
+def _giving_up_puts_out(state: State) -> bool:
+    if state.standing and state.standing.handed_back_by:
+        return False
+    _, events = apply(state, moves.GiveUp())
+    return any(isinstance(event, Paid) and state.turn in event.out for event in events)

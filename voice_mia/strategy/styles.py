@@ -1,0 +1,66 @@
+"""Simple ways in which people claim and doubt. A person is taken for a blend of them."""
+
+import numpy as np
+
+from voice_mia.game import dice
+from voice_mia.strategy.equilibrium import Play
+from voice_mia.strategy.tree import CHANCES, Floats, Tree
+
+STRAY = 0.01  # nobody keeps to a style without fail
+
+
+def claiming(tree: Tree) -> list[Floats]:
+    """[c, s, d] each: what to do with a roll that is high enough, paired with what to do with any other."""
+    claims = _legal_claims(tree)
+    own = claims * _is_roll(tree)
+    truthful = claims * tree.true[:, None, :]
+    above_roll = claims * (own.cumsum(0) > own)
+    surrender = tree.legal[:, :, None] - claims
+    bluffs = [_from_lowest(claims, fall) for fall in (0, 0.5, 0.8, 1)]
+    good_rolls = [own, _from_lowest(truthful, 0), _from_lowest(truthful, 1), _from_lowest(above_roll, 0.5)]
+    pure = [
+        *(_first_of(tree, good, bad) for good in good_rolls for bad in (*bluffs, surrender)),
+        *(_first_of(tree, bluff) for bluff in bluffs),
+    ]
+    return [(1 - STRAY) * style + STRAY * _first_of(tree) for style in pure]
+
+
+def doubting(tree: Tree) -> list[Floats]:
+    """[c, s] each: from some claim upwards, and so in a blend any readiness that grows with the claim."""
+    place = np.indices(tree.legal.shape)[0]
+    lowest_raise = tree.legal.cumsum(0) == 1
+    rules = [*(place >= c for c in range(1, len(tree.claims) + 2)), lowest_raise, ~lowest_raise]
+    return [np.where(tree.final[:, None], 1, np.where(rule, 1 - STRAY, STRAY)) for rule in rules]
+
+
+def beginner(tree: Tree) -> Play:
+    """Tells the truth when it can and bluffs wildly when not; is trusting, and forgets the claim before."""
+    claims = _legal_claims(tree)
+    bluffs = _from_lowest(claims * ~tree.final[:, None, None], 0.8)
+    surrender = tree.legal[:, :, None] - claims
+    doubts = np.where(tree.final, 1, 0.6 * (~tree.true @ CHANCES))
+    return Play(_first_of(tree, claims * _is_roll(tree), bluffs, surrender), doubts[:, None] * tree.legal)
+
+
+def _legal_claims(tree: Tree) -> Floats:
+    claimed = np.array([value is not None for value in tree.values])
+    return np.repeat((tree.legal & claimed[:, None])[:, :, None], len(dice.VALUES), axis=2).astype(float)
+
+
+def _is_roll(tree: Tree) -> Floats:
+    return np.array([[[value == roll for roll in dice.VALUES]] for value in tree.values], float)
+
+
+def _from_lowest(allowed: Floats, fall: float) -> Floats:
+    """Each allowed claim weighs `fall` times the one below."""
+    weights: Floats = allowed * fall ** (allowed.cumsum(0) - allowed)
+    return weights
+
+
+def _first_of(tree: Tree, *choices: Floats) -> Floats:
+    """The first of the choices that offers a move, or else any move, as chances."""
+    weights = tree.legal[:, :, None] * np.ones(len(dice.VALUES))
+    for choice in reversed(choices):
+        weights = np.where(choice.any(0), choice, weights)
+    chances: Floats = weights / weights.sum(0)
+    return chances
