@@ -28,6 +28,7 @@ PLAY = [
     *map(moves.Reveal, dice.VALUES),
     *(moves.Doubt(), moves.GiveUp(), moves.PassOn(), moves.HandBack(), moves.ShowIt()) * 3,
     *(moves.Verdict(True), moves.Verdict(False)),
+    *map(moves.Doubt, NAMES),
 ]
 AROUND_PLAY = [
     *(

@@ -177,7 +177,7 @@ class Night(RuleBasedStateMachine):
         before = self.evening.state
         self.evening.say(f"{name} {move}")
         after = self.evening.state
-        if before["turn"] != name:
+        if before["turn"] != name and (move, before["rules"]["doubter"]) != ("doubts it", "anyone"):
             assert after | {"table_rule": None} == before | {"table_rule": None}
         assert all(paid == before["paid"].get(who, 0) for who, paid in after["paid"].items() if who != name)
 

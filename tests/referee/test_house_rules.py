@@ -17,6 +17,39 @@ PLAYED_OUT = {
         65
         liar
         31 => Thirty-one. Ben lied, and is out. Cleo starts.""",
+    "caught-liar=2": """
+        Referee, a caught liar pays two
+        54
+        liar
+        41 => Forty-one. Anna lied, and pays two, so is down to one life. Ben starts.""",
+    "doubter=anyone": """
+        Referee, anyone may doubt
+        54
+        Anna doubts it => I have it as Ben's turn. Did I miss a call?
+        Cleo doubts it => Cleo doubts Anna. What's under the cup?
+        54 => Fifty-four. It was true. Cleo is down to two lives. Cleo starts.
+        43
+        liar => Anna doubts Cleo. ...""",
+    "half-meier=on": """
+        Referee, we play with half Meier
+        six hundred => Double sixes. Ben.
+        half Meier => Half Meier. Cleo.
+        Mex => Meier! ...""",
+    "social=on": """
+        Referee, we play with the social
+        social => The social! Show it, Anna. ...
+        three and two => A social, for everyone. Anna, Ben and Cleo pay one life each. Anna starts.
+        54
+        liar
+        32 => Thirty-two. Anna lied, ... A social, for everyone. ...""",
+    "reverse-on-31=on": """
+        Referee, reverse on thirty-one, and equal claims are allowed
+        52
+        fifty-two or higher => Fifty-two. Cleo.
+        that or higher => Fifty-two. Anna.
+        liar
+        31 => ... Play changes direction. Anna starts.
+        41 => Forty-one. Cleo.""",
     "ending=first-out": """
         Referee, one life, and the first one out loses
         31

@@ -5,7 +5,8 @@ from functools import lru_cache
 from voice_mia.game.house_rules import HouseRules
 
 MEIER = 21
-HAMBURGER = 42
+HAMBURGER = HALF_MEIER = 42
+SOCIAL = 32
 LITTLE_MEIER = BEE = 31
 SNAKE_EYES = 11
 
@@ -22,6 +23,7 @@ def value_of(one: int, other: int) -> int:
 def ranking(rules: HouseRules) -> tuple[int, ...]:
     """Every value, from low to high."""
     top = [LITTLE_MEIER] if rules.ddr_meier else []
+    top += [HALF_MEIER] if rules.half_meier else []
     top += [MEIER]
     top += [HAMBURGER] if rules.hamburger else []
     top += [SNAKE_EYES] if rules.bully == "snake-eyes" else []
@@ -41,13 +43,15 @@ def is_bully(value: int, rules: HouseRules) -> bool:
     return (rules.bully, value) in (("meier", MEIER), ("snake-eyes", SNAKE_EYES))
 
 
-def is_bee(value: int, rules: HouseRules) -> bool:
-    return rules.bee and value == BEE
+def costs_everyone(value: int, rules: HouseRules) -> str | None:
+    """The name of the rule under which it does."""
+    return "bee" if rules.bee and value == BEE else "social" if rules.social and value == SOCIAL else None
 
 
 def is_shown(value: int, rules: HouseRules) -> bool:
     """Whether claiming the value means lifting the cup at once."""
-    return (value == MEIER and rules.meier == "shown") or is_bully(value, rules) or is_bee(value, rules)
+    shown_meier = value == MEIER and rules.meier == "shown"
+    return shown_meier or is_bully(value, rules) or bool(costs_everyone(value, rules))
 
 
 def is_covered(value: int | None, rules: HouseRules) -> bool:

@@ -32,6 +32,8 @@ class HouseRules:
     pass_unseen: str = _choice("raise", "same", "off")
     equal_claims: bool = _choice(False, True)
     wrong_doubt: int = _choice(1, 2)
+    caught_liar: int = _choice(1, 2)
+    doubter: str = _choice("next", "anyone")
     hand_back: bool = _choice(False, True)
     doubles: str = _choice("rising", "reversed")
     meier: str = _choice("shown", "covered")
@@ -41,12 +43,15 @@ class HouseRules:
     meier_makes_rule: bool = _choice(False, True)
     hamburger: bool = _choice(False, True)
     ddr_meier: bool = _choice(False, True)
+    half_meier: bool = _choice(False, True)
     bully: str = _choice("off", "meier", "snake-eyes")
     bee: bool = _choice(False, True)
+    social: bool = _choice(False, True)
     enough: bool = _choice(False, True)
     no_twenty_one: bool = _choice(False, True)
     say_once: bool = _choice(False, True)
     reverse_on_meier: bool = _choice(False, True)
+    reverse_on_31: bool = _choice(False, True)
     reverse_on_32: bool = _choice(False, True)
     reverse_on_double: bool = _choice(False, True)
     reverse_on_equal: bool = _choice(False, True)
@@ -86,6 +91,8 @@ NEEDS: dict[Setting, Setting] = {
 
 CONFLICTS: tuple[tuple[Setting, Setting], ...] = (
     (("bee", "on"), ("ddr-meier", "on")),
+    (("half-meier", "on"), ("ddr-meier", "on")),
+    (("half-meier", "on"), ("hamburger", "on")),
     (("bully", "meier"), ("meier", "covered")),
 )
 

@@ -23,7 +23,7 @@ class Claim(Move):
 
 @dataclass(frozen=True, slots=True)
 class Doubt(Move):
-    pass
+    name: str | None = None  # of a doubter who is not on turn
 
 
 @dataclass(frozen=True, slots=True)

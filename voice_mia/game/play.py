@@ -58,6 +58,13 @@ def legal_claims(state: State) -> tuple[int, ...]:
     return (*equal, *dice.above(standing.value, rules))
 
 
+def may_doubt(state: State, name: str) -> bool:
+    """Whether that player may doubt out of turn."""
+    claim = state.standing
+    open_to_all = claim and not claim.lift and not claim.handed_back_by and state.rules.doubter == "anyone"
+    return bool(claim and open_to_all and name != claim.claimant and name in state.playing)
+
+
 def _under_the_cup(state: State, standing: Standing, move: moves.Move) -> Outcome:
     match move:
         case moves.Reveal(value) if value in dice.VALUES:
@@ -88,9 +95,9 @@ def _on_turn(state: State, move: moves.Move) -> Outcome:
 
     below_meier = dice.rank(standing.value, rules) < dice.rank(MEIER, rules)
     match move:
-        case moves.Doubt():
-            doubted = replace(standing, lift=Lift.DOUBTED)
-            return replace(state, standing=doubted), [Lifted(turn, standing.claimant)]
+        case moves.Doubt(name) if name is None or may_doubt(state, name):
+            doubted, doubter = replace(standing, lift=Lift.DOUBTED), name or turn
+            return replace(state, standing=doubted, turn=doubter), [Lifted(doubter, standing.claimant)]
         case moves.GiveUp():
             reason = "took_meier" if dice.is_covered(standing.value, rules) else "gave_up"
             return _end_round(state, Bill((turn,), standing.row, reason), turn)

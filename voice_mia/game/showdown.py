@@ -22,10 +22,7 @@ def settle_by_verdict(state: State, standing: Standing, true: bool) -> Outcome:
     fitting = [dice for dice in values.VALUES if is_true(standing, dice, state.rules) == true]
     if not fitting:
         raise Illegal("cannot_be_a_lie")
-    if (
-        len({(_reverses(dice, state.rules), _uncovers_bee(standing, dice, state.rules)) for dice in fitting})
-        > 1
-    ):
+    if len({(_reverses(dice, state.rules), _uncovers(standing, dice, state.rules)) for dice in fitting}) > 1:
         raise Illegal("need_dice")
     return settle(state, standing, fitting[0], read_out=len(fitting) == 1)
 
@@ -37,8 +34,8 @@ def settle(state: State, standing: Standing, dice: int, read_out: bool = True) -
     events: list[Event] = [Revealed(claimant, standing.value, dice if read_out else None, true, doubter)]
 
     bills = _bills(state, standing, true)
-    if _uncovers_bee(standing, dice, rules):
-        bills.append(Bill(state.playing, 1, "bee"))
+    if reason := _uncovers(standing, dice, rules):
+        bills.append(Bill(state.playing, 1, reason))
     state, paid = pay(state, bills)
     events += paid
     if _reverses(dice, rules) and not state.over:
@@ -57,13 +54,14 @@ def settle(state: State, standing: Standing, dice: int, read_out: bool = True) -
 def _reverses(dice: int, rules: HouseRules) -> bool:
     return (
         (rules.reverse_on_meier and dice == MEIER)
+        or (rules.reverse_on_31 and dice == 31)
         or (rules.reverse_on_32 and dice == 32)
         or (rules.reverse_on_double and dice in values.DOUBLES)
     )
 
 
-def _uncovers_bee(standing: Standing, dice: int, rules: HouseRules) -> bool:
-    return standing.lift is Lift.DOUBTED and values.is_bee(dice, rules)
+def _uncovers(standing: Standing, dice: int, rules: HouseRules) -> str | None:
+    return values.costs_everyone(dice, rules) if standing.lift is Lift.DOUBTED else None
 
 
 def _bills(state: State, standing: Standing, true: bool) -> list[Bill]:
@@ -75,13 +73,17 @@ def _bills(state: State, standing: Standing, true: bool) -> list[Bill]:
     if standing.lift is Lift.SHOWN:
         if not true:
             return [Bill(claimant, 1, "lied")]
-        if values.is_bee(value, rules):
-            return [Bill(state.playing, 1, "bee")]
+        if reason := values.costs_everyone(value, rules):
+            return [Bill(state.playing, 1, reason)]
         if values.is_bully(value, rules):
             return [Bill(others, 1, "bully")]
         return [Bill(others if rules.meier_pays == "all" else receiver, 1, "meier")]
     if not values.is_covered(value, rules):
-        return [Bill(receiver, rules.wrong_doubt, "wrong_doubt") if true else Bill(claimant, 1, "lied")]
+        return [
+            Bill(receiver, rules.wrong_doubt, "wrong_doubt")
+            if true
+            else Bill(claimant, rules.caught_liar, "lied")
+        ]
     if not true:
         return [Bill(claimant, 2 * standing.row if rules.counter_meier else rules.false_meier, "lied")]
     bystanders = tuple(name for name in others if name != state.turn) if rules.meier_pays == "all" else ()

@@ -98,7 +98,7 @@ class Grammar:
                     form = Form.NUMBER if number == value else Form.BACKWARDS
                     found += [Spelling(text, value, form) for text in self.number_words(number)]
             double = wordings(values["double"], die=self._die(one), dice=_either(values["plural"][str(one)]))
-            found += [Spelling(text, 11 * one, Form.NAME) for text in double]
+            found += [Spelling(text, 11 * one, Form.NAME) for text in (*double, f"{one}00")]
         for name in values["names"]:
             more = name.get("variant", ""), name.get("rule", "")
             found += [Spelling(text, name["value"], Form.NAME, *more) for text in wordings(name["say"])]

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from functools import singledispatch
 
 from voice_mia.game import dice, moves
-from voice_mia.game.play import legal_claims
+from voice_mia.game.play import legal_claims, may_doubt
 from voice_mia.game.state import Phase, Standing
 from voice_mia.messages import intents
 from voice_mia.messages.intents import Form, Intent
@@ -20,7 +20,9 @@ AS_WE_WERE = intents.WhoseTurn()
 
 @handle.register
 def _move(intent: intents.Move, plan: Plan) -> Plan:
-    return catching_up.out_of_turn(intent, plan) or _in_turn(intent, plan)
+    if isinstance(intent, intents.Doubt) and intent.name and may_doubt(plan.state, intent.name):
+        return catching_up.out_of_turn(replace(intent, name=None), plan) or _in_turn(intent, plan)
+    return catching_up.out_of_turn(intent, plan) or _in_turn(replace(intent, name=None), plan)
 
 
 _PLAIN: dict[type[Intent], moves.Move] = {
@@ -153,7 +155,7 @@ def _doubt(intent: intents.Doubt, plan: Plan) -> Plan:
     shown = _reveal_of(intent.value, intent.variant)
     if plan.state.phase is Phase.REVEAL:
         return plan.do(shown) if intent.variant else plan.say("need_dice")
-    return plan.do(Lift(shown)) if intent.variant else plan.play(moves.Doubt())
+    return plan.do(Lift(shown, intent.name)) if intent.variant else plan.play(moves.Doubt(intent.name))
 
 
 def _reveal_of(value: int | None, variant: str) -> intents.Reveal:
@@ -174,12 +176,13 @@ class Lift(Intent):
     """The cup has gone up, and this was under it."""
 
     shown: intents.Reveal
+    doubter: str | None = None
 
 
 @handle.register
 def _lift(intent: Lift, plan: Plan) -> Plan:
     standing = plan.state.standing
-    lift = moves.ShowIt() if standing and standing.handed_back_by else moves.Doubt()
+    lift = moves.ShowIt() if standing and standing.handed_back_by else moves.Doubt(intent.doubter)
     both = plan.play(lift, _reveal_move(intent.shown))
     if both.refused:  # a verdict is not always enough, and then the dice are asked for
         return plan.play(lift)
