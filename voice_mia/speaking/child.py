@@ -5,36 +5,85 @@ can be killed, and only ever writes files. The process ends with its input, so i
 """
 
 import json
+import locale
 import os
 import signal
 import sys
 import threading
+from contextlib import suppress
 from typing import Any
 
+ESPEAK = sys.platform not in ("win32", "darwin")
+ONE_CORE = r"HKEY_LOCAL_MACHINE\SOFTWARE\Microsoft\Speech_OneCore\Voices"
 
-def _describe(voice: Any) -> dict[str, Any]:
-    languages = [
-        code.decode(errors="ignore") if isinstance(code, bytes) else str(code) for code in voice.languages
+
+def _mend_sapi() -> None:
+    """pyttsx3 fails on a voice with several languages, and can't see those that Windows Settings adds."""
+    import comtypes.client
+    from pyttsx3.drivers.sapi5 import SAPI5Driver
+    from pyttsx3.voice import Voice
+
+    def tokens(driver: Any) -> list[Any]:
+        found = list(driver._tts.GetVoices())
+        with suppress(comtypes.COMError):  # older systems have no such category
+            category = comtypes.client.CreateObject("SAPI.SpObjectTokenCategory")
+            category.SetId(ONE_CORE, False)
+            found += category.EnumerateTokens()
+        return found
+
+    def voice(token: Any) -> Any:
+        languages = []
+        with suppress(comtypes.COMError, ValueError):  # its name may still tell
+            codes = (int(code, 16) for code in token.GetAttribute("Language").split(";"))
+            languages = [locale.windows_locale[code] for code in codes if code in locale.windows_locale]
+        return Voice(token.Id, token.GetDescription(), languages)
+
+    get_property = SAPI5Driver.getProperty
+    SAPI5Driver._tokenFromId = lambda driver, wanted: {each.Id: each for each in tokens(driver)}[wanted]
+    SAPI5Driver.getProperty = lambda driver, name: (
+        list(map(voice, tokens(driver))) if name == "voices" else get_property(driver, name)
+    )
+
+
+def _start() -> Any:
+    import pyttsx3
+
+    if sys.platform == "win32":
+        _mend_sapi()
+    return pyttsx3.init()
+
+
+def _voices(engine: Any) -> list[dict[str, Any]]:
+    default = None if ESPEAK else engine.getProperty("voice")  # nobody has chosen espeak's
+    return [
+        {
+            "id": str(voice.id),
+            "name": str(voice.name),
+            "languages": [
+                code.decode(errors="ignore") if isinstance(code, bytes) else str(code)
+                for code in voice.languages
+            ],
+            "default": voice.id == default,
+        }
+        for voice in engine.getProperty("voices")
     ]
-    return {"id": str(voice.id), "name": str(voice.name), "languages": languages}
 
 
 def _serve(engine: Any, request: dict[str, Any]) -> dict[str, Any]:
     if "text" not in request:
-        return {"voices": [_describe(voice) for voice in engine.getProperty("voices")]}
+        return {"voices": _voices(engine)}
     errors: list[str] = []
     finished = threading.Event()
     hooks = [
         engine.connect("error", lambda name=None, exception=None: errors.append(str(exception))),
         engine.connect("finished-utterance", lambda name=None, completed=None: finished.set()),
     ]
-    espeak = sys.platform not in ("win32", "darwin")
     # On espeak, pyttsx3's queue races with the library's own thread, so the driver is called directly.
-    target = engine.proxy._driver if espeak else engine
+    target = engine.proxy._driver if ESPEAK else engine
     target.setProperty("voice", request["voice"])
     target.setProperty("rate", request["rate"])
     target.save_to_file(request["text"], request["path"])
-    if espeak:
+    if ESPEAK:
         target._start_synthesis(request["text"])
         finished.wait()
     else:
@@ -49,11 +98,11 @@ def main() -> None:
     answers = os.fdopen(os.dup(1), "w", buffering=1)
     os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # the drivers print
     engine = None
+    with suppress(Exception):  # a spare process gets ready now; a failure comes again with the request
+        engine = _start()
     for line in sys.stdin:
         try:
-            import pyttsx3
-
-            engine = engine or pyttsx3.init()
+            engine = engine or _start()
             answer = _serve(engine, json.loads(line))
         except Exception as error:  # whatever it is, the parent reports it
             answer = {"error": str(error) or type(error).__name__}

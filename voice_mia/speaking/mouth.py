@@ -4,6 +4,7 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
@@ -32,7 +33,7 @@ class Sentence:
 
 
 class Mouth:
-    """`pull` runs in the sound card's callback, rendering in a thread, and the rest in the main loop."""
+    """`pull` runs in the sound card's callback, rendering in two threads, and the rest in the main loop."""
 
     def __init__(self, synth: Synthesiser, on_trouble: Callable[[Trouble], object]) -> None:
         self._synth, self._on_trouble = synth, on_trouble
@@ -42,7 +43,8 @@ class Mouth:
         self._changed = threading.Condition()
         self._held = self._closed = self._failing = False
         self.recent: deque[tuple[float, str]] = deque(maxlen=8)  # when each sentence was last audible
-        threading.Thread(target=self._render, daemon=True).start()
+        for work in (self._render_replies, self._render_ahead):
+            threading.Thread(target=work, daemon=True).start()
 
     @property
     def busy(self) -> bool:
@@ -58,12 +60,12 @@ class Mouth:
                 self._queue = deque(sentence for sentence in self._queue if sentence.vital)
             self._queue.extend(sentences)
             self._held = False
-            self._changed.notify()
+            self._changed.notify_all()
 
     def render_ahead(self, sentences: Iterable[Sentence]) -> None:
         with self._changed:
             self._ahead = deque(s for s in sentences if self._synth.cached(s.text, s.voice, s.speed) is None)
-            self._changed.notify()
+            self._changed.notify_all()
 
     def interrupt(self) -> None:
         """Fall silent. A sentence gives way only once, or a chatty table would never hear it."""
@@ -79,7 +81,7 @@ class Mouth:
             self.rate = rate
             for sentence in self._queue:
                 sentence.samples, sentence.played = None, 0
-            self._changed.notify()
+            self._changed.notify_all()
 
     def pull(self, count: int) -> Samples:
         block, filled = np.zeros(count, np.float32), 0
@@ -98,14 +100,25 @@ class Mouth:
                     self._queue.popleft()
         return block * np.float32(PEAK * VOLUME_STEP**self.volume)
 
-    def _next(self) -> Sentence | None:
-        waiting = (sentence for sentence in self._queue if sentence.samples is None)
-        return next(waiting, None) or (self._ahead.popleft() if self._ahead and not self._failing else None)
+    def _unrendered(self) -> Sentence | None:
+        return next((sentence for sentence in self._queue if sentence.samples is None), None)
 
-    def _render(self) -> None:
+    def _render_ahead(self) -> None:
         while True:
             with self._changed:
-                while not self._closed and (sentence := self._next()) is None:
+                self._changed.wait_for(
+                    lambda: self._closed or (self._ahead and not self._failing and not self._unrendered())
+                )
+                if self._closed:
+                    return
+                sentence = self._ahead.popleft()
+            with suppress(Trouble):  # it is told when a reply needs the voice
+                self._synth.render(sentence.text, sentence.voice, sentence.speed, ahead=True)
+
+    def _render_replies(self) -> None:
+        while True:
+            with self._changed:
+                while not self._closed and (sentence := self._unrendered()) is None:
                     self._changed.wait()
                 if self._closed or sentence is None:
                     return
@@ -125,8 +138,9 @@ class Mouth:
             )
             with self._changed:
                 sentence.samples = samples if rate == self.rate else None
+                self._changed.notify_all()
 
     def close(self) -> None:
         with self._changed:
             self._closed = True
-            self._changed.notify()
+            self._changed.notify_all()
