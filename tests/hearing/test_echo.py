@@ -41,6 +41,31 @@ def test_a_player_who_talks_over_the_referee_comes_through_whole(referee):
     assert np.mean(echo[during] == Echo.SUBTRACTED) > 0.8
 
 
+@pytest.mark.parametrize("residue", [0.0, 0.03])
+def test_a_speakerphone_that_cancels_its_own_echo_damages_no_call(referee, residue):
+    call, random = flite.speak("sixty four", "rms"), np.random.default_rng(1)
+    loudspeaker = np.r_[np.zeros(32000), referee[:SETTLED]].astype(np.float32)
+    # What such a device leaves is no copy of the reference.
+    flutter = np.repeat(random.normal(0, residue, len(loudspeaker) // 160), 160)
+    microphone = echo_of(loudspeaker) * flutter + random.normal(0, 0.001, len(loudspeaker))
+    during = slice(SETTLED, SETTLED + len(call))
+    microphone[: len(call)] += call
+    microphone[during] += call
+    samples, echo = filtered(loudspeaker, microphone)
+    assert decibels(samples[during] - call) < decibels(call) - 20
+    assert np.mean(echo[during] == Echo.SUBTRACTED) > 0.8
+    assert Echo.CANCELLED not in echo[during]
+    assert np.mean(echo[SETTLED - 32000 : SETTLED] == Echo.ONLY) > 0.9
+
+
+@pytest.mark.parametrize("seconds", [0.45, 0.6, 0.9])
+def test_a_late_loudspeaker_is_not_taken_for_a_player(referee, seconds):
+    loudspeaker = referee[: SETTLED + 32000] * (np.arange(SETTLED + 32000) >= 8000)
+    microphone = echo_of(loudspeaker, round(seconds * 16000))
+    samples, echo = filtered(loudspeaker, microphone)
+    assert decibels(np.where(echo == Echo.ONLY, 0, samples)[32000:]) < decibels(microphone) - 20
+
+
 @pytest.mark.parametrize("fault", ["none", "drifting clock", "dropped block"])
 def test_the_referee_alone_is_not_taken_for_a_player(referee, fault):
     microphone = echo_of(

@@ -16,7 +16,7 @@ from voice_mia.sound import RATE, Samples
 FRAME = RATE // 50
 PARTS = 25  # frames of latency and reverberation
 MEMORY, REHEARSALS = 250, 4  # frames, and how many of them for each new one
-FIRST_DOUBT = 0.2
+FIRST_COVARIANCE = 0.2
 CHANGE = 0.0005  # of the path in each frame; more follows a moved laptop sooner, and cancels less
 
 Spectra = npt.NDArray[np.complex64]
@@ -26,18 +26,21 @@ class EchoPath:
     def __init__(self) -> None:
         shape = PARTS, FRAME + 1
         self._far, self._path = np.zeros(shape, np.complex64), np.zeros(shape, np.complex64)
-        self._doubt = np.full(shape, FIRST_DOUBT, np.float32)
+        self._covariance = np.full(shape, FIRST_COVARIANCE, np.float32)
         self._previous = np.zeros(FRAME, np.float32)
         self._memory: deque[tuple[Samples, Spectra]] = deque(maxlen=MEMORY)
         self._random = Random(0)
 
     def relearn(self) -> None:
-        self._doubt = np.maximum(self._doubt, np.float32(FIRST_DOUBT))
+        self._covariance = np.maximum(self._covariance, np.float32(FIRST_COVARIANCE))
         self._memory.clear()
 
     def shift(self, frames: int) -> None:
         """The reference now comes this much earlier, so its echo follows that much later."""
-        self._path, self._doubt = np.roll(self._path, frames, axis=0), np.roll(self._doubt, frames, axis=0)
+        self._path, self._covariance = (
+            np.roll(self._path, frames, axis=0),
+            np.roll(self._covariance, frames, axis=0),
+        )
         self._memory.clear()
 
     def subtract(self, near: Samples, far: Samples) -> Samples:
@@ -48,7 +51,7 @@ class EchoPath:
         for remembered in self._random.sample(self._memory, min(REHEARSALS, len(self._memory) // 10)):
             self._learn(*remembered)
         strength = np.abs(self._path) ** 2
-        self._doubt += CHANGE * (strength + strength.mean(axis=0) - self._doubt)
+        self._covariance += CHANGE * (strength + strength.mean(axis=0) - self._covariance)
         return rest
 
     def _learn(self, near: Samples, far: Spectra) -> Samples:
@@ -56,9 +59,9 @@ class EchoPath:
         error = np.fft.rfft(np.concatenate([np.zeros(FRAME, np.float32), rest]))
         # A large error is mostly a player, so it teaches little.
         noise = np.convolve(np.abs(error) ** 2, np.full(5, 0.4, np.float32), "same")
-        unsure = self._doubt * np.abs(far) ** 2
-        spread = unsure.sum(axis=0) + noise + 1e-8
-        step = np.fft.irfft(self._doubt * far.conj() * (error / spread))
+        uncertain = self._covariance * np.abs(far) ** 2
+        spread = uncertain.sum(axis=0) + noise + 1e-8
+        step = np.fft.irfft(self._covariance * far.conj() * (error / spread))
         self._path += np.fft.rfft(step[:, :FRAME], 2 * FRAME)
-        self._doubt *= 1 - 0.3 * unsure / spread
+        self._covariance *= 1 - 0.3 * uncertain / spread
         return rest
