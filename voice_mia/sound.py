@@ -44,3 +44,23 @@ class Frames:
         whole = len(joined) // self._size * self._size
         self._rest = joined[whole:]
         return list(joined[:whole].reshape(-1, self._size))
+
+
+class Mono:
+    """Mixes a stream's channels, without any constant offset, and so that an inverted one cancels nothing."""
+
+    MEMORY = 2.0  # seconds
+
+    def __init__(self, rate: int) -> None:
+        self._longest, self._seen = self.MEMORY * rate, 0
+        self._offsets, self._products = np.zeros(1), np.zeros((1, 1))
+
+    def mix(self, channels: Samples) -> Samples:
+        """`channels` has a column for each."""
+        self._seen += len(channels)
+        weight = min(1.0, len(channels) / min(self._seen, self._longest))
+        self._offsets = self._offsets + weight * (channels.mean(axis=0) - self._offsets)
+        centred = channels - self._offsets
+        self._products = self._products + weight * (centred.T @ centred / len(centred) - self._products)
+        with_loudest = self._products[self._products.diagonal().argmax()]
+        return np.asarray((centred * np.where(with_loudest < 0, -1, 1)).mean(axis=1), np.float32)
