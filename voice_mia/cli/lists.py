@@ -92,7 +92,7 @@ def devices() -> None:
     for kind, title in kinds.items():
         click.echo(f"{title} (--{kind}-device):")
         rows = [
-            f" {'*' if d.default else ' '} {d.number:2}  {d.name} ({d.rate} Hz)"
+            f" {'*' if d.default else ' '} {d.number:2}  {d.name} ({d.host}, {d.rate} Hz)"
             for d in sound_devices.listed(kind)
         ]
         click.echo("\n".join(rows) or f"   None found. {sound_devices.WITHOUT_SOUND}.")

@@ -1,6 +1,10 @@
 """Finds microphones and loudspeakers. They are kept by name, since PortAudio renumbers them on every plug."""
 
-from typing import Any, Literal, NamedTuple
+import json
+import re
+import subprocess
+import sys
+from typing import Any, Literal, NamedTuple, get_args
 
 from voice_mia.errors import Trouble, WrongUse
 
@@ -9,12 +13,27 @@ Kind = Literal["input", "output"]
 WITHOUT_SOUND = "Try `voice-mia demo --out game.wav` or `voice-mia play --text`"
 
 
+ALSA_CARD = re.compile(r" \(hw:(\d+),\d+\)$")
+SOUND_SERVERS = {"pulse", "pipewire"}
+
+
+class Identity(NamedTuple):
+    name: str
+    host: str
+
+
 class Device(NamedTuple):
     number: int
     name: str
     rate: int
     channels: int
     default: bool
+    host: str  # Windows lists a device once for each of its sound systems
+
+    @property
+    def identity(self) -> Identity:
+        # ALSA ends a name with the card's number, which changes when it is plugged in again.
+        return Identity(ALSA_CARD.sub("", self.name), self.host)
 
 
 def portaudio() -> Any:
@@ -42,8 +61,11 @@ def rescan() -> None:
 def listed(kind: Kind) -> list[Device]:
     sounddevice = portaudio()
     default = sounddevice.default.device[kind]
+    hosts = [host["name"] for host in sounddevice.query_hostapis()]
     return [
-        Device(n, info["name"], round(info["default_samplerate"]), channels, n == default)
+        Device(
+            n, info["name"], round(info["default_samplerate"]), channels, n == default, hosts[info["hostapi"]]
+        )
         for n, info in enumerate(sounddevice.query_devices())
         if (channels := info[f"max_{kind}_channels"])
     ]
@@ -63,3 +85,23 @@ def find(kind: Kind, wanted: str | None) -> Device:
     ]:
         return device
     raise WrongUse(f"There is no {what} called {wanted!r}. `voice-mia devices` lists them.")
+
+
+def loudspeaker_for(microphone: Device) -> Device:
+    """The default, except on bare ALSA: there that is just the first card, which on a Pi is HDMI."""
+    outputs, card = listed("output"), ALSA_CARD.search(microphone.name)
+    if card and SOUND_SERVERS.isdisjoint(device.name for device in outputs):
+        for device in outputs:
+            if (its := ALSA_CARD.search(device.name)) and its[1] == card[1]:
+                return device
+    return find("output", None)
+
+
+def plugged_in() -> set[tuple[Kind, Identity]]:
+    """Asks another process, because a new list in this one would close the open streams. It takes a while."""
+    done = subprocess.run([sys.executable, "-m", __name__], capture_output=True, timeout=30, check=True)
+    return {(kind, Identity(*identity)) for kind, identity in json.loads(done.stdout)}
+
+
+if __name__ == "__main__":
+    print(json.dumps([(kind, device.identity) for kind in get_args(Kind) for device in listed(kind)]))

@@ -41,7 +41,7 @@ class Microphone:
 
     def _keep_connected(self) -> None:
         lost = set(self._card.lost())
-        if not lost:
+        if not lost and not self._card.worth_reopening:
             return
         for kind in sorted(lost - self._lost):
             self._tell(Line("microphone_lost" if kind == "input" else "loudspeaker_lost"))

@@ -1,7 +1,8 @@
 """The open microphone and loudspeaker, each at its own rate. The callbacks only move samples."""
 
 import queue
-import re
+import subprocess
+import threading
 import time
 from contextlib import suppress
 from typing import Any, NamedTuple
@@ -11,12 +12,14 @@ import soxr
 
 from voice_mia.errors import Trouble
 from voice_mia.room import devices
-from voice_mia.room.devices import Kind
-from voice_mia.sound import RATE, Samples
+from voice_mia.room.devices import Device, Identity, Kind
+from voice_mia.sound import RATE, Mono, Samples
 from voice_mia.speaking.mouth import Mouth
 
 BLOCK_SECONDS = 0.02
 LATENCY = 0.04  # asked of the driver; less underruns while the recogniser has the cores
+LATENCY_OF_MME = 0.08  # Windows' default sound system crackles with less
+LOOK_EVERY = 3.0  # seconds, for a device that was unplugged
 BACKLOG = 1500  # blocks, about 15 s; beyond this we drop sound rather than answer ever later
 SILENT_FOR_TOO_LONG = 1.5  # seconds without a callback
 
@@ -33,6 +36,10 @@ class SoundCard:
         self._mouth = mouth
         self._wanted: dict[Kind, str | None] = {"input": microphone} if listen else {}
         self._wanted["output"] = loudspeaker
+        self._chosen: dict[Kind, Identity] = {}
+        self._numbers: dict[Kind, int] = {}
+        self._returned, self._closed = threading.Event(), threading.Event()
+        self._mono = Mono(RATE)
         self._streams: dict[Kind, Any] = {}
         self._resamplers: dict[Kind, Any] = {}
         self._last_callback: dict[Kind, float] = {}
@@ -41,20 +48,32 @@ class SoundCard:
 
     def check(self) -> None:
         """Fail early if a device is missing, and from here on know it by name."""
-        for kind, wanted in self._wanted.items():
-            name = devices.find(kind, wanted).name
-            # ALSA ends a name with the card's number, which changes when it is plugged in again.
-            self._wanted[kind] = wanted and re.sub(r" \(hw:\d+,\d+\)$", "", name)
+        found = {kind: devices.find(kind, wanted) for kind, wanted in self._wanted.items()}
+        if "input" in found and self._wanted["output"] is None:
+            found["output"] = devices.loudspeaker_for(found["input"])
+        self._chosen = {kind: device.identity for kind, device in found.items()}
+        self._numbers = {kind: device.number for kind, device in found.items()}
 
     def open(self) -> None:
         for kind in self._wanted:
             self._open(kind)
 
-    def _open(self, kind: Kind) -> None:
-        sounddevice, device = devices.portaudio(), devices.find(kind, self._wanted[kind])
+    def _device(self, kind: Kind) -> Device:
+        """The default stands in for one that is gone, unless the user named it."""
+        chosen, number = self._chosen[kind], self._numbers[kind]
+        if same := [device for device in devices.listed(kind) if device.identity == chosen]:
+            return min(same, key=lambda device: device.number != number)  # there may be two of one make
+        if self._wanted[kind] is None:
+            return devices.find(kind, None)
+        raise Trouble(f"{chosen.name} has gone. Plug it in again.")
+
+    def _open(self, kind: Kind) -> Device:
+        sounddevice, device = devices.portaudio(), self._device(kind)
         stream_type = sounddevice.InputStream if kind == "input" else sounddevice.OutputStream
         if kind == "output":
             self._mouth.use_rate(device.rate)
+        else:
+            self._mono = Mono(device.rate)
         self._resamplers[kind] = soxr.ResampleStream(device.rate, RATE, 1, quality="LQ")
         cause = ""
         # Sound servers claim dozens of channels, and some hardware opens only with exactly its own.
@@ -66,12 +85,12 @@ class SoundCard:
                     device=device.number,
                     channels=channels,
                     dtype="float32",
-                    latency=LATENCY,
+                    latency=LATENCY_OF_MME if device.host == "MME" else LATENCY,
                     callback=self._record if kind == "input" else self._play,
                 )
                 self._streams[kind], self._last_callback[kind] = stream, time.monotonic() + 2
                 stream.start()
-                return
+                return device
             except sounddevice.PortAudioError as error:
                 cause = str(error.args[0])
                 self._close(kind)
@@ -81,7 +100,7 @@ class SoundCard:
         )
 
     def _record(self, data: Samples, *_: object) -> None:
-        self._pass_on("input", data.mean(axis=1))
+        self._pass_on("input", self._mono.mix(data))
 
     def _play(self, data: Samples, count: int, *_: object) -> None:
         samples = self._mouth.pull(count)
@@ -120,9 +139,24 @@ class SoundCard:
         self.close()
         with suppress(Trouble, devices.portaudio().PortAudioError):
             devices.rescan()
+            away = set(self._chosen.items())
             for kind in self._wanted:
                 with suppress(Trouble):
-                    self._open(kind)
+                    away.discard((kind, self._open(kind).identity))
+            if away and len(self._streams) == len(self._wanted):
+                threading.Thread(target=self._look_for, args=(away, self._closed), daemon=True).start()
+
+    def _look_for(self, away: set[tuple[Kind, Identity]], closed: threading.Event) -> None:
+        while not closed.wait(LOOK_EVERY):
+            with suppress(subprocess.SubprocessError):
+                if away & devices.plugged_in() and not closed.is_set():
+                    self._returned.set()
+                    return
+
+    @property
+    def worth_reopening(self) -> bool:
+        """Another device has been standing in for one that is now plugged in again."""
+        return self._returned.is_set()
 
     def _close(self, kind: Kind) -> None:
         if stream := self._streams.pop(kind, None):
@@ -130,5 +164,7 @@ class SoundCard:
             stream.close(ignore_errors=True)
 
     def close(self) -> None:
+        self._closed.set()
+        self._returned, self._closed = threading.Event(), threading.Event()
         for kind in list(self._streams):
             self._close(kind)
