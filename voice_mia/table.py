@@ -99,7 +99,11 @@ class Table:
 
     def _commit(self, transition: Transition, at: float, understood: Understood | None = None) -> Reply:
         now = self._conversation = referee.commit(transition, at)
-        news = self.keeper.save(now.night(self._first_language), now.remembered) if self.keeper else []
+        news = (
+            self.keeper.save(now.night(self._first_language), now.remembered, bool(understood))
+            if self.keeper
+            else []
+        )
         said = self.phrase([*news, *transition.plan.lines])
         return Reply(at, understood, said, transition.plan.effects, now.phase, now.shown_state, now.manner)
 

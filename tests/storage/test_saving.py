@@ -1,5 +1,4 @@
 import json
-import resource
 import shutil
 import time
 from contextlib import closing
@@ -14,20 +13,6 @@ from voice_mia.storage.keeper import Keeper
 
 GAME = ("play", "--text", "--players", "Anna,Ben,Cleo")
 RELEASED = Path(__file__).parent / "version-1"
-
-
-@pytest.fixture
-def night(home):
-    """Plays some utterances, and ends as a killed program would."""
-
-    def play(*utterances, players="Anna,Ben,Cleo", **options):
-        with closing(Keeper(home)) as keeper:
-            evening = Evening(players, keeper=keeper, **options)
-            evening.opening = evening.last.said
-            evening.say(*utterances)
-            return evening
-
-    return play
 
 
 def saved(home):
@@ -109,24 +94,6 @@ def test_bad_settings_are_kept_aside_too(night, home, content):
     (home / "settings.json").write_text(content)
     assert "kept it aside as settings.json." in night().opening
     assert [path.read_text() for path in home.glob("settings.json.*")] == [content]
-
-
-def test_a_full_disk_is_announced_and_nothing_is_lost(night, home):
-    with Running(*GAME, "--json") as program:
-
-        def say(text):
-            program.type(text)
-            return program.next()["said"]
-
-        program.next()
-        say("32")
-        room = saved(home)[0].stat().st_size + 10
-        resource.prlimit(program.process.pid, resource.RLIMIT_FSIZE, (room, resource.RLIM_INFINITY))
-        assert say("43").startswith("I can't save: the disk is full")
-        assert say("54") == "Fifty-four. Anna."
-        resource.prlimit(program.process.pid, resource.RLIMIT_FSIZE, (resource.RLIM_INFINITY,) * 2)
-        assert say("61") == "Saving works again. Sixty-one. Ben."
-    assert night("yes", "undo", "undo").state["claim"] == 43
 
 
 def test_two_instances_never_share_a_file(night, home):

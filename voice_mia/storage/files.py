@@ -1,6 +1,7 @@
 """What saved games and settings share: safe writing, and never destroying what can't be read."""
 
 import os
+import sys
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -30,6 +31,15 @@ def rules_from(settings: Any) -> HouseRules:
     return change(HouseRules(), settings)
 
 
+def sync(descriptor: int) -> None:
+    os.fsync(descriptor)
+    if sys.platform == "darwin":  # there, fsync leaves the data in the drive's cache
+        import fcntl
+
+        with suppress(OSError):  # network drives refuse it
+            fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
+
+
 def write_whole(path: Path, data: bytes) -> None:
     """After a power cut the file is the old one or the new one, never a mixture."""
     partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
@@ -37,7 +47,7 @@ def write_whole(path: Path, data: bytes) -> None:
         with partial.open("wb") as file:
             file.write(data)
             file.flush()
-            os.fsync(file.fileno())
+            sync(file.fileno())
         partial.replace(path)
     finally:
         with suppress(OSError):
@@ -45,7 +55,7 @@ def write_whole(path: Path, data: bytes) -> None:
     with suppress(OSError):  # Windows can't open a folder, and needs no such step
         folder = os.open(path.parent, os.O_RDONLY)
         try:
-            os.fsync(folder)
+            sync(folder)
         finally:
             os.close(folder)
 

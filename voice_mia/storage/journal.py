@@ -1,7 +1,6 @@
 """One night's moves in one file, which only ever grows."""
 
 import json
-import os
 import secrets
 import time
 from collections.abc import Sequence
@@ -14,10 +13,9 @@ from voice_mia.game.history import Edit, History
 from voice_mia.game.moves import Start
 from voice_mia.messages.lines import Line
 from voice_mia.referee.conversation import Bookmark, SavedNight
-from voice_mia.storage import files, records
+from voice_mia.storage import files, order, records
 
 FORMAT, VERSION = "voice-mia game", 2
-LOOK_BACK = 25  # files; older nights are kept, but not offered
 SAME_NIGHT = 6 * 3600  # seconds after a game in which a restart goes on counting its wins
 
 
@@ -25,37 +23,47 @@ class Journal:
     def __init__(self, path: Path) -> None:
         self.path = path
         self._lock = FileLock(path.with_suffix(".lock"), timeout=0)
-        self._size = 0  # of what is known to be whole
-        self._unsaved = b""  # all records, if the file needs a new header
+        self._content = bytearray(json.dumps({"format": FORMAT, "version": VERSION}).encode() + b"\n")
+        self._size = 0  # of the part of it that is known to be in the file
+        self.unsaved = False
 
     @classmethod
     def new(cls, folder: Path) -> "Journal":
         """The file appears with the first record."""
         return cls(folder / f"{time.strftime('%Y-%m-%d-%H%M%S')}-{secrets.token_hex(3)}.jsonl")
 
-    def append(self, edits: Sequence[Edit], bookmark: Bookmark | None = None) -> None:
-        """On disk when this returns. After an OSError, the next call writes what this one couldn't."""
-        self._unsaved += records.encode(edits, bookmark)
-        if not self._size:
-            self.path.parent.mkdir(parents=True, exist_ok=True)
-            if not self._lock.is_locked:
-                self._lock.acquire()
-            data = json.dumps({"format": FORMAT, "version": VERSION}).encode() + b"\n" + self._unsaved
-            files.write_whole(self.path, data)
-        else:
-            data = self._unsaved
+    def add(self, edits: Sequence[Edit], bookmark: Bookmark | None = None) -> None:
+        self._content += records.encode(edits, bookmark)
+        self.unsaved = True
+
+    def flush(self) -> None:
+        """All is on disk when this returns. After an OSError, the next call writes what this one couldn't."""
+        if self._size and self.path.exists():
             with self.path.open("r+b") as file:
                 file.truncate(self._size)  # a torn record may follow
                 file.seek(self._size)
-                file.write(data)
+                file.write(self._content[self._size :])
                 file.flush()
-                os.fsync(file.fileno())
-        self._size += len(data)
-        self._unsaved = b""
+                files.sync(file.fileno())
+        else:
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+            if not Path(self._lock.lock_file).exists():  # it went with the folder
+                self._lock.release()
+            if not self._lock.is_locked:
+                self._lock.acquire()
+            with suppress(OSError):  # the game matters more than its place on the list
+                order.put_first(self.path)
+            files.write_whole(self.path, bytes(self._content))
+        self._size, self.unsaved = len(self._content), False
 
     def read(self) -> SavedNight:
         """Takes the file for this instance. Raises `Timeout` if another has it."""
-        self._lock.acquire()
+        try:
+            self._lock.acquire()
+        except Timeout:
+            raise
+        except OSError:
+            pass  # where no lock can be made, nobody is writing
         header, *lines, torn = self.path.read_bytes().split(b"\n")
         files.check_header(json.loads(header), FORMAT, VERSION)
         edits: list[Edit] = []
@@ -70,10 +78,8 @@ class Journal:
             edits += more
             whole.append(line + b"\n")
             bookmark = moved or bookmark
-        if json.loads(header)["version"] == VERSION:
-            self._size = len(header) + 1 + sum(map(len, whole))
-        else:  # every older record is a valid new one, so the next move just writes them under a new header
-            self._unsaved = b"".join(whole)
+        # Every older record is a valid new one, and the next move writes them all under a new header.
+        self._content += b"".join(whole)
         return SavedNight(History().edited(edits), bookmark)
 
     def close(self) -> None:
@@ -86,13 +92,7 @@ class Journal:
 def tonight(folder: Path, players: Sequence[str]) -> tuple[tuple[Journal, SavedNight] | None, list[Line]]:
     """The latest night of these players (or of anyone) if it may go on, and any news of bad files."""
     news: list[Line] = []
-    try:
-        paths = sorted(
-            folder.glob("*.jsonl"), key=lambda path: (path.stat().st_mtime_ns, path.name), reverse=True
-        )
-    except OSError:
-        return None, news
-    for path in paths[:LOOK_BACK]:
+    for path in order.latest(folder):
         journal = Journal(path)
         try:
             night, age = journal.read(), time.time() - path.stat().st_mtime
