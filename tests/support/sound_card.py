@@ -1,10 +1,12 @@
 """A virtual sound card: a private PulseAudio server with its loudspeaker looped into its microphone."""
 
 import os
+import signal
 import subprocess
 import tempfile
 import threading
 import time
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
@@ -72,6 +74,14 @@ class VirtualCard:
     def referee_finishes(self, since, quiet=0.5):
         self.referee_starts(since)
         eventually(lambda: time.monotonic() - self.sounded["speaker"][-1] > quiet)
+
+    @contextmanager
+    def frozen(self):
+        self._processes[0].send_signal(signal.SIGSTOP)
+        try:
+            yield
+        finally:
+            self._processes[0].send_signal(signal.SIGCONT)
 
     def stop(self):
         for process in reversed(self._processes):

@@ -1,52 +1,76 @@
-"""The command line."""
+"""The command line. This file starts and ends the process. It imports little, so Ctrl-C works at once."""
 
+import os
 import signal
+import socket
 import sys
+import threading
+import time
+from collections.abc import Callable
 from contextlib import suppress
 
-import click
-
-from voice_mia.cli import listening, lists, play
-from voice_mia.errors import Trouble
-from voice_mia.terminal.views import notify
+TIDYING_UP = 3.0  # seconds after a signal; every move is on disk by then
 
 
-@click.group(context_settings={"help_option_names": ["-h", "--help"]})
-@click.version_option(package_name="voice-mia")
-def commands() -> None:
-    """An offline voice referee for the dice game Mia. Without a command, it plays."""
+def _leave(*_: object) -> None:
+    os._exit(0)
 
 
-for _command in (play.play, listening.hear, listening.check, listening.demo, *lists.COMMANDS):
-    commands.add_command(_command)
+def _endings() -> list[signal.Signals]:
+    endings = [signal.SIGINT, signal.SIGTERM]  # a shell starts background jobs with SIGINT ignored
+    if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) is not signal.SIG_IGN:
+        endings.append(signal.SIGHUP)
+    return endings
 
 
-def _run(arguments: list[str]) -> int:
-    if not arguments or (arguments[0].startswith("-") and arguments[0] not in ("-h", "--help", "--version")):
-        arguments = ["play", *arguments]
+def _on_signals(handler: Callable[..., None]) -> None:
+    for ending in _endings():
+        signal.signal(ending, handler)
+
+
+def _interrupt(*_: object) -> None:
+    _on_signals(_leave)
+    raise KeyboardInterrupt
+
+
+def _watch_signals() -> None:
+    """A frozen sound server holds the main thread inside PortAudio, where no handler can run."""
+    reader, writer = socket.socketpair()
+    writer.setblocking(False)
+    signal.set_wakeup_fd(writer.fileno())
+
+    def insist() -> None:
+        with reader, writer:
+            reader.recv(1)
+            time.sleep(TIDYING_UP)
+            _leave()
+
+    threading.Thread(target=insist, daemon=True).start()
+
+
+def _run() -> int:
+    _on_signals(_leave)  # native modules turn an exception during their import into another
+    from voice_mia.cli.commands import run
+
+    _watch_signals()
+    _on_signals(_interrupt)
+    for stream in (sys.stdout, sys.stderr):
+        stream.reconfigure(errors="replace")  # type: ignore[union-attr]
     try:
-        commands.main(arguments, "voice-mia", standalone_mode=False)
-    except click.exceptions.NoArgsIsHelpError as error:
-        error.show()
-        return error.exit_code
-    except click.ClickException as error:
-        context = getattr(error, "ctx", None)
-        notify(f"{error.format_message()} See `{context.command_path if context else 'voice-mia'} --help`.")
-        return error.exit_code
-    except Trouble as trouble:
-        notify(str(trouble))
-        return trouble.status
-    except (click.Abort, KeyboardInterrupt):
-        pass
-    return 0
+        status = run()
+        sys.stdout.flush()
+    except OSError as error:
+        with suppress(OSError):
+            cause = f"Can't use {error.filename or 'the output'}: {error.strerror or error}."
+            print(cause, "Check that it is there and has room.", file=sys.stderr, flush=True)
+        os._exit(1)  # a normal exit would try to write it again
+    return status
 
 
 def main() -> None:
-    for ending in (signal.SIGINT, signal.SIGTERM):  # a shell starts background jobs with SIGINT ignored
-        signal.signal(ending, signal.default_int_handler)
-    if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) is not signal.SIG_IGN:
-        signal.signal(signal.SIGHUP, signal.default_int_handler)
-    for stream in (sys.stdout, sys.stderr):
-        with suppress(AttributeError):
-            stream.reconfigure(errors="replace")  # type: ignore[union-attr]
-    sys.exit(_run(sys.argv[1:]))
+    # A stream that was closed is None, and its number would go to the next file that is opened.
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:
+            setattr(sys, name, open(os.devnull, mode))  # noqa: PTH123, SIM115
+    with suppress(KeyboardInterrupt):
+        sys.exit(_run())

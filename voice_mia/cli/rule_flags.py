@@ -1,6 +1,5 @@
 """House rules from --preset, --rules and --rule, however people type them."""
 
-import codecs
 import re
 import tomllib
 from collections.abc import Iterable, Sequence
@@ -9,6 +8,7 @@ from pathlib import Path
 
 from rapidfuzz import fuzz, process
 
+from voice_mia import text_files
 from voice_mia.errors import WrongUse
 from voice_mia.game.house_rules import (
     MAX_LIVES,
@@ -58,11 +58,7 @@ def _text_of(path: Path) -> str:
         raise WrongUse(f"Can't read the rule file {path}: {error.strerror}. Check the path.") from error
     if len(data) > MAX_FILE_BYTES:
         raise WrongUse(f"The rule file {path} is over 64 KB. It should hold a few lines such as: lives = 6")
-    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    try:
-        return data.decode("utf-16" if wide else "utf-8-sig")
-    except UnicodeDecodeError:
-        return data.decode("cp1252", errors="replace")
+    return data.decode(text_files.encoding_of(data), errors="replace").removeprefix(text_files.BOM)
 
 
 def _entries(path: Path) -> list[tuple[str, object, str]]:

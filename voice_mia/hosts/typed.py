@@ -1,26 +1,33 @@
 """A game of typed lines. Without a clock no time passes, so no question lapses."""
 
-from collections.abc import Iterable, Iterator
+import io
+from collections.abc import Callable, Iterable, Iterator
 from typing import BinaryIO
 
+from voice_mia import text_files
 from voice_mia.hosts.host import Clock, Host, Show
 from voice_mia.language.reader import MAX_CHARACTERS
 from voice_mia.messages.inputs import Utterance
 from voice_mia.table import Reply, Table
 
+LOOK_AHEAD = 2**20  # bytes that tell the encoding
 
-def lines_of(stream: BinaryIO) -> Iterator[str]:
-    limit = 4 * (MAX_CHARACTERS + 2)
-    while data := stream.readline(limit):
-        rest = data
-        while len(rest) == limit and not rest.endswith(b"\n"):  # too long, so the rest needn't be kept
-            rest = stream.readline(limit)
-        try:
-            text = data.decode("utf-8-sig")
-        except UnicodeDecodeError:
-            text = data.decode("cp1252", errors="replace")
-        if text.strip():
-            yield text.strip()
+
+def lines_of(stream: BinaryIO, warn: Callable[[str], object]) -> Iterator[str]:
+    # Only what has arrived can be looked at, since a player may be waiting for the answer to it.
+    buffered, limit = (
+        io.BufferedReader(io.FileIO(stream.fileno(), closefd=False), LOOK_AHEAD),
+        4 * MAX_CHARACTERS,
+    )
+    text = io.TextIOWrapper(buffered, text_files.encoding_of(buffered.peek()), errors="replace")
+    while line := (rest := text.readline(limit)):
+        while len(rest) == limit and not rest.endswith("\n"):  # too long, so the rest needn't be kept
+            rest = text.readline(limit)
+        line = line.removeprefix(text_files.BOM).strip()
+        if "\N{REPLACEMENT CHARACTER}" in line:
+            warn(f"The line {line[:40]!r} is not in the encoding of the first ones. Give it all as UTF-8.")
+        if line:
+            yield line
 
 
 class Typed(Host):

@@ -1,0 +1,38 @@
+"""A typed game, as editors and shells save it."""
+
+import json
+import subprocess
+
+import pytest
+
+from tests.support.program import COMMAND, Running
+
+GAME = ("play", "--text", "--json", "--lang", "de", "--players", "Anna,Ben")
+LINES = ["zweiunddreißig", "fünf vier", "Mäxchen"]
+
+
+@pytest.mark.parametrize(
+    ("encoding", "ending"),
+    [
+        ("utf-8", "\r"),
+        ("utf-8-sig", "\r\n"),
+        ("utf-16", "\r\n"),
+        ("utf-16-le", "\n"),
+        ("utf-16-be", "\r"),
+        ("cp1252", "\r\n"),
+    ],
+)
+def test_it_is_the_same_game(encoding, ending):
+    done = subprocess.run([*COMMAND, *GAME], input=ending.join(LINES).encode(encoding), capture_output=True)
+    lines = [json.loads(line) for line in done.stdout.splitlines()[1:]]
+    assert [(line["heard"], line["value"]) for line in lines] == list(zip(LINES, (32, 54, 21), strict=True))
+    assert done.stderr == b""
+
+
+def test_a_change_of_encoding_is_named():
+    with Running(*GAME) as program:
+        program.type("32")
+        program.next(), program.next()
+        program.process.stdin.buffer.write("fünf vier\n".encode("cp1252"))
+        program.process.stdin.flush()
+        program.complains("not in the encoding of the first ones")
