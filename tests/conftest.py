@@ -1,4 +1,5 @@
 import os
+import shutil
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -40,3 +41,24 @@ def whisper():
     from voice_mia.hearing import engines
 
     return engines.load("whisper", None, "en", print)
+
+
+@pytest.fixture
+def install(whisper, tmp_path, monkeypatch):
+    """Gives the test a models folder of its own, with these engines' default models in it."""
+    from tests.support.installed import install_vosk
+    from voice_mia.hearing import models
+
+    base, folder = models.catalogue()["whisper-base"].installed(), tmp_path / "models"
+    folder.mkdir()
+    monkeypatch.setenv("VOICE_MIA_MODELS", str(folder))
+    monkeypatch.setenv("HF_HUB_OFFLINE", "1")
+
+    def install(*engines):
+        if "vosk" in engines:
+            install_vosk(folder)
+        if "whisper" in engines:
+            shutil.copytree(base, folder / base.name)
+        return folder
+
+    return install

@@ -11,3 +11,7 @@ class WrongUse(Trouble):
     """A wrong flag, name or rule."""
 
     status = 2
+
+
+class Damaged(Trouble):
+    """A model that a new download would mend."""

@@ -35,6 +35,7 @@ class Understood(NamedTuple):
     text: str
     intent: Intent | None  # None for talk
     decision: Decision
+    engine: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,6 +91,7 @@ class Table:
             reading.text if reading else happened.text,
             reading.intent if reading else None,
             transition.decision,
+            happened.engine,
         )
         return self._commit(transition, happened.at, understood)
 

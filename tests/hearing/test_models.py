@@ -2,16 +2,18 @@
 
 import hashlib
 import io
-import shutil
+import json
+import socket
 import sys
 import threading
 import zipfile
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 
 import pytest
 
 from tests.support import flite
-from tests.support.program import run
+from tests.support.program import fails, json_lines, run
 from voice_mia import paths
 from voice_mia.hearing import models
 
@@ -21,7 +23,7 @@ NAME = "vosk-model-small-en-us-0.15"
 class Hub(BaseHTTPRequestHandler):
     def do_HEAD(self):
         self.server.requests += 1
-        self.send_response(self.server.status)
+        self.send_response(200 if "vosk" in self.path else 403)
         self.send_header("X-Repo-Commit", "0" * 40)
         self.send_header("ETag", f'"{hashlib.sha256(self.server.archive).hexdigest()}"')
         self.send_header("Content-Length", str(len(self.server.archive)))
@@ -42,7 +44,7 @@ def hub(vosk_models, tmp_path):
         for path in (vosk_models / "en").rglob("*"):
             archive.write(path, f"{NAME}/{path.relative_to(vosk_models / 'en')}")
     server = ThreadingHTTPServer(("127.0.0.1", 0), Hub)
-    server.archive, server.status, server.requests = packed.getvalue(), 200, 0
+    server.archive, server.requests = packed.getvalue(), 0
     threading.Thread(target=server.serve_forever, daemon=True).start()
 
     # The real catalogue, but with the hash of our archive.
@@ -57,19 +59,41 @@ def hub(vosk_models, tmp_path):
     server.models = tmp_path / "models"
     env = {"HF_ENDPOINT": f"http://127.0.0.1:{server.server_port}", "HF_HUB_CACHE": str(tmp_path / "cache")}
     env |= {"VOICE_MIA_MODELS": str(server.models), "HF_HUB_OFFLINE": "0"}
-    server.run = lambda *arguments: run(*arguments, env=env, command=[sys.executable, "-c", start])
+    server.run = lambda *arguments, **more: run(
+        *arguments, env=env | more, command=[sys.executable, "-c", start]
+    )
     server.call = flite.write(tmp_path / "call.wav", flite.recording("sixty four"))
     yield server
     server.shutdown()
 
 
-def test_the_first_run_downloads_vosk_and_later_ones_stay_offline(hub):
+def test_the_first_run_says_what_it_downloads_and_later_ones_stay_offline(hub, tmp_path):
     first = hub.run("hear", hub.call)
     assert "is claim 64 (act)" in first.stdout
-    assert f"Downloading {NAME} (41 MB)" in first.stderr
-    requests = hub.requests
-    assert (hub.run("hear", hub.call).stdout, hub.requests) == (first.stdout, requests)
+    for news in ("334 MB in all", f"Downloading {NAME} (41 MB)", "Downloading whisper-base (293 MB)"):
+        assert news in first.stderr
+    requests, second = hub.requests, hub.run("hear", hub.call)
+    assert (second.stdout, hub.requests) == (first.stdout, requests)
+    assert second.stderr == (
+        "Listening with Vosk alone. "
+        "For whisper-base (293 MB), run `voice-mia models download whisper-base`.\n"
+    )
     assert str(hub.models / NAME) in hub.run("models", "list").stdout
+    assert list(tmp_path.rglob("*.zip")) == []
+
+
+def test_a_start_without_a_connection_tries_once_and_spoils_no_later_one(hub):
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        offline = hub.run(
+            "hear",
+            hub.call,
+            HF_ENDPOINT=f"http://127.0.0.1:{closed.getsockname()[1]}",
+            HF_HUB_VERBOSITY="warning",
+        )
+    *news, cause = offline.stderr.splitlines()
+    assert (offline.returncode, len(news), "Check the connection" in cause) == (1, 3, True)
+    assert "is claim 64 (act)" in hub.run("hear", hub.call).stdout
 
 
 def test_a_broken_download_leaves_nothing_and_can_be_repeated(hub):
@@ -82,19 +106,54 @@ def test_a_broken_download_leaves_nothing_and_can_be_repeated(hub):
     assert (hub.models / NAME / "am/final.mdl").is_file()
 
 
-def test_auto_falls_back_to_whisper_and_does_not_try_again(hub, whisper):
-    hub.status, installed = 403, models.catalogue()["whisper-base"].installed()
-    shutil.copytree(installed, hub.models / installed.name)
-    assert "Using Whisper" in hub.run("hear", hub.call).stderr
-    requests, second = hub.requests, hub.run("hear", hub.call)
-    assert (hub.requests, len(second.stderr.splitlines())) == (requests, 1)
-    assert "is claim 64 (act)" in second.stdout
+def test_an_empty_vosk_folder_is_repaired(hub):
+    (hub.models / NAME).mkdir(parents=True)
+    assert "is damaged" in hub.run("models", "download", NAME).stderr
+    assert "is claim 64 (act)" in hub.run("hear", hub.call, HF_HUB_OFFLINE="1").stdout
 
 
-def test_with_a_model_on_disk_python_opens_no_connection(whisper, tmp_path):
+def make_a_hole(path):
+    with path.open("r+b") as file:
+        file.seek(path.stat().st_size // 2)
+        file.write(bytes(4096))
+
+
+@pytest.mark.parametrize(
+    ("name", "damage"),
+    [("vocabulary.json", Path.unlink), ("encoder.onnx", make_a_hole), ("embeddings.npy", make_a_hole)],
+)
+def test_a_damaged_whisper_is_noticed(install, hub, name, damage):
+    damage(install("vosk", "whisper") / "whisper-base-onnx1" / name)
+    played = hub.run("hear", hub.call)
+    assert ("is claim 64 (act)" in played.stdout, hub.requests) == (True, 0)
+    assert "is damaged. To repair it, run `voice-mia models download whisper-base`" in played.stderr
+    repair = hub.run("models", "download", "whisper-base")
+    assert (repair.stdout, "Downloading whisper-base" in repair.stderr) == ("", True)
+
+
+def test_a_model_of_the_first_release_gets_its_checksums(install):
+    checksums = install("whisper") / "whisper-base-onnx1" / models.CHECKSUMS
+    before = checksums.read_text()
+    checksums.unlink()
+    assert "is installed" in run("models", "download", "whisper").stdout
+    assert json.loads(checksums.read_text()) == json.loads(before)
+
+
+@pytest.mark.parametrize("engines", [["vosk"], ["whisper"], ["vosk", "whisper"]], ids=" and ".join)
+def test_with_a_model_on_disk_python_opens_no_connection(install, tmp_path, engines):
     watch = """import os, sys
 sys.addaudithook(lambda event, _: event in ("socket.connect", "socket.getaddrinfo") and os._exit(9))
 import voice_mia.__main__"""
+    install(*engines)
     call = flite.write(tmp_path / "call.wav", flite.recording("sixty four"))
-    done = run("hear", call, "--engine", "whisper", command=[sys.executable, "-c", watch])
-    assert (done.returncode, done.stderr) == (0, "")
+    done = run("hear", call, "--json", command=[sys.executable, "-c", watch], env={"HF_HUB_OFFLINE": "0"})
+    assert (done.returncode, json.loads(done.stdout)["engine"]) == (0, engines[0])
+    assert done.stderr.count("voice-mia models download") == len(done.stderr.splitlines()) == 2 - len(engines)
+
+
+def test_whispers_runtime_lacks_a_library(install, tmp_path):
+    install("vosk", "whisper")
+    (tmp_path / "onnxruntime.py").write_text("raise ImportError('DLL load failed while importing')")
+    call = flite.write(tmp_path / "call.wav", flite.recording("sixty four"))
+    assert "runtime doesn't load (DLL load failed" in fails("hear", call, "--engine", "whisper", cwd=tmp_path)
+    assert json_lines("hear", call, cwd=tmp_path)[0]["value"] == 64

@@ -12,6 +12,8 @@ from tests.support import flite
 from tests.support.program import fails, json_lines
 from tests.support.talking import Evening
 from voice_mia.hearing import engines
+from voice_mia.hearing.kaldi.vocabulary import Vocabulary
+from voice_mia.hearing.recogniser import recognise
 from voice_mia.hosts.single_call import hear_call
 from voice_mia.messages.readings import Decision
 
@@ -69,11 +71,70 @@ def test_calls_are_acted_on_and_talk_is_not(vosk, voice):
 
 def test_a_phrase_with_an_unknown_word_is_left_out_whole(vosk):
     expectation = Evening().table.expectation()
-    grammar = json.loads(vosk.grammar(expectation))
+    grammar = json.loads(vosk.vocabulary.grammar(expectation))
     assert "pass it on" in grammar
     assert "show me" in expectation.phrases
     assert set(grammar) <= {*expectation.phrases, *expectation.decoys, "[unk]"}
+    assert grammar.count("[unk]") > len(grammar) / 10
     assert not any("show" in phrase or "64" in phrase for phrase in grammar)
+
+
+def test_the_open_decoder_spells_it_another_way(vosk_models, tmp_path):
+    calls = ["sixty four", "liar", "four and two", "referee dan is leaving"]
+    claim, doubt, reveal, stranger = play(tmp_path, vosk_models / "en", calls, "--players", "Anna,Ben,Cleo")[
+        1:
+    ]
+    assert [(x["intent"], x["value"], x["verdict"], x["engine"]) for x in (claim, doubt, reveal)] == [
+        ("claim", 64, "act", "vosk"),
+        ("doubt", None, "act", "vosk"),
+        ("reveal", 42, "act", "vosk"),
+    ]
+    assert ("Ben" in stranger["said"], stranger["state"]) == (False, reveal["state"])
+
+
+def test_decoders_are_kept_and_no_sound_passes_from_one_use_to_the_next(vosk):
+    expectation = Evening().table.expectation()
+    decoders, first = vosk.decoders(expectation), vosk.begin(expectation)
+    call = flite.recording("five three")
+    first.feed(call[:14000])
+    assert recognise(vosk, flite.recording("thirty one"), expectation)[0].text == "thirty one"
+    first.feed(call[14000:])
+    assert first.hypotheses()[0].text == "five three"
+    assert vosk.decoders(expectation) == decoders
+
+
+def test_words_and_names_that_the_model_lacks_are_said_aloud_once(vosk_models, tmp_path):
+    opening, claim = play(
+        tmp_path,
+        vosk_models / "de",
+        ["vier und fünfzig"],
+        "--players",
+        "Anna,Ben",
+        "--lang",
+        "de",
+        german=True,
+    )
+    assert opening["said"].startswith(
+        "Das Wort meier kann ich nicht hören. Sagt stattdessen mäxchen. "
+        "Die Namen Anna und Ben kann ich nicht hören."
+    )
+    assert claim["said"] == "Vierundfünfzig. Ben."
+
+
+def test_the_second_wake_word_stands_in_for_the_first():
+    expectation = Evening(language="de").table.expectation()
+    assert "schiedsrichter pause" in json.loads(
+        Vocabulary(lambda word: word != "schiri").grammar(expectation)
+    )
+
+
+def test_a_path_that_windows_could_not_hand_to_the_library(vosk_models, tmp_path, monkeypatch):
+    import vosk
+
+    real = vosk.Model
+    monkeypatch.setattr(vosk, "Model", lambda path: real(path.encode().decode("cp1252")))
+    folder = shutil.copytree(vosk_models / "en", tmp_path / "Jürgen")
+    assert engines.load("vosk", str(folder), "en", print).knows("sixty four")
 
 
 def test_a_pause_inside_a_call_and_a_long_silence(vosk):

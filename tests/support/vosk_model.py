@@ -30,7 +30,12 @@ later check brother is such sometimes good thing joy measure voice house chair y
 kitchen pizza please window open should look through weather nice today where going home bottle water funny
 think she was there bring more glasses tomorrow
 """.split()
-LEXICONS = {"en": {word: word for word in GAME + TALK}, "de": flite.GERMAN}
+# A real model's open decoder prefers everyday spellings to the game's. Here it takes these whenever it can.
+HOMOPHONES = {
+    "en": {"for": "four", "to": "two", "know": "no", "yeah": "yes", "lawyer": "liar", "meyer": "meier"},
+    "de": {"vierundfünfzig": "fear oont finftsick", "mexchen": "mexhen", "sex": "zex"},
+}
+LEXICONS = {"en": {word: word for word in [*GAME, *TALK, "dan", "is", "leaving"]}, "de": flite.GERMAN}
 BINS, OFFSETS, HIDDEN = 24, (-9, -6, -4, -2, 0, 2, 4, 6, 9), 192
 GARBAGE = 0.1  # of each frame's target, so that "[unk]" wins wherever no word fits
 
@@ -158,7 +163,7 @@ def fst(states, final):
     return data
 
 
-def write_model(folder, lexicon, weights):
+def write_model(folder, lexicon, weights, favoured):
     """`lexicon` gives each word's outputs of the classifier. Each has four phones, by place in the word."""
     phone_count = 1 + 4 * (len(weights[5]) - 1)
     # Silence must not follow silence, or decoding a long pause takes seconds.
@@ -172,7 +177,8 @@ def write_model(folder, lexicon, weights):
             state, label, cost = len(states), 0, 0
             states.append([(2 * phone - 1, 0, 0, state)])
         states[state].append((0, 0, 0, 0))
-    any_word = [(n, n, math.log(len(lexicon) + 1), 0) for n in range(1, len(lexicon) + 1)]
+    cost = math.log(len(lexicon) + 1)
+    any_word = [(n, n, cost - (word in favoured), 0) for n, word in enumerate(lexicon, 1)]
     boundaries = ["nonword", *["begin", "end", "internal", "singleton"] * (phone_count // 4)]
     decoding = "beam=20 lattice-beam=6 max-active=3000 acoustic-scale=1.0 frame-subsampling-factor=3"
     files = {
@@ -205,8 +211,10 @@ def models():
         shutil.rmtree(staging, ignore_errors=True)
         for language, spellings in LEXICONS.items():
             lexicon = {
-                word: [outputs[phone] for phone in phones_of(spelled)] for word, spelled in spellings.items()
+                word: [outputs[phone] for phone in phones_of(spelled)]
+                for word, spelled in (spellings | HOMOPHONES[language]).items()
             }
-            write_model(staging / language, lexicon | {"[unk]": [len(outputs)] * 5}, weights)
+            lexicon["[unk]"] = [len(outputs)] * 5
+            write_model(staging / language, lexicon, weights, HOMOPHONES[language])
         staging.rename(folder)
     return folder

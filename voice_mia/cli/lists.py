@@ -8,7 +8,7 @@ from voice_mia import paths
 from voice_mia.cli import options
 from voice_mia.errors import Trouble, WrongUse
 from voice_mia.game.house_rules import CONFLICTS, MAX_LIVES, NEEDS, PRESETS, VALUES
-from voice_mia.hearing import engines
+from voice_mia.hearing import engines, loading
 from voice_mia.hearing import models as catalogue
 from voice_mia.language import grammar
 from voice_mia.room import devices as sound_devices
@@ -66,23 +66,26 @@ def list_models() -> None:
 )
 @options.language
 def download(names: tuple[str, ...], engine: str, language: str) -> None:
-    """Download the named models, or else the one that `play` would use."""
+    """Download the named models, or else those that `play` would use. A damaged one is replaced."""
     wanted = [
-        catalogue.default(name, language) if name in engines.ENGINES else engines.find(name) for name in names
+        catalogue.fitting(name, language)[0] if name in engines.ENGINES else catalogue.find(name)
+        for name in names or (engines.ENGINES if engine == "auto" else [engine])
     ]
     if None in wanted:
         raise WrongUse(
             f"There is no model {names[wanted.index(None)]!r}. `voice-mia models list` names them."
         )
-    if not names and engine == "auto":
+    troubles = []
+    for model in filter(None, wanted):
         try:
-            catalogue.fetch(catalogue.default("vosk", language), notify)
-            engine = "vosk"
+            loading.from_catalogue(model, (model.languages or [language])[0], notify, download=True)
+            click.echo(f"{model.name} is installed in {model.installed()}")
         except Trouble as trouble:
-            notify(f"Taking Whisper, since Vosk is not available: {trouble}")
-            engine = "whisper"
-    for model in filter(None, wanted or [catalogue.default(engine, language)]):
-        click.echo(f"{model.name} is installed in {catalogue.fetch(model, notify)}")
+            troubles.append(str(trouble))
+    if troubles and (names or len(troubles) == len(wanted)):
+        raise Trouble(" ".join(troubles))
+    for cause in troubles:
+        notify(f"One recogniser is enough to play. {cause}")
 
 
 @click.command()

@@ -56,7 +56,7 @@ recogniser = together(
         "--engine",
         type=click.Choice(["auto", *engines.ENGINES], case_sensitive=False),
         default="auto",
-        help="The recogniser.",
+        help="The recogniser. `auto` listens with both.",
     ),
     click.option(
         "--model", metavar="NAME_OR_FOLDER", help="A model from `voice-mia models list`, or a folder."
@@ -74,8 +74,11 @@ input_device = click.option(
 
 
 def load_recogniser(engine: str, model: str | None, language: str) -> Recogniser:
-    settings = SettingsFile(paths.home())
-    return engines.load(engine, model, language, notify, settings.peek().engines.get(language))
+    return engines.load(engine, model, language, notify, preferred_engine(language))
+
+
+def preferred_engine(language: str) -> str | None:
+    return SettingsFile(paths.home()).peek().engines.get(language)
 
 
 def players(text: str | None) -> tuple[str, ...]:

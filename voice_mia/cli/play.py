@@ -97,7 +97,7 @@ def play(
             )
 
         if text:
-            Typed(table, view.show).run(opening([]), lines_of(sys.stdin.buffer) if sys.stdin else ())
+            Typed(table, view.show).run(opening([]), lines_of(sys.stdin.buffer, view.notice))
         elif audio:
             _from_recording(table, view, opening, Hardware(**hardware), audio)
         else:
@@ -124,7 +124,12 @@ def _ear(
         try:
             also(language)
             ear.recogniser = engines.for_language(
-                ear.recogniser, hardware.engine, hardware.model, language, view.notice
+                ear.recogniser,
+                hardware.engine,
+                hardware.model,
+                language,
+                view.notice,
+                options.preferred_engine(language),
             )
         except Trouble as trouble:
             view.notice(str(trouble))

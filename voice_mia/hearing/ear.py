@@ -152,7 +152,11 @@ class Ear:
     def _so_far(self, stretch: Stretch) -> Attempt:
         if stretch.attempt is None:
             too_long = stretch.length > LONGEST
-            hypotheses = () if too_long else stretch.decoding.hypotheses()
+
+            def judge(hypotheses: Sequence[Hypothesis]) -> Preview:
+                return self._attempt(stretch, hypotheses, stretch.amid_talk).preview
+
+            hypotheses = () if too_long else stretch.decoding.hypotheses(judge)
             stretch.attempt = self._attempt(stretch, hypotheses, stretch.amid_talk, too_long)
         return stretch.attempt
 
@@ -173,6 +177,7 @@ class Ear:
             and stretch.voiced >= SHORTEST_WORD
             and stretch.length <= LONGEST_CALL,
             overlap=stretch.overlapped / stretch.voiced,
+            engine=stretch.decoding.engine,
         )
         return Attempt(utterance, self._listener.preview(utterance))
 

@@ -1,117 +1,134 @@
-"""Chooses and loads a recogniser."""
+"""Chooses the recognisers: both, where both are on disk and quick enough."""
 
 from contextlib import suppress
 from pathlib import Path
 
 from voice_mia.errors import Trouble, WrongUse
-from voice_mia.hearing import models
-from voice_mia.hearing.kaldi import probe
-from voice_mia.hearing.models import Model, Notify
+from voice_mia.hearing import loading, models
+from voice_mia.hearing.models import Notify
 from voice_mia.hearing.recogniser import Recogniser
-from voice_mia.language import grammar
+from voice_mia.hearing.two_ears import TwoEars
 
 ENGINES = ("vosk", "whisper")
+TOO_SLOW = 2.0  # seconds for a call; by then the table has said it again
 
 
 def load(
     engine: str, model: str | None, language: str, notify: Notify, preferred: str | None = None
 ) -> Recogniser:
     """`preferred` is the engine that did better in the user's sound check."""
-    if model is not None:
-        return _named(engine, model, language, notify)
-    if engine != "auto":
-        return _open(engine, models.fetch(models.default(engine, language), notify), language, notify)
-    if preferred != "whisper":
-        try:
-            return _vosk_if_possible(language, notify)
-        except Trouble as trouble:
-            notify(f"Using Whisper, since Vosk is not available: {trouble}")
-    return load("whisper", None, language, notify)
+    named = [_named(engine, model, language, notify)] if model else []
+    return _completed(named, engine, language, notify, preferred)
 
 
 def for_language(
-    current: Recogniser, engine: str, model: str | None, language: str, notify: Notify
+    current: Recogniser, engine: str, model: str | None, language: str, notify: Notify, preferred: str | None
 ) -> Recogniser:
-    """For a switch in mid-game, when a model that is on disk beats a download."""
-    if current.engine == "whisper":
-        return current
+    """For a switch in mid-game. Whisper knows every language, and is kept."""
+    kept = [ear for ear in _ears(current) if ear.engine == "whisper"]
     with suppress(Trouble):
-        if model:
-            return _named(engine, model, language, notify)
-    on_disk = [
-        name for name in ENGINES if engine in ("auto", name) and models.default(name, language).installed()
-    ]
-    return load(on_disk[0] if on_disk else engine, None, language, notify)
+        if model and _engine_of(model, engine) == "vosk":
+            kept.append(_named(engine, model, language, notify))
+    return _completed(kept, engine, language, notify, preferred)
 
 
 def installed(language: str, notify: Notify, loaded: Recogniser) -> list[Recogniser]:
-    """Every engine that works without a download."""
-    found = []
+    """Every engine that works without a download, each on its own."""
+    ears = {ear.engine: ear for ear in _ears(loaded)}
     for engine in ENGINES:
-        try:
-            if engine == loaded.engine:
-                found.append(loaded)
-            elif folder := models.default(engine, language).installed():
-                found.append(_open(engine, folder, language, notify))
-        except Trouble as trouble:
-            notify(str(trouble))
-    return found
+        if engine not in ears and _on_disk(engine, language):
+            try:
+                ears[engine] = _default(engine, language, notify, download=False, spare=True)
+            except Trouble as trouble:
+                notify(str(trouble))
+    return [ears[engine] for engine in ENGINES if engine in ears]
 
 
-def _vosk_if_possible(language: str, notify: Notify) -> Recogniser:
-    model = models.default("vosk", language)
-    if not model.installed() and model.failure_note.exists():
-        raise Trouble(
-            f"Its download failed earlier. To try again, run `voice-mia models download {model.name}`."
-        )
-    try:
-        folder = models.fetch(model, notify)
-    except Trouble:
-        with suppress(OSError):
-            model.failure_note.touch()
-        raise
-    return _open("vosk", folder, language, notify)
+def _ears(recogniser: Recogniser) -> list[Recogniser]:
+    return [recogniser.first, recogniser.second] if isinstance(recogniser, TwoEars) else [recogniser]
 
 
-def find(name: str) -> Model | None:
-    known = models.catalogue()
-    return known.get(name) or known.get(f"whisper-{name}") or known.get(name.removeprefix("openai/"))
+def _on_disk(engine: str, language: str) -> bool:
+    return any(model.installed() for model in models.fitting(engine, language))
+
+
+def _completed(
+    given: list[Recogniser], engine: str, language: str, notify: Notify, preferred: str | None
+) -> Recogniser:
+    if engine != "auto":
+        return given[0] if given else _default(engine, language, notify, download=True)
+    ears, troubles = {ear.engine: ear for ear in given}, dict[str, Trouble]()
+    for download in (False, True):  # nothing goes online while one ear works
+        if download and not any(_on_disk(name, language) for name in ENGINES):
+            size = sum(models.fitting(name, language)[0].megabytes for name in ENGINES)
+            notify(f"The first run downloads two recognisers, {size} MB in all. After that, play is offline.")
+        for name in ENGINES[::-1] if preferred == "whisper" else ENGINES:
+            if name == "vosk" and preferred == "whisper" and "whisper" in ears:
+                break
+            try:
+                if name not in ears:
+                    ears[name] = _default(name, language, notify, download, spare=bool(ears))
+                troubles.pop(name, None)
+            except Trouble as trouble:
+                troubles[name] = trouble
+        if ears:
+            break
+    else:
+        raise troubles["whisper"]
+    if len(ears) == len(ENGINES):
+        return TwoEars(ears["vosk"], ears["whisper"])
+    (only,) = ears.values()
+    for name, why in troubles.items():
+        if not given or _on_disk(name, language):
+            notify(f"Listening with {only.engine.title()} alone. {why}")
+    return only
+
+
+def _default(engine: str, language: str, notify: Notify, download: bool, spare: bool = False) -> Recogniser:
+    """`spare` says that there is another ear to play with."""
+    choices = models.fitting(engine, language)
+    first = next((model for model in choices if model.installed()), choices[0])
+    if engine == "vosk":
+        return loading.from_catalogue(first, language, notify, download).open()
+    ready = loading.from_catalogue(first, language, notify, download)
+    for smaller in choices[choices.index(first) + 1 :]:
+        if ready.seconds > TOO_SLOW:
+            cause = f"{first.name} takes {ready.seconds:.1f} s for a call here"
+            try:
+                ready = loading.from_catalogue(smaller, language, notify, download and ready.downloaded)
+                notify(f"Taking {smaller.name}, since {cause}.")
+            except Trouble as trouble:
+                if spare:
+                    raise Trouble(f"{cause}, which is too slow. {trouble}") from trouble
+                notify(f"Replies will be late: {cause}. {trouble}")
+                return ready.open()
+    if ready.seconds > TOO_SLOW:
+        cause = f"Whisper takes {ready.seconds:.1f} s for a call here"
+        if spare:
+            raise Trouble(f"{cause}, which is too slow. --engine whisper takes it all the same.")
+        notify(f"Replies will be late: {cause}.")
+    return ready.open()
+
+
+def _engine_of(name: str, engine: str) -> str:
+    folder = Path(name).expanduser()
+    if not folder.is_dir() and (model := models.find(name)):
+        return model.engine
+    if engine != "auto":
+        return engine
+    return "whisper" if any(folder.glob("*.safetensors")) or any(folder.glob("*.onnx")) else "vosk"
 
 
 def _named(engine: str, name: str, language: str, notify: Notify) -> Recogniser:
     folder = Path(name).expanduser()
-    if model := None if folder.is_dir() else find(name):
-        if engine not in ("auto", model.engine):
-            raise WrongUse(
-                f"{model.name} is a {model.engine} model. Use --engine {model.engine}, or another model."
-            )
-        return _open(model.engine, models.fetch(model, notify), language, notify)
-    if not folder.is_dir():
+    if folder.is_dir():
+        return loading.from_folder(_engine_of(name, engine), folder, language, notify).open()
+    if not (model := models.find(name)):
         raise Trouble(
             f"There is no model folder {folder}. Name an unpacked model, or one from `voice-mia models list`."
         )
-    if engine == "auto":
-        engine = (
-            "whisper"
-            if any((folder / file).exists() for file in ("model.safetensors", "encoder.onnx"))
-            else "vosk"
+    if engine not in ("auto", model.engine):
+        raise WrongUse(
+            f"{model.name} is a {model.engine} model. Use --engine {model.engine}, or another model."
         )
-    return _open(engine, folder, language, notify)
-
-
-def _open(engine: str, folder: Path, language: str, notify: Notify) -> Recogniser:
-    # Each engine is imported only when chosen: that takes time, and the other may not even load here.
-    if engine == "vosk":
-        probe.check(folder, grammar.load(language).words["recognition"]["core"])
-        from voice_mia.hearing.kaldi.recogniser import VoskRecogniser
-
-        return VoskRecogniser(folder)
-    folder = models.converted_whisper(folder, notify)
-    from voice_mia.hearing.whisper.recogniser import WhisperRecogniser
-
-    try:
-        return WhisperRecogniser(folder)
-    except Exception as error:  # ONNX Runtime's errors have no common base
-        raise Trouble(
-            f"The Whisper model in {folder} is damaged. Delete that folder, and run again."
-        ) from error
+    return loading.from_catalogue(model, language, notify, download=True).open()

@@ -1,24 +1,27 @@
 """The catalogue of models, and getting one onto the disk: whole, or not at all."""
 
 import hashlib
-import logging
+import json
 import os
 import shutil
 import tomllib
 import zipfile
+import zlib
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from filelock import FileLock
 
 from voice_mia import paths
-from voice_mia.errors import Trouble
+from voice_mia.errors import Damaged, Trouble
 
 Notify = Callable[[str], object]
 
 WHISPER_LAYOUT = "onnx1"
 """Ends the name of a converted model's folder. Change it with the graphs, and old folders are left unused."""
+CHECKSUMS = "checksums.json"
 
 
 @dataclass(frozen=True)
@@ -36,11 +39,6 @@ class Model:
     def target(self) -> Path:
         return paths.models() / (f"{self.name}-{WHISPER_LAYOUT}" if self.engine == "whisper" else self.name)
 
-    @property
-    def failure_note(self) -> Path:
-        """Its presence keeps `--engine auto` from trying the download at every start."""
-        return paths.models() / f"{self.name}.failed"
-
     def installed(self) -> Path | None:
         places = (self.target, paths.models() / self.name, paths.DROPPED_MODELS / self.name)
         return next((place for place in places if place.is_dir()), None)
@@ -54,29 +52,62 @@ def catalogue() -> dict[str, Model]:
     return {name: Model(name, **entry) for name, entry in entries.items()}
 
 
-def default(engine: str, language: str) -> Model:
-    for model in catalogue().values():
-        if model.engine == engine and model.speaks(language):
-            return model
-    raise Trouble(f"The catalogue has no {engine} model for {language}. Name a folder with --model.")
+def fitting(engine: str, language: str) -> list[Model]:
+    """The default comes first."""
+    found = [model for model in catalogue().values() if model.engine == engine and model.speaks(language)]
+    if not found:
+        raise Trouble(f"The catalogue has no {engine} model for {language}. Name a folder with --model.")
+    return found
 
 
-def fetch(model: Model, notify: Notify) -> Path:
-    """The model's folder, after a download if it isn't on disk yet."""
-    if folder := model.installed():
-        return folder
+def find(name: str) -> Model | None:
+    known = catalogue()
+    return known.get(name) or known.get(f"whisper-{name}") or known.get(name.removeprefix("openai/"))
+
+
+def download(model: Model, notify: Notify) -> Path:
+    """Replaces a damaged copy, once the new one is whole."""
     notify(f"Downloading {model.name} ({model.megabytes} MB) from Hugging Face. This happens once.")
+    downloads = paths.models() / f".{model.name}.download"  # kept after a failure, to go on from there
 
     def build(staging: Path) -> None:
-        files = {Path(name).name: _download(model, name) for name in model.files}
+        files = {Path(name).name: _download(model, name, downloads) for name in model.files}
         if model.engine == "vosk":
             _unzip(next(iter(files.values())), staging)
         else:
             _convert(files["model.safetensors"], files["tokenizer.json"], staging)
+        shutil.rmtree(downloads)
 
-    _install(model.target, build)
-    model.failure_note.unlink(missing_ok=True)
+    install(model.target, build)
     return model.target
+
+
+def _checksum(path: Path) -> int:
+    checksum = 0
+    with path.open("rb") as file:
+        while block := file.read(2**20):
+            checksum = zlib.crc32(block, checksum)
+    return checksum
+
+
+def seal(folder: Path) -> None:
+    """A file with a hole in it may well load, and then hears nothing. So `verify` needs these."""
+    files = (path for path in folder.rglob("*") if path.is_file() and path.name != CHECKSUMS)
+    checksums = {path.relative_to(folder).as_posix(): _checksum(path) for path in files}
+    (folder / CHECKSUMS).write_text(json.dumps(checksums, indent=1))
+
+
+def intact(folder: Path) -> bool:
+    with suppress(OSError, ValueError, AttributeError):
+        checksums = json.loads((folder / CHECKSUMS).read_text())
+        return all(_checksum(folder / name) == checksum for name, checksum in checksums.items())
+    return False
+
+
+def verify(folder: Path) -> None:
+    """A folder that the user has unpacked has no checksums, and only loading it can tell."""
+    if (folder / CHECKSUMS).exists() and not intact(folder):
+        raise Damaged(f"The model in {folder} is damaged. `voice-mia models download` repairs it.")
 
 
 def converted_whisper(folder: Path, notify: Notify) -> Path:
@@ -85,28 +116,30 @@ def converted_whisper(folder: Path, notify: Notify) -> Path:
     if (folder / "encoder.onnx").is_file():
         return folder
     if not (weights.is_file() and tokenizer.is_file()):
-        raise Trouble(
+        raise Damaged(
             f"{folder} is not a Whisper model. Name a folder with model.safetensors and tokenizer.json in it."
         )
     identity = f"{weights.resolve()} {weights.stat().st_size} {weights.stat().st_mtime_ns}"
     target = paths.models() / f"own-{hashlib.sha256(os.fsencode(identity)).hexdigest()[:12]}-{WHISPER_LAYOUT}"
-    if not target.is_dir():
+    if not intact(target):
         notify(f"Converting the model in {folder}. This happens once.")
-        _install(target, lambda staging: _convert(weights, tokenizer, staging))
+        install(target, lambda staging: _convert(weights, tokenizer, staging))
     return target
 
 
-def _install(target: Path, build: Callable[[Path], None]) -> None:
+def install(target: Path, build: Callable[[Path], None]) -> None:
     staging = target.with_name(f".{target.name}.partial")
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(target.parent / ".lock"):
-            if target.is_dir():  # another instance was quicker
+            if intact(target):  # another instance was quicker
                 return
             shutil.rmtree(staging, ignore_errors=True)
             staging.mkdir()
             try:
                 build(staging)
+                seal(staging)
+                shutil.rmtree(target, ignore_errors=True)
                 staging.rename(target)
             finally:
                 shutil.rmtree(staging, ignore_errors=True)
@@ -116,27 +149,29 @@ def _install(target: Path, build: Callable[[Path], None]) -> None:
         ) from error
 
 
-def _download(model: Model, name: str) -> Path:
+def _download(model: Model, name: str, folder: Path) -> Path:
     import huggingface_hub  # slow to import, and needed on the first run only
 
-    logging.getLogger("huggingface_hub").setLevel(logging.CRITICAL)
     again = (
         f"Check the connection and run `voice-mia models download {model.name}`, "
         "or name a folder with --model."
     )
     try:
-        path = Path(str(huggingface_hub.hf_hub_download(model.repo, name, revision=model.revision)))
+        # Without a connection this fails at once, where the download would retry for most of a minute.
+        huggingface_hub.get_hf_file_metadata(
+            huggingface_hub.hf_hub_url(model.repo, name, revision=model.revision)
+        )
+        huggingface_hub.hf_hub_download(model.repo, name, revision=model.revision, local_dir=folder)
     except Exception as error:  # the hub's client has many errors, from several libraries
         lines = str(error.__cause__ or error).strip().splitlines() or [type(error).__name__]
         cause = lines[0][:80].rstrip(". ").removesuffix(": None")
         raise Trouble(f"Can't download {model.name} ({cause}). {again}") from error
-    with path.open("rb") as file:
-        intact = hashlib.file_digest(file, "sha256").hexdigest() == model.files[name]
-    if not intact:
-        path.resolve().unlink()
-        path.unlink(missing_ok=True)
+    with (folder / name).open("rb") as file:
+        whole = hashlib.file_digest(file, "sha256").hexdigest() == model.files[name]
+    if not whole:
+        shutil.rmtree(folder)
         raise Trouble(f"The download of {model.name} is damaged (wrong checksum), and was deleted. {again}")
-    return path
+    return folder / name
 
 
 def _unzip(archive: Path, staging: Path) -> None:

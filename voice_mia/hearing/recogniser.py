@@ -1,20 +1,27 @@
 """The one interface of both recognisers."""
 
-from typing import Protocol
+from collections.abc import Callable, Sequence
+from typing import Protocol, runtime_checkable
 
 from voice_mia.language.expectation import Expectation
 from voice_mia.messages.inputs import Hypothesis
+from voice_mia.messages.readings import Preview
 from voice_mia.sound import Samples
 
 LONGEST_SECONDS = 12.0  # of an utterance
+
+Judge = Callable[[Sequence[Hypothesis]], Preview]
+"""What the table would make of these words."""
 
 
 class Decoding(Protocol):
     """One utterance. More may be fed after the hypotheses have been asked for."""
 
+    engine: str  # whose hearing gave the last hypotheses
+
     def feed(self, samples: Samples, voiced: bool = True) -> None: ...
 
-    def hypotheses(self) -> list[Hypothesis]: ...
+    def hypotheses(self, judge: Judge | None = None) -> list[Hypothesis]: ...
 
 
 class Recogniser(Protocol):
@@ -24,6 +31,13 @@ class Recogniser(Protocol):
         """Do now, while nobody is waiting, what `begin` would otherwise have to do."""
 
     def begin(self, expectation: Expectation) -> Decoding: ...
+
+
+@runtime_checkable
+class WithLexicon(Protocol):
+    """A recogniser that can hear only the words on its list."""
+
+    def knows(self, phrase: str) -> bool: ...
 
 
 def recognise(recogniser: Recogniser, samples: Samples, expectation: Expectation) -> list[Hypothesis]:

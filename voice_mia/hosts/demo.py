@@ -98,7 +98,7 @@ class Demo(Host):
             else None
         )
         kind = type(move).__name__.lower()
-        _, taken_for, decision = (attempt and self._replies[-1].understood) or ("", None, Decision.IGNORE)
+        _, taken_for, decision, *_ = (attempt and self._replies[-1].understood) or ("", None, Decision.IGNORE)
         same_kind = taken_for is not None and taken_for.kind() in (kind, "correct")
         if misheard:
             kind = "correct" if value and same_kind and decision is Decision.ACT else "undo"

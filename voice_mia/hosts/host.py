@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from voice_mia.messages.effects import CheckSound, Effect, Exit, SwitchLanguage
 from voice_mia.messages.inputs import Input, Report, Tick, Utterance
+from voice_mia.messages.lines import Line
 from voice_mia.table import Reply, Table
 
 Clock = Callable[[], float]
@@ -36,7 +37,11 @@ class Host:
                 # The opening's own words must be said, whatever else went wrong.
                 unsaid = () if reply.understood else reply.sentences
                 reply = replace(refusal, understood=reply.understood, sentences=(*refusal.sentences, *unsaid))
-        self._show(reply)
+        self._show(replace(reply, sentences=(*self.table.phrase(self._news()), *reply.sentences)))
+
+    def _news(self) -> list[Line]:
+        """What the table should know first, and only the host can tell."""
+        return []
 
     def _carry_out(self, effect: Effect) -> bool:
         self.finished |= isinstance(effect, Exit)

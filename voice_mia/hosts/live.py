@@ -8,6 +8,7 @@ import numpy as np
 
 from voice_mia.hearing.ear import Ear
 from voice_mia.hearing.echo import Cleaned, Echo
+from voice_mia.hearing.unheard import UnheardWords
 from voice_mia.hosts.host import Clock, Host
 from voice_mia.messages import intents
 from voice_mia.messages.effects import CheckSound, Effect, StopTalking
@@ -42,6 +43,7 @@ class Live(Host):
         self._ear, self._voice, self._view, self._barge_in = ear, voice, view, barge_in
         self._card, self._mouth = card, voice.mouth
         self.microphone = Microphone(card, self._mouth, self.tell)
+        self._unheard = UnheardWords()
         self._held_since = 0.0
         self._began_over_us = self._check_wanted = False
 
@@ -49,6 +51,9 @@ class Live(Host):
         """Something that the table should know, apart from the game."""
         self._view.notice(self.table.sentence(news))
         self._voice.say(self.table.phrase([news]), replacing=news.key == "microphone_back")
+
+    def _news(self) -> list[Line]:
+        return self._unheard.news(self._ear.recogniser, self.table.expectation())
 
     def _carry_out(self, effect: Effect) -> bool:
         self._check_wanted |= isinstance(effect, CheckSound)

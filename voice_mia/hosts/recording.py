@@ -3,7 +3,9 @@
 from collections.abc import Callable, Iterable
 
 from voice_mia.hearing.ear import Ear
+from voice_mia.hearing.unheard import UnheardWords
 from voice_mia.hosts.host import Clock, Host, Show
+from voice_mia.messages.lines import Line
 from voice_mia.sound import Samples
 from voice_mia.table import Reply, Table
 
@@ -18,7 +20,10 @@ class Recording(Host):
         clock: Clock | None = None,
     ) -> None:
         super().__init__(table, show, clock or (lambda: ear.now), switch)
-        self._ear = ear
+        self._ear, self._unheard = ear, UnheardWords()
+
+    def _news(self) -> list[Line]:
+        return self._unheard.news(self._ear.recogniser, self.table.expectation())
 
     def feed(self, samples: Samples) -> None:
         self._ear.hear(samples, self.hear)

@@ -98,7 +98,7 @@ class SoundCheck:
                 keeper.settings.update(lambda old: replace(old, engines=old.engines | {language: engine}))
         except OSError:
             return [line("cannot_save")]
-        return [line("check_best", engine=engine.title())]
+        return [line("check_both") if engine == "vosk" else line("check_best", engine=engine.title())]
 
     def _say(self, *lines: Line) -> Samples:
         """Gives what the microphone picked up meanwhile."""

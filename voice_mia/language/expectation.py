@@ -1,6 +1,6 @@
 """What passes from the grammars to a recogniser."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import NamedTuple
@@ -9,7 +9,11 @@ from voice_mia.language import templates
 from voice_mia.language.grammar import Grammar, Phrase, holds
 from voice_mia.language.odds import Odds
 from voice_mia.language.reader import Reader
+from voice_mia.language.sounds import Sounds, sounds
+from voice_mia.messages.intents import Intent, Unclear
 from voice_mia.messages.listening import Listening, Round, Scope
+
+CLEAR_WORDING = 0.85
 
 
 class Digits(NamedTuple):
@@ -31,6 +35,9 @@ class Expectation:
     prompt: str
     ambiguous: tuple[Digits, ...]
     free_speech: bool  # names or rules may come, in any words and with pauses
+    names: tuple[str, ...]
+    sounds: Sounds
+    meaning: Callable[[str], Intent | None]  # of a text that leaves no doubt about it
     request_prompt: str = ""  # for a second try at something that was said to the referee
     who_prompt: str = ""  # the same, while the referee is waiting for a player's name
 
@@ -52,6 +59,10 @@ def _expect(reader: Reader, listening: Listening) -> Expectation:
         prompt: str = recognition.get(key, "") if scope in listening.scopes else ""
         return prompt.format(names=", ".join(listening.names))
 
+    def meaning(text: str) -> Intent | None:
+        clear = (each.intent for each in reader.interpret(text, listening) if each.wording >= CLEAR_WORDING)
+        return next((intent for intent in clear if not isinstance(intent, Unclear)), None)
+
     return Expectation(
         language=grammar.code,
         phrases=tuple(dict.fromkeys(_phrases(reader, listening, free_speech))),
@@ -68,6 +79,9 @@ def _expect(reader: Reader, listening: Listening) -> Expectation:
             for low in range(1, high)
         ),
         free_speech=free_speech,
+        names=listening.names,
+        sounds=sounds(grammar.code),
+        meaning=meaning,
         request_prompt=with_names("request_prompt", Scope.GAME),
         who_prompt=with_names("who_prompt", Scope.WHO),
     )

@@ -26,6 +26,7 @@ class Utterance:
     call_sized: bool = False  # as long as a call is
     overlap: float = 0.0  # the part of it that was spoken over the referee
     over: tuple[str, ...] = ()  # the referee's sentences at that time
+    engine: str | None = None  # whose hearing this is
 
     @classmethod
     def typed(cls, text: str) -> "Utterance":

@@ -22,13 +22,14 @@ def understood_fields(understood: Understood) -> dict[str, Any]:
         "intent": intent and intent.kind(),
         "value": value_of(intent),
         "verdict": understood.decision if intent else Decision.IGNORE,
+        "engine": understood.engine,
     }
 
 
 def reply_fields(reply: Reply) -> dict[str, Any]:
     """The public shape of `play --json`: add to it, but never rename or drop."""
     state, standing = reply.state, reply.state.standing
-    unprompted = dict.fromkeys(("heard", "intent", "value", "verdict"))
+    unprompted = dict.fromkeys(("heard", "intent", "value", "verdict", "engine"))
     return {
         "at": round(reply.at, 3),
         **(understood_fields(reply.understood) if reply.understood else unprompted),

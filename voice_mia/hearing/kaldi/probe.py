@@ -4,11 +4,21 @@ import json
 import subprocess
 import sys
 from collections.abc import Sequence
+from contextlib import chdir
 from pathlib import Path
+from typing import Any
 
-from voice_mia.errors import Trouble
+from voice_mia.errors import Damaged, Trouble
 
 TIMEOUT = 120
+
+
+def load(folder: Path) -> Any:
+    import vosk
+
+    vosk.SetLogLevel(-2)
+    with chdir(folder):  # on Windows, Vosk can't open a path with an umlaut in it
+        return vosk.Model(".")
 
 
 def check(folder: Path, core_words: Sequence[str]) -> None:
@@ -26,8 +36,7 @@ def check(folder: Path, core_words: Sequence[str]) -> None:
             f"Vosk itself doesn't load ({done.stdout.strip()}). Reinstall it, or use --engine whisper."
         )
     if done.returncode:
-        ascii_hint = "" if str(folder).isascii() else " On Windows, its path must be plain ASCII."
-        raise Trouble(f"{folder} is not a Vosk model, or it is damaged. {remedy}{ascii_hint}")
+        raise Damaged(f"{folder} is not a Vosk model, or it is damaged. {remedy}")
     if missing := json.loads(done.stdout):
         cause = f"The Vosk model in {folder} doesn't know the words {', '.join(missing)}."
         raise Trouble(f"{cause} Use a model for the table's language, or --engine whisper.")
@@ -40,7 +49,7 @@ def _main() -> None:
     except (ImportError, OSError) as error:
         print(str(error).splitlines()[0])
         sys.exit(3)
-    model = vosk.Model(request["folder"])
+    model = load(Path(request["folder"]))
     missing = [word for word in request["words"] if model.vosk_model_find_word(word) < 0]
     grammar = json.dumps([*request["words"], "[unk]"], ensure_ascii=False)
     for recogniser in (vosk.KaldiRecognizer(model, 16_000, grammar), vosk.KaldiRecognizer(model, 16_000)):

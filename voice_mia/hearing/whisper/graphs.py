@@ -130,3 +130,26 @@ def decoder(weight: Callable[[str], Samples], layers: int) -> bytes:
         "scores", graph.op("LogSoftmax", graph.linear(x, "decoder.embed_tokens", bias=False), axis=-1)
     )
     return graph.model()
+
+
+def portable(model: bytes) -> bytes:
+    """The same graph on the plain 8-bit kernel, with one scale for each row of weights and none for blocks.
+
+    That is a little coarser. But without dot-product instructions, as on a Raspberry Pi 4, `MatMulNBits`
+    unpacks its weights at every run.
+    """
+    loaded = onnx.load_from_string(model)
+    constants = {tensor.name: tensor for tensor in loaded.graph.initializer}
+    for node in loaded.graph.node:
+        if node.op_type == "MatMulNBits":
+            blocks, scales = (numpy_helper.to_array(constants[name]) for name in node.input[1:])
+            largest = scales.max(axis=1)
+            weight = blocks.astype(np.float32)
+            weight -= 128
+            weight *= (scales / largest[:, None])[..., None]
+            rows = weight.round(out=weight).astype(np.int8).reshape(len(weight), -1)
+            for name, value in zip(node.input[1:], (rows.T, largest), strict=True):
+                constants[name].CopyFrom(numpy_helper.from_array(value, name))
+            node.op_type = "DynamicQuantizeMatMul"
+            del node.attribute[:]
+    return bytes(loaded.SerializeToString())

@@ -109,6 +109,8 @@ def _told_apart(transcripts: list[Transcript], digits: Digits, search: Search) -
 
 
 class WhisperDecoding:
+    engine = "whisper"
+
     def __init__(self, recogniser: WhisperRecogniser, expectation: Expectation) -> None:
         self._recogniser, self._expectation = recogniser, expectation
         self._fed: list[Samples] = []
@@ -118,6 +120,6 @@ class WhisperDecoding:
         self._fed.append(samples)
         self._voiced += [voiced] * (len(samples) // FRAME)
 
-    def hypotheses(self) -> list[Hypothesis]:
+    def hypotheses(self, judge: object = None) -> list[Hypothesis]:
         samples = np.concatenate(self._fed)
         return self._recogniser.hypotheses(samples, Shape.of(samples, self._voiced), self._expectation)

@@ -1,0 +1,25 @@
+"""Models folders as other users have them."""
+
+import shutil
+
+import onnx
+
+from tests.support import vosk_model
+from voice_mia.hearing import models
+
+
+def install_vosk(folder):
+    """The small test models, under the official ones' names."""
+    for language in vosk_model.LEXICONS:
+        shutil.copytree(vosk_model.models() / language, folder / models.fitting("vosk", language)[0].name)
+
+
+def slow_down(whisper):
+    """Makes the runtime unpack the weights at every run, as it does without dot-product instructions."""
+    for path in whisper.glob("*.onnx"):
+        model = onnx.load(path)
+        for attribute in (attribute for node in model.graph.node for attribute in node.attribute):
+            if attribute.name == "accuracy_level":
+                attribute.i = 0
+        onnx.save(model, path)
+    models.seal(whisper)

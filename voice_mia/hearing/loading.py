@@ -1,0 +1,104 @@
+"""From one model to its recogniser: checked, repaired if it may be, and timed.
+
+Each engine is imported only when it is needed: that takes time, and the other may not even load here.
+"""
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from voice_mia.errors import Damaged, Trouble
+from voice_mia.hearing import models
+from voice_mia.hearing.kaldi import probe
+from voice_mia.hearing.models import Model, Notify
+from voice_mia.hearing.recogniser import Recogniser
+from voice_mia.language import grammar
+
+
+class Ready(NamedTuple):
+    open: Callable[[], Recogniser]
+    seconds: float = 0.0  # for a call, where that is timed
+    downloaded: bool = False  # just now
+
+
+def from_catalogue(model: Model, language: str, notify: Notify, download: bool) -> Ready:
+    """With `download`, a model that is missing or damaged is fetched."""
+    command = f"`voice-mia models download {model.name}`"
+    problem = f"For {model.name} ({model.megabytes} MB), run {command}."
+    if folder := model.installed():
+        try:
+            if (
+                model.engine == "whisper"
+                and folder == model.target
+                and not (folder / models.CHECKSUMS).exists()
+            ):
+                _adopt(folder)
+            return from_folder(model.engine, folder, language, notify)
+        except Damaged:
+            problem = f"The model in {folder} is damaged. To repair it, run {command}."
+    if not download:
+        raise Trouble(problem)
+    if model.engine == "whisper":
+        _import_runtime()
+    if folder:
+        notify(f"The model in {folder} is damaged.")
+    return from_folder(model.engine, models.download(model, notify), language, notify)._replace(
+        downloaded=True
+    )
+
+
+def from_folder(engine: str, folder: Path, language: str, notify: Notify) -> Ready:
+    models.verify(folder)
+    if engine == "vosk":
+        probe.check(folder, grammar.load(language).words["vosk"]["core"])
+        return Ready(lambda: _vosk(folder))
+    _import_runtime()
+    from voice_mia.hearing.whisper import speed
+
+    folder = models.converted_whisper(folder, notify)
+    with _reading(folder):
+        timed = speed.quickest(folder, notify)
+    return Ready(lambda: _whisper(timed.folder), timed.seconds)
+
+
+def _adopt(folder: Path) -> None:
+    """The first release wrote no checksums."""
+    _import_runtime()
+    _whisper(folder)
+    with suppress(OSError):
+        models.seal(folder)
+
+
+def _vosk(folder: Path) -> Recogniser:
+    from voice_mia.hearing.kaldi.recogniser import VoskRecogniser
+
+    return VoskRecogniser(folder)
+
+
+def _whisper(folder: Path) -> Recogniser:
+    from voice_mia.hearing.whisper.recogniser import WhisperRecogniser
+
+    with _reading(folder):
+        return WhisperRecogniser(folder)
+
+
+def _import_runtime() -> None:
+    try:
+        import onnxruntime  # noqa: F401
+    except (ImportError, OSError) as error:
+        windows = sys.platform == "win32"
+        remedy = "Install Microsoft's Visual C++ Redistributable" if windows else "Reinstall voice-mia"
+        cause = str(error).partition("\n")[0].rstrip(".")
+        raise Trouble(f"Whisper's runtime doesn't load ({cause}). {remedy}, or use --engine vosk.") from error
+
+
+@contextmanager
+def _reading(folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:  # ONNX Runtime's errors have no common base
+        raise Damaged(
+            f"The Whisper model in {folder} is damaged. Delete that folder, and run again."
+        ) from error

@@ -1,0 +1,44 @@
+"""Vosk answers by itself where it is sure and little is at stake. On all else, Whisper's word stands."""
+
+from voice_mia.hearing.kaldi.agreement import SAME
+from voice_mia.hearing.recogniser import Decoding, Judge, Recogniser
+from voice_mia.language.expectation import Expectation
+from voice_mia.messages.inputs import Hypothesis
+from voice_mia.messages.readings import Decision, Risk
+from voice_mia.sound import Samples
+
+
+class TwoEars:
+    engine = "auto"
+
+    def __init__(self, first: Recogniser, second: Recogniser) -> None:
+        self.first, self.second = first, second
+
+    def prepare(self, expectation: Expectation) -> None:
+        self.first.prepare(expectation)
+        self.second.prepare(expectation)
+
+    def begin(self, expectation: Expectation) -> "TwoDecodings":
+        return TwoDecodings(self.first.begin(expectation), self.second.begin(expectation))
+
+
+class TwoDecodings:
+    def __init__(self, first: Decoding, second: Decoding) -> None:
+        self._first, self._second = first, second
+        self.engine = second.engine
+
+    def feed(self, samples: Samples, voiced: bool = True) -> None:
+        self._first.feed(samples, voiced)
+        self._second.feed(samples, voiced)  # Whisper only keeps it, until it is asked
+
+    def hypotheses(self, judge: Judge | None = None) -> list[Hypothesis]:
+        heard = self._first.hypotheses(judge)
+        if judge and heard and heard[0].probability >= SAME:
+            preview = judge(heard)
+            plain = preview.call and preview.decision is Decision.ACT and not preview.unfinished
+            if plain and preview.risk <= Risk.CLAIM:
+                self.engine = self._first.engine
+                return heard
+        # Vosk's "this is only talk" would be no safer than its model, so Whisper hears that too.
+        self.engine = self._second.engine
+        return self._second.hypotheses(judge)
