@@ -16,20 +16,23 @@ TOO_SLOW = 2.0  # seconds for a call; by then the table has said it again
 def load(
     engine: str, model: str | None, language: str, notify: Notify, preferred: str | None = None
 ) -> Recogniser:
-    """`preferred` is the engine that did better in the user's sound check."""
-    named = [_named(engine, model, language, notify)] if model else []
-    return _completed(named, engine, language, notify, preferred)
+    """`preferred` is the engine that did better in the user's sound check. A named model listens alone."""
+    if model is not None:
+        return _named(engine, model, language, notify)
+    return _defaults({}, engine, language, notify, preferred)
 
 
 def for_language(
     current: Recogniser, engine: str, model: str | None, language: str, notify: Notify, preferred: str | None
 ) -> Recogniser:
     """For a switch in mid-game. Whisper knows every language, and is kept."""
-    kept = [ear for ear in _ears(current) if ear.engine == "whisper"]
-    with suppress(Trouble):
-        if model and _engine_of(model, engine) == "vosk":
-            kept.append(_named(engine, model, language, notify))
-    return _completed(kept, engine, language, notify, preferred)
+    if model is not None:
+        if current.engine == "whisper":
+            return current
+        with suppress(Trouble):
+            return _named(engine, model, language, notify)
+    kept = {ear.engine: ear for ear in _ears(current) if ear.engine == "whisper"}
+    return _defaults(kept, engine, language, notify, preferred)
 
 
 def installed(language: str, notify: Notify, loaded: Recogniser) -> list[Recogniser]:
@@ -52,12 +55,12 @@ def _on_disk(engine: str, language: str) -> bool:
     return any(model.installed() for model in models.fitting(engine, language))
 
 
-def _completed(
-    given: list[Recogniser], engine: str, language: str, notify: Notify, preferred: str | None
+def _defaults(
+    ears: dict[str, Recogniser], engine: str, language: str, notify: Notify, preferred: str | None
 ) -> Recogniser:
     if engine != "auto":
-        return given[0] if given else _default(engine, language, notify, download=True)
-    ears, troubles = {ear.engine: ear for ear in given}, dict[str, Trouble]()
+        return ears.get(engine) or _default(engine, language, notify, download=True)
+    troubles: dict[str, Trouble] = {}
     for download in (False, True):  # nothing goes online while one ear works
         if download and not any(_on_disk(name, language) for name in ENGINES):
             size = sum(models.fitting(name, language)[0].megabytes for name in ENGINES)
@@ -78,9 +81,8 @@ def _completed(
     if len(ears) == len(ENGINES):
         return TwoEars(ears["vosk"], ears["whisper"])
     (only,) = ears.values()
-    for name, why in troubles.items():
-        if not given or _on_disk(name, language):
-            notify(f"Listening with {only.engine.title()} alone. {why}")
+    for why in troubles.values():
+        notify(f"Listening with {only.engine.title()} alone. {why}")
     return only
 
 
@@ -110,19 +112,14 @@ def _default(engine: str, language: str, notify: Notify, download: bool, spare: 
     return ready.open()
 
 
-def _engine_of(name: str, engine: str) -> str:
-    folder = Path(name).expanduser()
-    if not folder.is_dir() and (model := models.find(name)):
-        return model.engine
-    if engine != "auto":
-        return engine
+def _engine_of(folder: Path) -> str:
     return "whisper" if any(folder.glob("*.safetensors")) or any(folder.glob("*.onnx")) else "vosk"
 
 
 def _named(engine: str, name: str, language: str, notify: Notify) -> Recogniser:
     folder = Path(name).expanduser()
     if folder.is_dir():
-        return loading.from_folder(_engine_of(name, engine), folder, language, notify).open()
+        return loading.from_folder(_engine_of(folder) if engine == "auto" else engine, folder, language, notify).open()
     if not (model := models.find(name)):
         raise Trouble(
             f"There is no model folder {folder}. Name an unpacked model, or one from `voice-mia models list`."

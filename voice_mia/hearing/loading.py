@@ -52,7 +52,7 @@ def from_catalogue(model: Model, language: str, notify: Notify, download: bool) 
 def from_folder(engine: str, folder: Path, language: str, notify: Notify) -> Ready:
     models.verify(folder)
     if engine == "vosk":
-        probe.check(folder, grammar.load(language).words["vosk"]["core"])
+        probe.check(folder, grammar.load(language).room["vosk"]["core"])
         return Ready(lambda: _vosk(folder))
     _import_runtime()
     from voice_mia.hearing.whisper import speed

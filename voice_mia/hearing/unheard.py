@@ -19,7 +19,7 @@ class UnheardWords:
             self._told.add((expectation.language, word))
             return not told and not recogniser.knows(word)
 
-        data, lines = grammar.load(expectation.language).words["vosk"], []
+        data, lines = grammar.load(expectation.language).room["vosk"], []
         for word, *others in (data["wake"], *data["needed"]):
             if is_news(word):
                 instead = next(filter(recogniser.knows, others), None)

@@ -9,7 +9,7 @@ from voice_mia.language.words import keys
 
 class Sounds:
     def __init__(self, language: str) -> None:
-        rules = grammar.load(language).words["vosk"]["sounds"]
+        rules = grammar.load(language).room["vosk"]["sounds"]
         self._rules = [(re.compile(pattern), sound) for pattern, sound in rules]
         self._word = lru_cache(maxsize=4096)(self._rewritten)
 

@@ -73,11 +73,11 @@ class Synthesiser:
             for voice in exact or [v for v in voices if base in v.name.lower() or base in v.id.lower()]:
                 return voice.id + plus + variant
             raise WrongUse(f"There is no voice called {wanted!r}. `voice-mia voices` lists them.")
-        data = grammar.load(language).words["recognition"]
-        fitting = [voice for code in data["voices"] for voice in voices if _speaks(voice, code)]
+        data = grammar.load(language).room["voices"]
+        fitting = [voice for code in data["codes"] for voice in voices if _speaks(voice, code)]
         chosen = [voice for voice in fitting if voice.default]
         # macOS lists its joke voices first.
-        good = [voice for name in data["good_voices"] for voice in fitting if voice.name.startswith(name)]
+        good = [voice for name in data["good"] for voice in fitting if voice.name.startswith(name)]
         for voice in chosen or good or fitting:
             return voice.id
         name = grammar.load("en").replies["languages"].get(language, [language])[0]

@@ -25,7 +25,7 @@ class Vocabulary:
 
     def grammar(self, expectation: Expectation) -> str:
         """A JSON list that is never empty."""
-        wake, *_ = wakes = grammar.load(expectation.language).words["vosk"]["wake"]
+        wake, *_ = wakes = grammar.load(expectation.language).room["vosk"]["wake"]
         said = [
             other + phrase.removeprefix(wake) if other else phrase
             for phrase in (*expectation.phrases, *expectation.decoys)
