@@ -119,7 +119,9 @@ def _engine_of(folder: Path) -> str:
 def _named(engine: str, name: str, language: str, notify: Notify) -> Recogniser:
     folder = Path(name).expanduser()
     if folder.is_dir():
-        return loading.from_folder(_engine_of(folder) if engine == "auto" else engine, folder, language, notify).open()
+        return loading.from_folder(
+            _engine_of(folder) if engine == "auto" else engine, folder, language, notify
+        ).open()
     if not (model := models.find(name)):
         raise Trouble(
             f"There is no model folder {folder}. Name an unpacked model, or one from `voice-mia models list`."
