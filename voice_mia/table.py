@@ -35,6 +35,7 @@ class Understood(NamedTuple):
     text: str
     intent: Intent | None  # None for talk
     decision: Decision
+    engine: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,6 +91,7 @@ class Table:
             reading.text if reading else happened.text,
             reading.intent if reading else None,
             transition.decision,
+            happened.engine,
         )
         return self._commit(transition, happened.at, understood)
 
@@ -99,7 +101,11 @@ class Table:
 
     def _commit(self, transition: Transition, at: float, understood: Understood | None = None) -> Reply:
         now = self._conversation = referee.commit(transition, at)
-        news = self.keeper.save(now.night(self._first_language), now.remembered) if self.keeper else []
+        news = (
+            self.keeper.save(now.night(self._first_language), now.remembered, bool(understood))
+            if self.keeper
+            else []
+        )
         said = self.phrase([*news, *transition.plan.lines])
         return Reply(at, understood, said, transition.plan.effects, now.phase, now.shown_state, now.manner)
 
