@@ -14,6 +14,7 @@ from voice_mia.language.grammar import Grammar
 from voice_mia.language.phrasing import Phrasing
 from voice_mia.language.words import split
 from voice_mia.messages.intents import Form
+from voice_mia.messages.listening import Scope
 
 ROLES = {"value": "value", "die1": "die", "die2": "die"} | {
     role: role for role in ("name", "other", "claimant", "guest", "number")
@@ -55,8 +56,15 @@ def from_the_grammar(grammar: Grammar, labels: set[str]) -> Iterator[Example]:
     }
     for phrase in grammar.phrases:
         label = "correct" if phrase.title in ("correct:said", "correct:was") else phrase.title
+        context = (
+            ""
+            if phrase.when & {Scope.GAME, Scope.CLAIM, Scope.REVEAL, Scope.OVER, Scope.PAUSED, Scope.ANSWER}
+            else "setup"
+        )
         for wording in templates.cover(phrase.template) if label in labels and not phrase.rule else ():
-            yield Example(label, "", " ".join(slots.get(word, word) for word in wording))
+            text = " ".join(slots.get(word, word) for word in wording if word != "{span}")
+            if not re.search(r"\{(absent|letters|text)", text):
+                yield Example(label, context, text)
     for rule in grammar.rules["rule"].values():
         yield from (Example("rules", "", text) for texts in rule["examples"].values() for text in texts * 2)
 

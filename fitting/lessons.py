@@ -84,10 +84,10 @@ class Teacher:
         label, context = example.label, example.context
         kind = intents.KINDS.get(label.partition(":")[0], intents.Intent)
         if label == TALK:
-            yield Use(Scope.CLAIM, TALK, {"": 3, "claim": 4}.get(context, 1), 0.02)
-            yield Use(Scope.REVEAL, TALK, {"": 1.5, "reveal": 4}.get(context, 1), 0.02)
-            yield Use(Scope.SETUP, TALK, 4 if context == "setup" else 0.5)
-            yield Use(Scope.ANSWER, TALK, 4 if context == "answer" else 0.7)
+            yield Use(Scope.CLAIM, TALK, {"": 2, "claim": 3}.get(context, 1), 0.02)
+            yield Use(Scope.REVEAL, TALK, {"": 1, "reveal": 3}.get(context, 0.7), 0.02)
+            yield Use(Scope.SETUP, TALK, 4 if context == "setup" else 0.3)
+            yield Use(Scope.ANSWER, TALK, 4 if context == "answer" else 0.4)
         elif label in ANSWERS:
             yield Use(Scope.ANSWER, label, 4, 0.1)
             yield Use(Scope.SETUP, label if label != "hush:never_mind" else TALK, 2)
@@ -112,22 +112,23 @@ class Teacher:
     def _move_uses(self, label: str) -> Iterator[Use]:
         kind, _, variant = label.partition(":")
         if kind != "reveal":
-            yield Use(Scope.CLAIM, label, 4, 0.25 if kind == "correct" else 0.04)
+            yield Use(Scope.CLAIM, label, 3, 0.25 if kind == "correct" else 0.04)
         if kind in ("reveal", "lifted") or (kind == "doubt" and variant):
             yield Use(
                 Scope.REVEAL,
                 f"reveal:{variant}" if variant in ("true", "lie") else "reveal",
-                1 if kind == "doubt" else 4,
+                1 if kind == "doubt" else 3,
                 0.04,
             )
         elif kind == "correct":
             yield Use(Scope.REVEAL, label, 1, 0.25)
-        yield Use(Scope.ANSWER, TALK, 1 if kind == "correct" else 0.3)
+        yield Use(Scope.ANSWER, TALK, 1 if kind == "correct" else 0.2)
 
     def _request_uses(self, label: str, addressed: float) -> Iterator[Use]:
-        yield Use(REQUEST, label, 4, addressed)
+        yield Use(REQUEST, label, 3, addressed)
         yield from (
-            Use(head, REQUEST, copies, addressed) for head, copies in ((Scope.CLAIM, 2), (Scope.REVEAL, 0.7))
+            Use(head, REQUEST, copies, addressed)
+            for head, copies in ((Scope.CLAIM, 1.5), (Scope.REVEAL, 0.5))
         )
         yield Use(Scope.SETUP, "rules", 3, 0.3) if label == "rules" else Use(Scope.SETUP, REQUEST, 0.3, 1.0)
         if label != "hush:never_mind":
@@ -149,7 +150,11 @@ class Teacher:
         ):
             standing = None
         if use.head == Scope.SETUP:
-            step = Scope.NAMES if label == "names" else random.choice((Scope.NAMES, Scope.RULES, Scope.READY))
+            step = (
+                Scope.NAMES
+                if label in ("names", "play_with_us:alone")
+                else random.choice((Scope.NAMES, Scope.RULES, Scope.READY))
+            )
             scopes, standing, players = (
                 {Scope.SETUP, step},
                 None,

@@ -15,9 +15,9 @@ from voice_mia.language import grammar
 from voice_mia.language.learned import model
 from voice_mia.language.learned.model import Head, Model
 
-LOOSENESS = 1.0  # scikit-learn's C. Higher is surer of itself, also where it is wrong.
+LOOSENESS = 1.5  # scikit-learn's C. Higher is surer of itself, also where it is wrong.
 FEWEST_LESSONS = 3  # for a feature to be kept
-LEAST_WEIGHT = 0.02
+LEAST_WEIGHT = 0.03
 SAMPLE = 12  # every so many examples go through the features for the digest
 
 
@@ -48,7 +48,7 @@ def head(lessons: Sequence[Lesson]) -> Head:
     rows = columns.fit_transform(
         {keys[f]: amount for f, amount in lesson.features.items() if f in keys} for lesson in lessons
     )
-    fitted = LogisticRegression(C=LOOSENESS, max_iter=300, tol=1e-4).fit(
+    fitted = LogisticRegression(C=LOOSENESS, max_iter=300, tol=2e-4).fit(
         rows, [lesson.label for lesson in lessons]
     )
     weights = fitted.coef_.T

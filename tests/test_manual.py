@@ -93,6 +93,28 @@ EFFECTS = """
     SETUP NAMES => phase=claim: let's start | los geht's
     SETUP NAMES => seats=: start over | von vorne
     43 RESTART SETUP => phase=claim seats=Anna,Ben,Cleo: same as last time | wie letztes Mal
+    43 RESTART SETUP => phase=claim seats=Anna,Ben: same as last time, but Cleo's not here | wie letztes Mal, aber ohne Cleo
+    43 RESTART SETUP => phase=claim seats=Anna,Ben,Cleo,Emil: same as last time, plus Emil
+    => says=seats: what's the seat order | wie ist die Sitzordnung
+    43 => says=claims_so_far: what was claimed this round | was wurde bisher angesagt
+    43 => says=odds: what are the odds | wie stehen die Chancen
+    SETUP => computers=Robo: just me | can I play against you | add a computer player | nur ich | kann ich gegen dich spielen
+    => computers=Robo: Referee, play with us | Schiri, spiel mit
+    COMPUTER => strength=easy: go easy | spiel sanft
+    COMPUTER EASY => strength=normal: play normally | spiel normal
+    COMPUTER => strength=best: play to win | spiel auf Sieg
+    SETUP NAMES => computers=Robo says=coach_start: teach me | bring es mir bei
+    SETUP NAMES TEACH => says=advice_open: what should I do | was soll ich tun
+    COMPUTER => says=no_cheating: Referee, did it cheat? | Schiri, hat er geschummelt?
+    lives=1 43 DOUBT 41 43 DOUBT 43 => says=won_last_game: who won last time | wer hat letztes Mal gewonnen
+    lives=1 43 DOUBT 41 43 DOUBT 43 => says=league_champion: who's the champion | wer ist der Champion
+    43 DOUBT 41 => says=league_liar: who lies most | wer lügt am meisten
+    stakes=sips 43 DOUBT 41 => says=league_drinker: who's drunk the most | wer hat am meisten getrunken
+    => says=ask_who_asks: how am I doing against Ben | wie stehe ich gegen Ben
+    43 DOUBT 43 => says=ask_forget: Referee, forget Ben | Schiri, vergiss Ben
+    => says=ask_reset_league: Referee, reset the league | Schiri, Liga zurücksetzen
+    => best_of=3: best of three | best of drei
+    => take_turns=True: let's take turns to start | wir fangen abwechselnd an
 """
 WORDS = {
     "DOUBT": ("liar", "Lügner"),
@@ -103,6 +125,9 @@ WORDS = {
     "RULE": ("no elbows on the table", "keine Ellbogen auf dem Tisch"),
     "AWAY": ("Referee, Ben sits out", "Schiri, Ben setzt aus"),
     "PAUSE": ("Referee, pause", "Schiri, Pause"),
+    "COMPUTER": ("Referee, play with us", "Schiri, spiel mit"),
+    "EASY": ("go easy", "spiel sanft"),
+    "TEACH": ("teach me", "bring es mir bei"),
     "NAMES": ("Anna, Ben", "Anna, Ben"),
 }
 PROMISES = {
@@ -154,6 +179,8 @@ def test_an_example(language, example, kinds, home):
         "saved": list(conversation.memory.rule_sets),
         "effect": [type(e).__name__ for e in evening.last.effects],
     }
+    found |= {"strength": conversation.state.strength, "best_of": conversation.state.best_of}
+    found["take_turns"] = conversation.memory.take_turns
     found["says"] = [said.key for said in conversation.last_said if said.key == promised.get("says")]
     spelled = {
         key: ",".join(value) if isinstance(value, list) else str(value) for key, value in found.items()

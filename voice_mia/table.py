@@ -1,11 +1,13 @@
 """One table for one night. A host hands it what happened, and gets a reply that is already saved."""
 
+import secrets
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from voice_mia.game.house_rules import HouseRules
 from voice_mia.game.state import State
+from voice_mia.game.tally import Tally
 from voice_mia.language.expectation import Expectation, expect
 from voice_mia.language.phrasing import Phrasing, sentences
 from voice_mia.language.reader import Reader, reader
@@ -16,7 +18,7 @@ from voice_mia.messages.intents import Intent
 from voice_mia.messages.lines import Line
 from voice_mia.messages.readings import Decision, Preview
 from voice_mia.referee import referee
-from voice_mia.referee.conversation import Conversation, Manner, Memory
+from voice_mia.referee.conversation import Conversation, Manner, Memory, Setup
 from voice_mia.referee.handlers.opening import Open
 from voice_mia.referee.listening import listening
 from voice_mia.referee.plan import Plan
@@ -29,6 +31,7 @@ class Phrased(NamedTuple):
 
     text: str
     vital: bool
+    speaker: str | None = None  # a computer player, or else the referee
 
 
 class Understood(NamedTuple):
@@ -54,9 +57,18 @@ class Reply:
 
 
 class Table:
-    def __init__(self, manner: Manner | None = None, keeper: Keeper | None = None) -> None:
-        self.keeper = keeper
-        self._conversation = Conversation(manner or Manner(), keeper.memory if keeper else Memory())
+    def __init__(
+        self, manner: Manner | None = None, keeper: Keeper | None = None, seed: int | None = None
+    ) -> None:
+        """A `seed` makes the computer players' dice and choices repeatable."""
+        self.keeper, manner = keeper, manner or Manner()
+        self._conversation = Conversation(
+            manner,
+            keeper.memory if keeper else Memory(),
+            earlier_nights=keeper.earlier_nights if keeper else Tally(),
+            computer_names=tuple(reader(manner.language).grammar.replies["computer"]["names"]),
+            secret=secrets.randbits(128) if seed is None else seed,
+        )
         self._first_language = self.manner.language
 
     @property
@@ -72,12 +84,16 @@ class Table:
         return reader(self.manner.language)
 
     def open(
-        self, players: tuple[str, ...], rules: HouseRules, new: bool = False, first: Sequence[Line] = ()
+        self,
+        players: tuple[str, ...],
+        rules: HouseRules,
+        new: bool = False,
+        first: Sequence[Line] = (),
+        computers: tuple[str, ...] = (),
     ) -> Reply:
         saved = self.keeper.tonight(players) if self.keeper and not new else None
-        return self._commit(
-            Transition(Plan(self._conversation).tell(*first).do(Open(players, rules, saved))), 0.0
-        )
+        wanted = Setup(rules, players, computers=computers, strength="best" if computers else "normal")
+        return self._commit(Transition(Plan(self._conversation).tell(*first).do(Open(wanted, saved))), 0.0)
 
     def handle(self, happened: Input) -> Reply:
         match happened:
@@ -100,14 +116,14 @@ class Table:
         return referee.hear(conversation, utterance, self._reader.read(utterance, listening(conversation)))
 
     def _commit(self, transition: Transition, at: float, understood: Understood | None = None) -> Reply:
-        now = self._conversation = referee.commit(transition, at)
-        news = (
-            self.keeper.save(now.night(self._first_language), now.remembered, bool(understood))
-            if self.keeper
-            else []
-        )
-        said = self.phrase([*news, *transition.plan.lines])
-        return Reply(at, understood, said, transition.plan.effects, now.phase, now.shown_state, now.manner)
+        plan, news = referee.commit(transition, self._conversation, at), []
+        now = plan.conversation
+        if self.keeper:
+            news = self.keeper.save(now.night(self._first_language), now.remembered, bool(understood))
+            now = replace(now, earlier_nights=self.keeper.earlier_nights)  # a resumed night is no earlier one
+        self._conversation = now
+        said = self.phrase([*news, *plan.lines])
+        return Reply(at, understood, said, plan.effects, now.phase, now.shown_state, now.manner)
 
     # For the ear and the voice. None of these changes anything.
 
@@ -139,7 +155,13 @@ class Table:
 
     def phrase(self, lines: Sequence[Line]) -> tuple[Phrased, ...]:
         phrasing = Phrasing(self._reader.grammar, self._conversation.shown_state.rules, self.manner.style)
-        return tuple(Phrased(text, said.vital) for said in lines for text in sentences(phrasing.say(said)))
+        times = self._conversation.times_said
+        numbered = (replace(said, nth=times.get(said.key, 0)) if said.nth is None else said for said in lines)
+        return tuple(
+            Phrased(text, said.vital, said.speaker)
+            for said in numbered
+            for text in sentences(phrasing.say(said))
+        )
 
     def sentence(self, *lines: Line) -> str:
         return " ".join(said.text for said in self.phrase(lines))

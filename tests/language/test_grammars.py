@@ -34,6 +34,8 @@ FILLINGS = {
     "other": "Cleo",
     "name's": "Bens",
     "names": "Ben",
+    "absent": "Xaver",
+    "absent's": "Xaver's",
     "claimant": "Anna",
     "claimant's": "Annas",
     "number": "3",
@@ -52,8 +54,14 @@ def rules_with(condition):
     return change(HouseRules(), dict(part.split("=") for part in condition.split()))
 
 
-def blanks(template):
-    return {name for _, name, _, _ in Formatter().parse(template) if name}
+def blanks(ways):
+    """Every wording of a line has the same."""
+    each = [
+        {name for _, name, _, _ in Formatter().parse(way) if name}
+        for way in ([ways] if isinstance(ways, str) else ways)
+    ]
+    assert all(names == each[0] for names in each), ways
+    return each[0]
 
 
 @everywhere
@@ -89,7 +97,7 @@ def test_every_reply_is_covered(code):
     assert set(replies["languages"]) == set(grammar.languages())
     for key, template in replies["lines"].items():
         assert (key, blanks(template)) == (key, blanks(ENGLISH.replies["lines"][key]))
-    for style in ("brief", "chatty"):
+    for style in ("brief", "chatty", "seasoned"):
         assert all(
             blanks(template) <= blanks(replies["lines"][key]) for key, template in replies[style].items()
         )
@@ -144,6 +152,7 @@ def test_cues_name_only_concepts_that_exist(code):
 @everywhere
 def test_each_phrase_is_accepted_and_means_one_thing(code):
     language, phrases = grammar.load(code), reader(code).phrases
+    fillings = FILLINGS | {"span": " ".join(min(language.listed("tonight")))}
     for phrase in language.phrases:
         for scopes in (scopes for scopes in PHASES if scopes & phrase.when):
             now = listening(" ".join(scopes), rules_with(phrase.rule), addressed=phrase.addressed)
@@ -151,7 +160,7 @@ def test_each_phrase_is_accepted_and_means_one_thing(code):
                 *templates.cover(phrase.template),
                 *islice(templates.expand(phrase.template), 40),
             }:
-                text = " ".join(FILLINGS[word[1:-1]] if word.startswith("{") else word for word in wording)
+                text = " ".join(fillings[word[1:-1]] if word.startswith("{") else word for word in wording)
                 matches = phrases.matches(split(text), now)
                 best = min(match.rank for match in matches)
                 kinds = {type(match.intent) for match in matches if match.rank == best}

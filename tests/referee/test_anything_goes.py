@@ -42,6 +42,9 @@ FILLINGS = {
     "{names}": ["Anna", "Ben and Cleo", "everyone"],
     "{claimant}": ["Anna", "Ben"],
     "{claimant's}": ["Anna's"],
+    "{absent}": ["Ben"],
+    "{absent's}": ["Ben's"],
+    "{span}": ["tonight", "ever"],
     "{other}": ["Anna", "Cleo"],
     "{name's}": ["Ben's", "Anna's"],
     "{guest}": ["David", "Ben", "Mia"],
@@ -208,7 +211,9 @@ class Night(RuleBasedStateMachine):
             assert state["turn"] not in state["out"] + state["away"]
             assert state["claim"] is None or state["claimant"] not in [state["turn"], *state["out"]]
             assert min(state["lives"].values(), default=0) >= 0
-            self.journal += records.decode(records.encode(history.edits_since(self.saved)))[0]
+            self.journal += records.decode(
+                records.encode(records.Record(history.edits_since(self.saved)))
+            ).edits
             self.saved = history
             assert History().edited(self.journal).state == history.state
 

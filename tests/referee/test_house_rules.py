@@ -41,7 +41,7 @@ PLAYED_OUT = {
         three and two => A social, for everyone. Anna, Ben and Cleo pay one life each. Anna starts.
         54
         liar
-        32 => Thirty-two. Anna lied, ... A social, for everyone. ...""",
+        32 => The social. Anna lied, ... A social, for everyone. ...""",
     "reverse-on-31=on": """
         Referee, reverse on thirty-one, and equal claims are allowed
         52

@@ -1,5 +1,7 @@
 """Conversations with the referee, as text."""
 
+from dataclasses import replace
+
 from voice_mia.game.house_rules import HouseRules, change
 from voice_mia.hosts.typed import Typed
 from voice_mia.language.reader import reader
@@ -21,13 +23,32 @@ def likeliest(text, scopes="game claim", language="en", **more):
     return next(iter(reader(language).interpret(text, listening(scopes, **more))), None)
 
 
+class Monotonous(Table):
+    """It keeps to the first wording of each line, so that a conversation needn't count how often it came."""
+
+    def phrase(self, lines):
+        return super().phrase([replace(said, nth=0) for said in lines])
+
+
 class Evening:
-    def __init__(self, players="Anna,Ben,Cleo", rules="", language="en", keeper=None):
-        self.table, self.now, self.replies = Table(Manner(language), keeper), 0.0, []
+    def __init__(
+        self,
+        players="Anna,Ben,Cleo",
+        rules="",
+        language="en",
+        keeper=None,
+        computers=(),
+        seed=0,
+        varied=False,
+    ):
+        self.table = (Table if varied else Monotonous)(Manner(language), keeper, seed)
+        self.now, self.replies = 0.0, []
         self.host = Typed(self.table, self.replies.append, lambda: self.now)
         settings = dict(setting.split("=") for setting in rules.split())
         self.host.deliver(
-            self.table.open(tuple(filter(None, players.split(","))), change(HouseRules(), settings))
+            self.table.open(
+                tuple(filter(None, players.split(","))), change(HouseRules(), settings), computers=computers
+            )
         )
 
     @property

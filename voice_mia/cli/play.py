@@ -15,6 +15,7 @@ from voice_mia.hearing import engines, recording
 from voice_mia.hearing.ear import Ear
 from voice_mia.hosts.recording import Recording
 from voice_mia.hosts.typed import Typed, lines_of
+from voice_mia.language.words import keys
 from voice_mia.messages.lines import Line, line
 from voice_mia.referee.conversation import MANNER_STEPS, Manner
 from voice_mia.storage.keeper import Keeper
@@ -35,6 +36,10 @@ class Hardware:
 
 @click.command()
 @click.option("--players", metavar="A,B,C", help="Seats in order. Skips the spoken set-up.")
+@click.option(
+    "--computer", metavar="NAME", multiple=True, help="That one of the players is a computer. Repeats."
+)
+@click.option("--seed", type=int, help="Makes the computer's dice and choices repeatable, for tests.")
 @click.option("--preset", metavar="NAME", help="A whole set of rules, from `voice-mia rules`.")
 @click.option("--rule", "rule", metavar="KEY=VALUE", multiple=True, help="One house rule. Repeats.")
 @click.option(
@@ -62,6 +67,8 @@ class Hardware:
 @click.option("--brief/--chatty", default=None, help="Say less, or more.")
 def play(
     players: str | None,
+    computer: tuple[str, ...],
+    seed: int | None,
     preset: str | None,
     rule: tuple[str, ...],
     rule_file: Path | None,
@@ -82,6 +89,7 @@ def play(
     if text and audio:
         raise WrongUse("--text and --audio each replace the microphone. Use one of them.")
     seats = options.players(players)
+    computers = _computers(computer, seats)
     rules, implied = rule_flags.house_rules(preset, rule_file, rule)
     volume, speed = (
         max(-MANNER_STEPS, min(MANNER_STEPS, steps)) for steps in (louder - quieter, faster - slower)
@@ -89,11 +97,15 @@ def play(
     manner = Manner(language, volume, speed, {True: "brief", False: "chatty", None: "normal"}[brief])
 
     with closing(Keeper(paths.home())) as keeper, closing(_view(as_json, text)) as view:
-        table = Table(manner, keeper)
+        table = Table(manner, keeper, seed)
 
         def opening(first: list[Line]) -> Reply:
             return table.open(
-                seats, rules, new, first + ([line("rules_implied", settings=implied)] if implied else [])
+                seats,
+                rules,
+                new,
+                first + ([line("rules_implied", settings=implied)] if implied else []),
+                computers,
             )
 
         if text:
@@ -102,6 +114,19 @@ def play(
             _from_recording(table, view, opening, Hardware(**hardware), audio)
         else:
             _live(table, view, opening, Hardware(**hardware), not no_barge_in)
+
+
+def _computers(wanted: tuple[str, ...], seats: tuple[str, ...]) -> tuple[str, ...]:
+    example = "as in --players Anna,Robo --computer Robo"
+    for name in wanted:
+        if keys(name) not in map(keys, seats):
+            raise WrongUse(f"--computer {name} is not one of the players. Name it in both, {example}.")
+    computers = tuple(name for name in seats if keys(name) in map(keys, wanted))
+    if computers and computers == seats:
+        raise WrongUse(
+            f"At least one player must be a person, {example}. To only listen, run `voice-mia demo`."
+        )
+    return computers
 
 
 def _view(as_json: bool, typing: bool) -> View:

@@ -5,14 +5,15 @@ from dataclasses import dataclass, field
 
 from voice_mia.game.events import Event
 from voice_mia.game.house_rules import HouseRules
-from voice_mia.game.moves import Move, Start
+from voice_mia.game.moves import Automatic, Move, Start
 from voice_mia.game.play import apply
 from voice_mia.game.state import State
+from voice_mia.game.tally import Tally
 
 Edit = tuple[Move, ...] | None
 """A change to the list: a step's moves, or None for taking the last step back."""
 
-_EMPTY_TABLE = State(HouseRules())
+_EMPTY_TABLE, _NOTHING_YET = State(HouseRules()), Tally()
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -27,6 +28,7 @@ class History:
     state: State = _EMPTY_TABLE
     start: Start | None = None  # of the current game
     length: int = 0
+    tally: Tally = _NOTHING_YET
     _earlier: "History | None" = field(default=None, repr=False)
 
     def __eq__(self, other: object) -> bool:
@@ -42,14 +44,20 @@ class History:
     def earlier(self) -> "History":
         return self._earlier or self
 
+    @property
+    def by_people(self) -> "History":
+        """Without the computer players' answers to the last thing that a person did."""
+        return next((step for step in self.steps() if not isinstance(step.moves[0], Automatic)), self)
+
     def play(self, *moves: Move) -> "History":
         """Raises `Illegal` if any of the moves is."""
-        state, start, events = self.state, self.start, []
+        state, start, tally, events = self.state, self.start, self.tally, []
         for move in moves:
-            state, happened = apply(state, move)
+            before, (state, happened) = state, apply(state, move)
+            tally = tally.after(before, move, state, happened)
             start = move if isinstance(move, Start) else start
             events += happened
-        return History(moves, tuple(events), state, start, self.length + 1, self)
+        return History(moves, tuple(events), state, start, self.length + 1, tally, self)
 
     def undo(self) -> "History":
         """The seating of the first game is never taken back."""

@@ -14,11 +14,16 @@ class Move:
 class Start(Move):
     players: tuple[str, ...]
     rules: HouseRules
+    computers: tuple[str, ...] = ()  # among the players
+    strength: str = "normal"
+    practice: bool = False
+    opener: str | None = None  # or else the first player
 
 
 @dataclass(frozen=True, slots=True)
 class Claim(Move):
     value: int
+    unseen: bool = False  # on the same dice
 
 
 @dataclass(frozen=True, slots=True)
@@ -118,6 +123,7 @@ class ChangeRules(Move):
 class Join(Move):
     name: str
     after: str | None = None
+    computer: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -139,3 +145,32 @@ class ComeBack(Move):
 class Swap(Move):
     name: str
     other: str
+
+
+@dataclass(frozen=True, slots=True)
+class Automatic(Move):
+    """Begins a step that no person made."""
+
+
+@dataclass(frozen=True, slots=True)
+class Roll(Move):
+    """A computer player's dice. They stay out of the state and the events, which everyone may see."""
+
+    dice: int
+
+
+@dataclass(frozen=True, slots=True)
+class SetStrength(Move):
+    strength: str
+
+
+@dataclass(frozen=True, slots=True)
+class BestOf(Move):
+    games: int
+
+
+@dataclass(frozen=True, slots=True)
+class Forget(Move):
+    """The league starts afresh for this player, or without a name for everyone."""
+
+    name: str

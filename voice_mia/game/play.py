@@ -22,6 +22,15 @@ def apply(state: State, move: moves.Move) -> Outcome:
             return seating.leave(state, name)
         case moves.Refund(name, points):
             return _refund(state, name, points)
+        case moves.Automatic():
+            return state, []
+        case moves.Forget(name):
+            return state, [Happened("forgotten" if name else "league_reset", name)]
+        case moves.SetStrength(strength):
+            return replace(state, strength=strength), [Happened(f"strength_{strength}")]
+        case moves.BestOf(games):
+            since = state.before_series if state.best_of else len(state.earlier_winners)
+            return replace(state, best_of=games, before_series=since), [Happened("best_of")]
     if state.over:
         raise Illegal("game_over")
     match move:
@@ -77,8 +86,10 @@ def _under_the_cup(state: State, standing: Standing, move: moves.Move) -> Outcom
 def _on_turn(state: State, move: moves.Move) -> Outcome:
     rules, turn, standing = state.rules, state.turn, state.standing
     match move:
-        case moves.Claim(value):
-            return _claim(state, value)
+        case moves.Claim(value, unseen):
+            return _claim(state, value, unseen)
+        case moves.Roll(value) if turn in state.computers and value in dice.VALUES:
+            return replace(state, rolls=state.rolls + 1, rolled=True), []
         case moves.Slip():
             state, paid = pay(state, [Bill((turn,), 1, "slip")])
             state, started = seating.new_round(state, state.after(turn))
@@ -115,10 +126,13 @@ def _on_turn(state: State, move: moves.Move) -> Outcome:
     raise Illegal("not_now")
 
 
-def _claim(state: State, value: int) -> Outcome:
+def _claim(state: State, value: int, unseen: bool) -> Outcome:
     rules, turn, standing = state.rules, state.turn, state.standing
     if value not in legal_claims(state):
         raise Illegal("too_low")
+    virtual = state.rolled or bool(standing and standing.virtual and (unseen or standing.handed_back_by))
+    if turn in state.computers and not virtual:
+        raise Illegal("speaks_for_itself", turn)
     events: list[Event] = []
     if standing and standing.value == value and rules.reverse_on_equal:
         state = replace(state, direction=-state.direction)
@@ -128,14 +142,19 @@ def _claim(state: State, value: int) -> Outcome:
         row = standing.row + (standing.value == MEIER)
     receiver = (standing and standing.handed_back_by) or state.after(turn)
     shown = dice.is_shown(value, rules)
-    claim = Standing(value, turn, row, lift=Lift.SHOWN if shown else None)
-    return replace(state, standing=claim, turn=receiver), [*events, Claimed(turn, value, receiver, shown)]
+    claim = Standing(value, turn, row, lift=Lift.SHOWN if shown else None, virtual=virtual)
+    return replace(state, standing=claim, turn=receiver, rolled=False), [
+        *events,
+        Claimed(turn, value, receiver, shown),
+    ]
 
 
 def _charge(state: State, bill: Bill) -> Outcome:
     for name in bill.names:
         if state.seat(name).out:
             raise Illegal("is_out", name)
+        if name in state.computers and bill.reason != "overruled":
+            raise Illegal("never_slips", name)
     state, paid = pay(state, [bill])
     state, restart = seating.mend_round(state)
     return state, paid + restart

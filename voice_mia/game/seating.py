@@ -12,14 +12,24 @@ from voice_mia.game.state import MAX_PLAYERS, MIN_PLAYERS, Illegal, Outcome, Sea
 def start(state: State, move: moves.Start) -> Outcome:
     if not MIN_PLAYERS <= len(set(move.players)) == len(move.players) <= MAX_PLAYERS:
         raise Illegal("too_few" if len(move.players) < MIN_PLAYERS else "table_full")
-    seats = tuple(Seat(name, move.rules.lives) for name in move.players)
-    return new_round(State(move.rules, seats, earlier_winners=state.winners), move.players[0])
+    seats = tuple(Seat(name, move.rules.lives, computer=name in move.computers) for name in move.players)
+    fresh = State(
+        move.rules,
+        seats,
+        earlier_winners=state.winners,
+        strength=move.strength,
+        rolls=state.rolls,
+        practice=move.practice,
+    )
+    if not state.series_winner and set(state.series) <= set(move.players):
+        fresh = replace(fresh, best_of=state.best_of, before_series=state.before_series)
+    return new_round(fresh, move.opener or move.players[0])
 
 
 def new_round(state: State, starter: str) -> Outcome:
     events: list[Event] = []
     waiting = state.waiting
-    state = replace(state, standing=None, waiting=())
+    state = replace(state, standing=None, waiting=(), rolled=False)
     for move in waiting:
         try:
             state, happened = _rearrange(state, move)
@@ -57,8 +67,8 @@ def _rearrange(state: State, move: moves.Move) -> Outcome:
     match move:
         case moves.ChangeRules(rules):
             return _change_rules(state, rules), [Happened("rules_changed")]
-        case moves.Join(name, after):
-            return _join(state, name, after)
+        case moves.Join(name, after, computer):
+            return _join(state, name, after, computer)
         case moves.ComeBack(name):
             if state.seat(name).out or not state.seat(name).away:
                 raise Illegal("is_out" if state.seat(name).out else "already_seated", name)
@@ -84,7 +94,7 @@ def _change_rules(state: State, rules: HouseRules) -> State:
     return state if rules.meier_makes_rule else replace(state, table_rule=None, rule_maker=None)
 
 
-def _join(state: State, name: str, after: str | None) -> Outcome:
+def _join(state: State, name: str, after: str | None, computer: bool) -> Outcome:
     if name.lower() in map(str.lower, state.names):
         raise Illegal("already_seated", name)
     if len(state.seats) >= MAX_PLAYERS:
@@ -92,7 +102,7 @@ def _join(state: State, name: str, after: str | None) -> Outcome:
     after = after if after in state.names else state.names[-1]
     lives = min((seat.lives for seat in state.seats if not seat.out), default=state.rules.lives)
     place = state.names.index(after) + 1
-    seats = (*state.seats[:place], Seat(name, lives), *state.seats[place:])
+    seats = (*state.seats[:place], Seat(name, lives, computer=computer), *state.seats[place:])
     return replace(state, seats=seats), [Happened("joined", name, after)]
 
 

@@ -44,9 +44,10 @@ def settle(state: State, standing: Standing, dice: int, read_out: bool = True) -
 
     state, started = new_round(state, _starter(state, standing, receiver, true))
     events += started
+    maker = doubter or claimant
     made_meier = true and standing.value == MEIER and standing.lift is not Lift.OFFERED
-    if made_meier and state.rules.meier_makes_rule and not state.over:
-        state = replace(state, rule_maker=doubter or claimant, table_rule=None)
+    if made_meier and state.rules.meier_makes_rule and not state.over and maker not in state.computers:
+        state = replace(state, rule_maker=maker, table_rule=None)
         events.append(Happened("makes_rule", state.rule_maker))
     return state, events
 

@@ -41,6 +41,7 @@ class Seat:
     paid: int = 0
     out: bool = False
     away: bool = False
+    computer: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,6 +53,7 @@ class Standing:
     row: int = 1  # counter Meiers in a row
     handed_back_by: str | None = None
     lift: Lift | None = None
+    virtual: bool = False  # the dice are a computer player's, and there is no cup to lift
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,6 +70,12 @@ class State:
     over: bool = False
     winner: str | None = None
     earlier_winners: tuple[str, ...] = ()
+    strength: str = "normal"  # of the computer players
+    rolls: int = 0  # that they have made tonight
+    rolled: bool = False  # the one on turn has just done so
+    practice: bool = False
+    best_of: int = 0
+    before_series: int = 0  # tonight's wins that came before the best-of began
 
     @property
     def phase(self) -> Phase:
@@ -88,7 +96,24 @@ class State:
     @property
     def winners(self) -> tuple[str, ...]:
         """One entry for each game won tonight."""
-        return (*self.earlier_winners, self.winner) if self.winner else self.earlier_winners
+        return (
+            (*self.earlier_winners, self.winner)
+            if self.winner and not self.practice
+            else self.earlier_winners
+        )
+
+    @property
+    def computers(self) -> tuple[str, ...]:
+        return tuple(seat.name for seat in self.seats if seat.computer)
+
+    @property
+    def series(self) -> tuple[str, ...]:
+        """The winners of the best-of so far."""
+        return self.winners[self.before_series :] if self.best_of else ()
+
+    @property
+    def series_winner(self) -> str | None:
+        return next((name for name in self.series if 2 * self.series.count(name) > self.best_of), None)
 
     def seat(self, name: str) -> Seat:
         if name not in self.names:

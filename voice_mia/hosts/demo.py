@@ -1,4 +1,4 @@
-"""Synthetic players speak a random game, and the real recogniser and referee deal with it."""
+"""Synthetic players speak a game, and the real recogniser and referee deal with it."""
 
 from collections.abc import Callable
 from random import Random
@@ -20,6 +20,8 @@ from voice_mia.messages.readings import Decision
 from voice_mia.sound import RATE, resample, silence
 from voice_mia.speaking import synthesiser
 from voice_mia.speaking.synthesiser import Synthesiser
+from voice_mia.strategy import player
+from voice_mia.strategy.player import Knowledge, Strength
 from voice_mia.table import Reply, Table
 
 TRIES = 5
@@ -49,11 +51,12 @@ class Demo(Host):
         self._voices: dict[str, str] = {}
         self._referee_voice = ""
         self._under_the_cup = dice.MEIER
-        self._replies: list[Reply] = []  # since the current move began
+        self._shown = dict.fromkeys(("banter", "correction", "meier"), False)
+        self._last: Reply
 
     @property
     def _state(self) -> State:
-        return self._replies[-1].state
+        return self._last.state
 
     def play(self, players: tuple[str, ...], rules: HouseRules, referee_voice: str) -> None:
         base = self._synth.voice_for(self._grammar.code)
@@ -62,34 +65,53 @@ class Demo(Host):
         self._referee_voice = referee_voice
         self.deliver(self.table.open(players, rules))
         while not self._state.over:
-            self._get_across(self._state.turn, self._next_move())
+            self._make(self._state.turn, self._next_move())
 
     def _next_move(self) -> moves.Move:
         state = self._state
         if state.phase is Phase.REVEAL:
             return moves.Reveal(self._under_the_cup)
-        legal = legal_claims(state)
-        if state.standing and self._random.random() > (len(legal) / len(dice.VALUES)) ** 0.7:
-            return moves.Doubt()
+        known = Knowledge(state, ())
+        if not self._shown["meier"] and self._shown["correction"] and self._shown["banter"]:
+            self._shown["meier"], self._under_the_cup = True, dice.MEIER
+            return moves.Claim(dice.MEIER)
+        if self._shown["meier"] and (answer := player.respond(known, Strength.NORMAL, self._random)):
+            return answer
         self._under_the_cup = dice.value_of(self._random.randint(1, 6), self._random.randint(1, 6))
-        return moves.Claim(
-            self._under_the_cup if self._under_the_cup in legal else self._random.choice(legal[:4])
-        )
+        if not self._shown["meier"]:  # the first round stays low, so that it has room for all three
+            return moves.Claim(self._random.choice(legal_claims(state)[2:6]))
+        return player.claim(known, self._under_the_cup, Strength.NORMAL, self._random)
 
-    def _get_across(self, name: str, move: moves.Move) -> None:
-        before, wanted = self._state, apply(self._state, move)[0]
-        del self._replies[:-1]
+    def _make(self, name: str, move: moves.Move) -> None:
+        """The first round shows banter, a correction and a Meier."""
+        if not self._shown["banter"] or not isinstance(move, moves.Claim) or self._shown["correction"]:
+            self._get_across(name, move, "" if self._shown["banter"] else "banter")
+            self._shown["banter"] = True
+            return
+        before = self._state
+        self._get_across(name, moves.Claim(legal_claims(before)[0]))
+        self._get_across(name, move, before=before)
+        self._shown["correction"] = True
+
+    def _get_across(
+        self, name: str, move: moves.Move, first_try: str = "", before: State | None = None
+    ) -> None:
+        """With `before`, the move corrects what has been said since then."""
+        before = before or self._state
+        wanted = apply(before, move)[0]
         for attempt in range(TRIES):
-            self._say(name, self._words_for(move, attempt, misheard=self._state != before))
+            self._say(
+                name, self._words_for(move, attempt, self._state != before, "" if attempt else first_try)
+            )
             if self._state == wanted:
                 return
         # Synthetic voices can be beyond a recogniser. The transcript says so, and the game goes on.
-        for _ in self._replies[1:]:
+        for _ in range(TRIES + 1):
             if self._state != before:
                 self._type(name, self._words["undo"][0])
         self._type(name, self._words_for(move, 0, misheard=False))
 
-    def _words_for(self, move: moves.Move, attempt: int, misheard: bool) -> str:
+    def _words_for(self, move: moves.Move, attempt: int, misheard: bool, style: str = "") -> str:
         value = (
             move.value
             if isinstance(move, moves.Claim)
@@ -97,14 +119,18 @@ class Demo(Host):
             if isinstance(move, moves.Reveal)
             else None
         )
-        kind = type(move).__name__.lower()
-        _, taken_for, decision, *_ = (attempt and self._replies[-1].understood) or ("", None, Decision.IGNORE)
+        kind = "give_up" if isinstance(move, moves.GiveUp) else type(move).__name__.lower()
+        _, taken_for, decision, *_ = ((attempt or misheard) and self._last.understood) or (
+            "",
+            None,
+            Decision.IGNORE,
+        )
         same_kind = taken_for is not None and taken_for.kind() in (kind, "correct")
         if misheard:
             kind = "correct" if value and same_kind and decision is Decision.ACT else "undo"
         elif decision is Decision.ASK and same_kind and value_of(taken_for) == value:
             kind = "yes"
-        ways = self._words[kind]
+        ways = self._words[style or kind]
         way = self._random.choice(ways) if attempt else self._random.choice(ways[:2])
         high, low = divmod(value or 0, 10)
         return Phrasing(self._grammar, self._state.rules).format(way, value=value, high=high, low=low)
@@ -122,6 +148,6 @@ class Demo(Host):
         self._ear.hear(np.concatenate([silence(0.5), spoken, silence(1.5)]), self.hear)
 
     def _answer(self, reply: Reply) -> None:
-        self._replies.append(reply)
+        self._last = reply
         if reply.said:
             self._speak(self._words["referee"], reply.said, self._referee_voice, 0)

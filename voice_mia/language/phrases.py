@@ -94,7 +94,7 @@ class Phrases:
         return self._repetition(words, listening) if len(words) <= LONGEST_REPETITION else None
 
     def out_of_place(self, words: tuple[Word, ...], listening: Listening) -> bool:
-        """Whether the words are a plain phrase for another moment or other rules, and so mean nothing else."""
+        """Whether the words are a plain phrase for another moment or other rules, and so mean no more."""
         ends = (phrase for node, _, _ in self._walk(self._requests, words, listening) for phrase in node.ends)
         return any(not intents.kind_of(phrase.title).own_words for phrase in ends)
 

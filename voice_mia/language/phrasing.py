@@ -9,6 +9,7 @@ from voice_mia.game.house_rules import PRESETS, HouseRules
 from voice_mia.language.grammar import Grammar, holds
 from voice_mia.messages.lines import Line
 
+HINTS = 3  # how often a line is said with its hint
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+")
 
 
@@ -29,8 +30,12 @@ class Phrasing(Formatter):
     def _fill(self, line: Line) -> str:
         if line.otherwise and line.key not in self._replies["lines"]:
             return self._fill(line.otherwise)
-        template = self._replies.get(self._style, {}).get(line.key, self._replies["lines"][line.key])
-        return self.vformat(template, (), line.blanks)
+        nth = line.nth or 0
+        tables = [self._replies.get(self._style, {}), self._replies["lines"]]
+        if nth >= HINTS and self._style != "chatty":
+            tables.insert(1, self._replies["seasoned"])
+        ways = next(table[line.key] for table in tables if line.key in table)
+        return self.vformat(ways if isinstance(ways, str) else ways[nth % len(ways)], (), line.blanks)
 
     def format_field(self, value: Any, format_spec: str) -> str:
         rules = self._grammar.rules
@@ -46,6 +51,8 @@ class Phrasing(Formatter):
                 return self.number(value)
             case "list":
                 return self._listed(self.format_field(item, "") for item in value)
+            case "commas":
+                return ", ".join(self.format_field(item, "") for item in value)
             case "settings":
                 return self._settings(value)
             case "rules":

@@ -241,7 +241,12 @@ class Reader:
         rule = None if personal and playing else self._rules.read(words, listening.rule_sets, exact=playing)
         if rule is None:
             return guesses
-        rival = max((guess.probability for guess in guesses), default=0.0)
+        rivals = (
+            guess
+            for guess in guesses
+            if not (rule[1] and isinstance(guess.intent, intents.GoOn | intents.Answer))
+        )
+        rival = max((guess.probability for guess in rivals), default=0.0)
         if rule[1] and rival < CLEARLY:
             return [Guess(rule[0], 1.0)]
         return [

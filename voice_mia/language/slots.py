@@ -9,7 +9,7 @@ from voice_mia.language.grammar import Grammar, Spelling, holds
 from voice_mia.language.names import Names
 from voice_mia.language.rule_wordings import RuleWordings
 from voice_mia.language.templates import wordings
-from voice_mia.language.words import Word, keys, written
+from voice_mia.language.words import Word, keys, split, written
 from voice_mia.messages.listening import Listening
 
 OPEN = 3  # what open vocabulary costs, so that a phrase of the grammar wins over it
@@ -31,6 +31,7 @@ class Slots:
         self.languages = {
             keys(name): code for code, ways in grammar.replies["languages"].items() for name in ways
         }
+        self.spans = {said: span for span in ("tonight", "ever") for said in grammar.listed(span)}
         self._everyone, self._and = grammar.listed("everyone"), grammar.listed("and")
         self.values = lru_cache(maxsize=4)(self._values)
         self.value_beginnings = frozenset(
@@ -49,7 +50,9 @@ class Slots:
             yield from self._value(slot, words, start, listening)
             return
         longest = (
-            len(words) if slot in ("names", "guests", "letters", "text", "topic") else start + LONGEST_NAME
+            len(words)
+            if slot in ("names", "guests", "absent", "letters", "text", "topic")
+            else start + LONGEST_NAME
         )
         for end in range(start + 1, min(longest, len(words)) + 1):
             if found := self._span(slot, words[start:end], listening):
@@ -92,6 +95,14 @@ class Slots:
                 return {"number": self._grammar.numbers[said]}, 0
             case "language" if said in self.languages:
                 return {"language": self.languages[said]}, 0
+            case "span" if said in self.spans:
+                return {"span": self.spans[said]}, 0
+            case "absent" if absent := self._names.guests(span):
+                return {"absent": absent}, OPEN + len(span) - len(absent)
+            case "absent's" if len(span) == 1 and (
+                absent := self._names.guests(split(span[0].raw.removesuffix("'s")))
+            ):
+                return {"absent": absent}, OPEN
             case "guest" | "guests":
                 guests = self._names.guests(span)
                 if slot == "guest" and len(guests) == 2 == len(span) and not span[1].after_break:

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Collection, Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 _FOLDS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ß": "ss", "'": None})
@@ -21,6 +22,7 @@ class Word(NamedTuple):
         return bool(_BREAK.search(self.gap))
 
 
+@lru_cache(maxsize=4096)
 def fold(word: str) -> str:
     folded = unicodedata.normalize("NFKD", unicodedata.normalize("NFC", word).lower().translate(_FOLDS))
     return "".join(char for char in folded if not unicodedata.combining(char))
@@ -42,6 +44,7 @@ def split(text: str) -> tuple[Word, ...]:
     return tuple(words)
 
 
+@lru_cache(maxsize=1024)
 def keys(text: str) -> tuple[str, ...]:
     return tuple(word.key for word in split(text))
 

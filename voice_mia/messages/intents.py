@@ -170,7 +170,11 @@ class Why(Query):
     name: str | None = None
 
 
-class Help(Query): ...
+@dataclass(frozen=True)
+class Help(Query):
+    """In a practice game, it brings advice."""
+
+    variant: Literal["", "advice"] = ""
 
 
 @dataclass(frozen=True)
@@ -202,6 +206,34 @@ class HowToPlay(Query): ...
 
 
 class WhichTableRule(Query): ...
+
+
+class Seats(Query): ...
+
+
+class ClaimsSoFar(Query): ...
+
+
+class Odds(Query): ...
+
+
+class DidItCheat(Query): ...
+
+
+@dataclass(frozen=True)
+class League(Query):
+    variant: Literal["table", "last", "champion", "liar", "drinker"]
+    span: Literal["tonight", "ever"] = "ever"
+
+
+@dataclass(frozen=True)
+class Against(Query):
+    """How `name` does against `other`, or against a guest who isn't here tonight."""
+
+    name: str | None = None
+    other: str | None = None
+    guests: tuple[str, ...] = ()
+    span: Literal["tonight", "ever"] = "ever"
 
 
 # Requests
@@ -350,6 +382,46 @@ class SaveRules(Request):
     text: str
 
 
+@dataclass(frozen=True)
+class PlayWithUs(WithGuests):
+    """Seats computer players. Whoever is `alone` may give their name with it."""
+
+    blurted = True
+    own_words = False
+    number: int = 1
+    variant: Literal["", "alone"] = ""
+
+
+@dataclass(frozen=True)
+class Strength(Request):
+    variant: Literal["easy", "normal", "best"]
+
+
+class Teach(Request):
+    blurted = True
+
+
+@dataclass(frozen=True)
+class BestOf(Request):
+    number: int
+
+
+@dataclass(frozen=True)
+class TakeTurns(Request):
+    """To open the games of a night."""
+
+    variant: Literal["", "not"] = ""
+
+
+@dataclass(frozen=True)
+class Forget(Request):
+    """In the league. The player need not be at the table."""
+
+    name: str | None = None
+    guests: tuple[str, ...] = ()
+    variant: Literal["", "all"] = ""
+
+
 class Pause(Request): ...
 
 
@@ -413,8 +485,11 @@ class GoOn(Request):
     variant: Literal["", "now"] = ""
 
 
-class SameAsLastTime(Request):
+@dataclass(frozen=True)
+class SameAsLastTime(WithGuests):
     blurted = True
+    own_words = False
+    absent: tuple[str, ...] = ()
 
 
 class StartOver(Request): ...

@@ -12,6 +12,8 @@ class Line:
     blanks: Mapping[str, object] = field(default_factory=dict, hash=False)
     vital: bool = False  # never dropped as stale
     otherwise: "Line | None" = None  # said if the language has no such key
+    speaker: str | None = None  # a computer player, or else the referee
+    nth: int | None = None  # how often the key had been said before, which picks the wording
 
 
 def line(key: str, /, **blanks: object) -> Line:

@@ -1,5 +1,6 @@
 """The game's events and state as lines."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 
 from voice_mia.game import dice
@@ -7,6 +8,7 @@ from voice_mia.game.events import Claimed, Event, Happened, Lifted, Paid, Reveal
 from voice_mia.game.state import Phase, State
 from voice_mia.messages.lines import Line, line
 
+SMALL_TABLE = 4  # players
 _VITAL = frozenset({"won", "lost", "ended", "spared", "reversed", "refunded"})
 
 
@@ -15,10 +17,12 @@ def announce(events: Iterable[Event], state: State) -> list[Line]:
 
 
 def _lines(event: Event, state: State) -> list[Line]:
+    # Where the dice are a computer player's, the referee reads them out itself.
+    own = "_virtual" if state.standing and state.standing.virtual else ""
     match event:
         case Claimed(_, value, receiver, shown):
             if shown:
-                return [line("claimed_shown", value=value, name=event.name)]
+                return [line(f"claimed_shown{own}", value=value, name=event.name)]
             if state.rules.say_once:
                 return [line("claimed_secretly", name=receiver)]
             if state.standing and state.standing.row > 1:
@@ -26,7 +30,7 @@ def _lines(event: Event, state: State) -> list[Line]:
             covered = dice.is_covered(value, state.rules)
             return [line("claimed_covered" if covered else "claimed", value=value, name=receiver)]
         case Lifted(doubter, claimant):
-            return [line("doubted" if doubter else "shows_it", name=doubter, other=claimant)]
+            return [line(f"doubted{own}" if doubter else f"shows_it{own}", name=doubter, other=claimant)]
         case Revealed(_, claim, value, _, doubter) if value and (
             value != claim or (doubter and value != dice.MEIER)
         ):
@@ -39,6 +43,8 @@ def _lines(event: Event, state: State) -> list[Line]:
             return [Line("refunded", {"name": name, "score": score_of(name, state)}, vital=True)]
         case Happened("joined", str(name), other):
             return [line("joined", name=name, other=other, score=score_of(name, state))]
+        case Happened("best_of"):
+            return [line("best_of", count=state.best_of)]
         case Happened("rule_made"):
             return [table_rule(state)]
         case Happened(kind, name, other) if kind != "rules_changed":
@@ -73,6 +79,26 @@ def score_of(name: str, state: State) -> Line:
     return line(
         "score_out" if seat.out else "score_left" if seat.lives else "score_swims", name=name, left=seat.lives
     )
+
+
+def scores(state: State) -> list[Line]:
+    """A large table hears each number once, and the largest group isn't named."""
+    if len(state.seats) <= SMALL_TABLE:
+        return [line("score", scores=[score_of(name, state) for name in state.names])]
+    groups: dict[int, list[str]] = defaultdict(list)
+    for seat in state.seats:
+        groups[seat.paid if state.rules.ending == "never" else -1 if seat.out else seat.lives].append(
+            seat.name
+        )
+    rest = max(groups, key=lambda number: (number >= 0, len(groups[number])))
+    lines = [
+        line("score_group_out" if number < 0 else "score_group", names=groups[number], count=number)
+        for number in sorted(groups, reverse=True)
+        if number != rest or len(groups[rest]) < 3
+    ]
+    if len(groups[rest]) < 3:
+        return lines
+    return [*lines, line("score_rest" if lines else "score_all", left=rest)]
 
 
 def table_rule(state: State) -> Line:

@@ -8,6 +8,7 @@ from voice_mia.game.history import History
 from voice_mia.game.house_rules import HouseRules
 from voice_mia.game.moves import Start
 from voice_mia.game.state import Seat, State
+from voice_mia.game.tally import Tally
 from voice_mia.messages.intents import Intent
 from voice_mia.messages.lines import Line
 from voice_mia.messages.listening import Scope
@@ -31,6 +32,7 @@ class Memory:
 
     last_table: Start | None = None
     rule_sets: Mapping[str, HouseRules] = field(default_factory=dict)
+    take_turns: bool = False  # to open the games of a night
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,6 +42,7 @@ class Bookmark:
     languages: tuple[str, str] | None = None  # the one it began in, and the one that the table asked for
     paused: bool = False
     ended: bool = False  # the table said that it was done
+    secret: int | None = None  # from which the computer players' dice follow
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,6 +67,14 @@ class Setup:
     mending: int | None = None  # the seat whose name is being said again
     failures: int = 0
     earlier: History | None = None  # tonight's games before a restart, whose wins may go on
+    computers: tuple[str, ...] = ()  # among the players
+    strength: str = "normal"
+    practice: bool = False
+    best_of: int = 0
+
+    @property
+    def people(self) -> tuple[str, ...]:
+        return tuple(name for name in self.players if name not in self.computers)
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,8 +82,7 @@ class Offer:
     """To resume a game. The other fields are what the command asked for, and hold for a new one."""
 
     saved: SavedNight
-    players: tuple[str, ...]
-    rules: HouseRules
+    afresh: Setup
     language: str
 
 
@@ -134,6 +144,10 @@ class Conversation:
     last_call: LastCall = NotTaken()
     last_said: tuple[Line, ...] = ()
     floor: Floor = Floor()
+    times_said: Mapping[str, int] = field(default_factory=dict)  # by the key of the line
+    earlier_nights: Tally = field(default_factory=Tally)
+    computer_names: tuple[str, ...] = ()
+    secret: int = field(default=0, repr=False)
 
     @property
     def state(self) -> State:
@@ -148,7 +162,12 @@ class Conversation:
     def shown_state(self) -> State:
         """During set-up, the table as far as it has been described."""
         if setup := self.setup:
-            return State(setup.rules, tuple(Seat(name, setup.rules.lives) for name in setup.players))
+            return State(
+                setup.rules,
+                tuple(
+                    Seat(name, setup.rules.lives, computer=name in setup.computers) for name in setup.players
+                ),
+            )
         return self.state
 
     @property
@@ -160,15 +179,22 @@ class Conversation:
         """The rules with every change that has been asked for, in force yet or not."""
         return self.setup.rules if self.setup else seating.next_round(self.state).rules
 
+    @property
+    def league(self) -> Tally:
+        return self.earlier_nights.then(self.history.tally)
+
     def night(self, first_language: str) -> SavedNight:
         languages = None if first_language == self.manner.language else (first_language, self.manner.language)
+        paused, ended = self.mode == Paused(Playing()), self.mode == Ended()
         return SavedNight(
-            self.history, Bookmark(languages, self.mode == Paused(Playing()), self.mode == Ended())
+            self.history, Bookmark(languages, paused, ended, self.secret if self.state.rolls else None)
         )
 
     @property
     def remembered(self) -> Memory:
         """The last table is read off the game, so that an undo reaches it too."""
-        if start := self.history.start:
-            return replace(self.memory, last_table=Start(start.players, seating.next_round(self.state).rules))
-        return self.memory
+        start, state = self.history.start, self.state
+        if start is None or start.practice:
+            return self.memory
+        table = Start(start.players, seating.next_round(state).rules, start.computers, state.strength)
+        return replace(self.memory, last_table=table)

@@ -43,6 +43,6 @@ def _table_rule_is_due(history: History) -> bool:
         match event:
             case Happened("makes_rule"):
                 return True
-            case Claimed():
+            case Claimed(name) if name not in history.state.computers:
                 return False
     return False

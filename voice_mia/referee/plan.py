@@ -5,7 +5,6 @@ from functools import singledispatch
 from typing import Any
 
 from voice_mia.game import moves
-from voice_mia.game.house_rules import HouseRules
 from voice_mia.game.state import Illegal, State
 from voice_mia.messages import intents
 from voice_mia.messages.effects import Effect
@@ -78,6 +77,9 @@ class Plan:
     def wind_up(self) -> "Plan":
         """The words after a game."""
         plan = self.tell(*recap.recap(self.conversation.history))
+        if self.state.best_of and not self.state.series_winner:
+            return plan.ask(replace(REMATCH, line=line("next_game")))
+        plan = plan.say("coach_over") if self.state.practice else plan
         return plan.ask(REMATCH) if len(self.state.seats) > 1 else plan
 
     def refuse(self, reason: str, name: str | None = None) -> "Plan":
@@ -88,8 +90,8 @@ class Plan:
         )
         return plan.tell(announcing.to_beat(self.state)) if reason in ("too_low", "must_raise") else plan
 
-    def start(self, players: tuple[str, ...], rules: HouseRules) -> "Plan":
-        plan = self.play(moves.Start(players, rules))
+    def start(self, *made: moves.Move) -> "Plan":
+        plan = self.play(*made)
         return plan if plan.refused else plan.change(mode=Playing())
 
 

@@ -39,7 +39,7 @@ class Question:
 class Who(Question):
     """Voices all sound the same to us. `request` is carried out for whoever is named."""
 
-    request: intents.AboutPlayer | intents.AboutPlayers
+    request: intents.AboutPlayer | intents.AboutPlayers | intents.Against
     scope: Scope = Scope.WHO
 
     def answer(self, intent: Intent) -> Intent | None:

@@ -1,4 +1,4 @@
-"""The few words after a game."""
+"""The few words before a night, after a game, and at the end."""
 
 from collections import Counter
 
@@ -6,34 +6,79 @@ from voice_mia.game import dice
 from voice_mia.game.events import Revealed
 from voice_mia.game.history import History
 from voice_mia.game.state import State
+from voice_mia.game.tally import Stat, Tally
 from voice_mia.messages.lines import Line, line
+from voice_mia.referee import announcing
+
+MOST_NAMED = 4  # in a list of wins
+
+
+def greeting(league: Tally, players: tuple[str, ...]) -> list[Line]:
+    here = set(map(str.casefold, players))
+    counts = win_counts(
+        Counter({name: n for name, n in league.of(Stat.WINS).items() if name.casefold() in here})
+    )
+    return [line("welcome_back", counts=counts)] if counts else []
 
 
 def recap(history: History) -> list[Line]:
-    rules = history.state.rules
+    return [*_awards(history), *(_series(history.state) or wins(history.state))]
+
+
+def farewell(history: History) -> list[Line]:
+    """The night's result."""
+    state = history.state
+    if state.over or not any(seat.paid for seat in state.seats):
+        return wins(state)
+    counted = state.rules.ending == "never"
+    return [*announcing.scores(state), *(_awards(history) if counted else ()), *wins(state)]
+
+
+def _awards(history: History) -> list[Line]:
+    state = history.state
     events = [event for step in history.this_game() for event in step.events]
     lies = [event for event in events if isinstance(event, Revealed) and not event.true]
 
     def boldness(lie: Revealed) -> tuple[int, int]:
-        claimed = dice.rank(lie.claim, rules)
+        claimed = dice.rank(lie.claim, state.rules)
         # Where only a verdict was given, the dice are taken to lie halfway down.
-        return claimed - (dice.rank(lie.dice, rules) if lie.dice else claimed // 2), claimed
+        return claimed - (dice.rank(lie.dice, state.rules) if lie.dice else claimed // 2), claimed
+
+    def special(names: list[str]) -> bool:
+        return 0 < 2 * len(set(names)) <= len(state.seats)
 
     lines = []
-    if lies:
-        lie = max(lies, key=boldness)
+    record = max(map(boldness, lies), default=None)
+    boldest = [lie for lie in lies if boldness(lie) == record]
+    if special([lie.claimant for lie in boldest]):
+        lie = boldest[0]
         key = "boldest_bluff" if lie.dice else "boldest_bluff_unseen"
         lines.append(line(key, name=lie.claimant, value=lie.claim, dice=lie.dice))
-    if catches := Counter(lie.doubter for lie in lies if lie.doubter):
-        most = max(catches.values())
-        lines.append(
-            line("best_detector", names=[name for name in catches if catches[name] == most], count=most)
+    catches = Counter(lie.doubter for lie in reversed(lies) if lie.doubter)
+    most = max(catches.values(), default=0)
+    if special(best := [name for name in catches if catches[name] == most]):
+        lines.append(line("best_detector", names=best, count=most))
+    return lines
+
+
+def _series(state: State) -> list[Line]:
+    if not state.best_of:
+        return []
+    counts = win_counts(Counter(state.series))
+    return [
+        line(
+            "series_won" if state.series_winner else "series_stands",
+            name=state.series_winner,
+            count=state.best_of,
+            counts=counts,
         )
-    return lines + wins(history.state)
+    ]
+
+
+def win_counts(wins: Counter[str]) -> list[Line]:
+    return [line("win_count", name=name, count=count) for name, count in wins.most_common(MOST_NAMED)]
 
 
 def wins(state: State) -> list[Line]:
-    counts = [
-        line("win_count", name=name, count=count) for name, count in Counter(state.winners).most_common()
-    ]
+    counts = win_counts(Counter(state.winners))
     return [line("wins", counts=counts)] if counts else []

@@ -1,5 +1,6 @@
 """The conversation as one state machine: an input gives a transition, and `commit` makes it happen."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -9,7 +10,7 @@ from voice_mia.messages.effects import SwitchLanguage
 from voice_mia.messages.inputs import Report, Tick, Utterance
 from voice_mia.messages.intents import Intent
 from voice_mia.messages.readings import Decision, Reading, Risk
-from voice_mia.referee import policy
+from voice_mia.referee import coaching, computers, policy
 from voice_mia.referee.clarifying import clarify
 from voice_mia.referee.conversation import Conversation, Floor
 from voice_mia.referee.handlers.evening import Remind, SayWhereWeAre
@@ -31,12 +32,17 @@ class Transition:
     risk: Risk = Risk.NOTHING  # of acting, whatever was decided
 
 
-def commit(transition: Transition, at: float) -> Conversation:
-    """The only way from one conversation to the next."""
-    conversation, lines = transition.plan.conversation, transition.plan.lines
-    if not lines:
-        return conversation
-    return replace(conversation, last_said=lines, floor=replace(conversation.floor, spoke_at=at))
+def commit(transition: Transition, former: Conversation, at: float) -> Plan:
+    """The only way from one conversation to the next. The computer players answer before the table can."""
+    plan = coaching.coach(computers.play_on(transition.plan), former.history)
+    if not plan.lines:
+        return plan
+    times, lines = Counter(plan.conversation.times_said), []
+    for said in plan.lines:
+        lines.append(said if said.nth is not None else replace(said, nth=times[said.key]))
+        times[said.key] += said.nth is None
+    floor = replace(plan.conversation.floor, spoke_at=at)
+    return replace(plan, lines=tuple(lines)).change(last_said=tuple(lines), times_said=times, floor=floor)
 
 
 def as_of(conversation: Conversation, at: float) -> Conversation:

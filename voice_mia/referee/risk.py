@@ -1,6 +1,8 @@
 """How much harm a plan does if nobody asked for it, read from what it changes."""
 
 from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
 
 from voice_mia.game.events import Claimed, Event, Happened, Lifted, Paid
 from voice_mia.game.state import State
@@ -30,7 +32,10 @@ def _to_the_game(before: Conversation, after: Conversation) -> Iterator[Risk]:
     left_behind = after.history.start is not before.history.start or (after.setup and not before.setup)
     if left_behind and not before.state.over:
         yield Risk.DISCARD
-    if _table(before.state) != _table(after.state):
+    if (
+        _table(before.state) != _table(after.state)
+        or after.history.tally.forgotten != before.history.tally.forgotten
+    ):
         yield Risk.TABLE
 
 
@@ -44,18 +49,22 @@ def _of_event(event: Event) -> Risk:
 
 
 def _table(state: State) -> object:
-    return state.rules, state.waiting, [(seat.name, seat.away) for seat in state.seats]
+    return state.rules, state.best_of, state.waiting, [(seat.name, seat.away) for seat in state.seats]
+
+
+def _draft(setup: Setup) -> dict[str, Any]:
+    return {name: getattr(setup, name) for name in ("players", "step", "mending", "failures")}
 
 
 def _to_the_evening(before: Conversation, plan: Plan) -> Iterator[Risk]:
     after = plan.conversation
     if isinstance(before.mode, Setup) and isinstance(after.mode, Setup):
-        if after.mode.rules != before.mode.rules:
+        if (after.mode.rules, after.mode.best_of) != (before.mode.rules, before.mode.best_of):
             yield Risk.TABLE
         elif after.mode.step != before.mode.step and after.mode.players == before.mode.players:
             yield Risk.CLAIM
         elif after.mode != before.mode:
-            yield Risk.DRAFT
+            yield Risk.DRAFT if replace(after.mode, **_draft(before.mode)) == before.mode else Risk.CLAIM
     elif after.mode != before.mode:
         yield Risk.CLAIM
     # A refusal tells a player what they claimed, and "who?" doesn't say what it is for.

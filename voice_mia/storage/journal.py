@@ -9,7 +9,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from voice_mia.game.history import Edit, History
+from voice_mia.game.history import History
 from voice_mia.game.moves import Start
 from voice_mia.messages.lines import Line
 from voice_mia.referee.conversation import Bookmark, SavedNight
@@ -32,8 +32,8 @@ class Journal:
         """The file appears with the first record."""
         return cls(folder / f"{time.strftime('%Y-%m-%d-%H%M%S')}-{secrets.token_hex(3)}.jsonl")
 
-    def add(self, edits: Sequence[Edit], bookmark: Bookmark | None = None) -> None:
-        self._content += records.encode(edits, bookmark)
+    def add(self, record: records.Record) -> None:
+        self._content += records.encode(record)
         self.unsaved = True
 
     def flush(self) -> None:
@@ -64,29 +64,33 @@ class Journal:
             raise
         except OSError:
             pass  # where no lock can be made, nobody is writing
-        header, *lines, torn = self.path.read_bytes().split(b"\n")
-        files.check_header(json.loads(header), FORMAT, VERSION)
-        edits: list[Edit] = []
-        whole, bookmark = [], Bookmark()
-        for n, line in enumerate(lines, 1):
-            try:
-                more, moved = records.decode(line)
-            except files.MALFORMED:
-                if n == len(lines) and not torn and n > 1:
-                    break
-                raise
-            edits += more
-            whole.append(line + b"\n")
-            bookmark = moved or bookmark
+        night, whole = replay(self.path.read_bytes())
         # Every older record is a valid new one, and the next move writes them all under a new header.
-        self._content += b"".join(whole)
-        return SavedNight(History().edited(edits), bookmark)
+        self._content += whole
+        return night
 
     def close(self) -> None:
         if self._lock.is_locked:
             self._lock.release()
             with suppress(OSError):
                 Path(self._lock.lock_file).unlink()
+
+
+def replay(content: bytes) -> tuple[SavedNight, bytes]:
+    """The night, and its records without a torn last one."""
+    header, *lines, torn = content.split(b"\n")
+    files.check_header(json.loads(header), FORMAT, VERSION)
+    history, whole, bookmark = History(), [], Bookmark()
+    for n, line in enumerate(lines, 1):
+        try:
+            record = records.decode(line)
+        except files.MALFORMED:
+            if n == len(lines) and not torn and n > 1:
+                break
+            raise
+        history, bookmark = history.edited(record.edits), record.bookmark or bookmark
+        whole.append(line + b"\n")
+    return SavedNight(history, bookmark), b"".join(whole)
 
 
 def tonight(folder: Path, players: Sequence[str]) -> tuple[tuple[Journal, SavedNight] | None, list[Line]]:
@@ -114,7 +118,7 @@ def tonight(folder: Path, players: Sequence[str]) -> tuple[tuple[Journal, SavedN
 
 
 def _may_go_on(night: SavedNight, age: float) -> bool:
-    if night.history.state.over:
+    if night.bookmark.ended or night.history.state.over:
         return not night.bookmark.ended and 0 <= age < SAME_NIGHT
     return night.history.length > 1 or night.bookmark != Bookmark()
 

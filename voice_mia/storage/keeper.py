@@ -6,11 +6,13 @@ from pathlib import Path
 
 from voice_mia.game.history import History
 from voice_mia.game.state import MAX_NAME_LENGTH, MAX_PLAYERS, MIN_PLAYERS
+from voice_mia.game.tally import Tally
 from voice_mia.language.words import keys
 from voice_mia.messages.lines import Line
 from voice_mia.referee.conversation import Bookmark, Memory, SavedNight
-from voice_mia.storage import journal
+from voice_mia.storage import journal, league
 from voice_mia.storage.journal import Journal
+from voice_mia.storage.records import Record
 from voice_mia.storage.settings import Settings, SettingsFile
 
 
@@ -22,6 +24,9 @@ class Keeper:
         self._journal = Journal.new(self._games)
         self._offered: tuple[Journal, SavedNight] | None = None
         self._written = SavedNight(History())
+        self._tallied: Tally | None = None
+        self._nights = league.nights(self._games)[0]
+        self.earlier_nights = Tally().then(*self._nights.values())
         self._failing = False
 
     def _checked(self, memory: Memory) -> Memory:
@@ -52,6 +57,8 @@ class Keeper:
                 offered.close()
             else:
                 self._journal, self._written = offered, saved
+                self._nights.pop(offered.path, None)
+                self.earlier_nights = Tally().then(*self._nights.values())
         # Seating alone is not worth a file, and would hide an older game that is.
         worth_it = history.length > 1 or self._written.history.length or night.bookmark != Bookmark()
         changed = history is not self._written.history or night.bookmark != self._written.bookmark
@@ -59,7 +66,8 @@ class Keeper:
         if moved:
             before, self._written = self._written, night
             bookmark = None if night.bookmark == before.bookmark else night.bookmark
-            self._journal.add(history.edits_since(before.history), bookmark)
+            tally, self._tallied = None if history.tally is self._tallied else history.tally, history.tally
+            self._journal.add(Record(history.edits_since(before.history), bookmark, tally))
         if moved or memory != self._wanted or (retry and self._failing):
             self._wanted = memory
             self._write()
@@ -72,7 +80,7 @@ class Keeper:
         def merged(settings: Settings) -> Settings:
             known = self.memory.rule_sets
             theirs = {name: rules for name, rules in settings.memory.rule_sets.items() if name not in known}
-            return replace(settings, memory=Memory(memory.last_table, theirs | dict(memory.rule_sets)))
+            return replace(settings, memory=replace(memory, rule_sets=theirs | dict(memory.rule_sets)))
 
         try:
             if self._journal.unsaved:

@@ -4,11 +4,12 @@ import json
 import zlib
 from collections.abc import Sequence
 from dataclasses import asdict, fields
-from typing import Any
+from typing import Any, NamedTuple
 
 from voice_mia.game import moves
 from voice_mia.game.history import Edit
 from voice_mia.game.house_rules import HouseRules
+from voice_mia.game.tally import Tally
 from voice_mia.referee.conversation import Bookmark
 from voice_mia.storage.files import rules_from
 
@@ -20,7 +21,7 @@ _MOVES = {
 
 
 def _checksum(record: dict[str, Any]) -> int:
-    covered = [record["edits"], record["bookmark"]] if "bookmark" in record else record["edits"]
+    covered = record if len(record) > 1 else record["edits"]  # as in version 1
     return zlib.crc32(json.dumps(covered, sort_keys=True).encode())
 
 
@@ -43,16 +44,34 @@ def _frozen(values: dict[str, Any]) -> dict[str, Any]:
     return {key: tuple(value) if isinstance(value, list) else value for key, value in values.items()}
 
 
-def encode(edits: Sequence[Edit], bookmark: Bookmark | None = None) -> bytes:
-    """One line for all that an utterance changed, so that a correction is never half saved."""
-    plain = ["undo" if edit is None else [_plain(move) for move in edit] for edit in edits]
-    record: dict[str, Any] = {"edits": plain} | ({"bookmark": asdict(bookmark)} if bookmark else {})
-    return json.dumps(record | {"crc": _checksum(record)}).encode() + b"\n"
+class Record(NamedTuple):
+    """All that one utterance changed, so that a correction is never half saved."""
+
+    edits: Sequence[Edit]
+    bookmark: Bookmark | None = None
+    tally: Tally | None = None  # of the night up to here, so that the league needn't replay it
 
 
-def decode(line: bytes) -> tuple[list[Edit], Bookmark | None]:
-    record = json.loads(line)
-    if record["crc"] != _checksum(record):
+def encode(record: Record) -> bytes:
+    edits, bookmark, tally = record
+    plain: dict[str, Any] = {"edits": ["undo" if edit is None else list(map(_plain, edit)) for edit in edits]}
+    if bookmark:
+        plain["bookmark"] = asdict(bookmark)
+    if tally:
+        counts = [[*key, count] for key, count in tally.counts.items()]
+        plain["tally"] = {"counts": counts, "winners": tally.winners, "forgotten": tally.forgotten}
+    return json.dumps(plain | {"crc": _checksum(plain)}).encode() + b"\n"
+
+
+def decode(line: bytes) -> Record:
+    plain = json.loads(line)
+    if plain.pop("crc") != _checksum(plain):
         raise ValueError("checksum")
-    edits = [None if edit == "undo" else tuple(map(_move, edit)) for edit in record["edits"]]
-    return edits, Bookmark(**_frozen(record["bookmark"])) if "bookmark" in record else None
+    edits = [None if edit == "undo" else tuple(map(_move, edit)) for edit in plain["edits"]]
+    bookmark = Bookmark(**_frozen(plain["bookmark"])) if "bookmark" in plain else None
+    if "tally" not in plain:
+        return Record(edits, bookmark)
+    counts = {(stat, name, other): int(count) for stat, name, other, count in plain["tally"]["counts"]}
+    return Record(
+        edits, bookmark, Tally(counts, *(tuple(plain["tally"][key]) for key in ("winners", "forgotten")))
+    )

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from filelock import FileLock
 
@@ -12,8 +13,9 @@ from voice_mia.game.moves import Start
 from voice_mia.messages.lines import Line
 from voice_mia.referee.conversation import Memory
 from voice_mia.storage import files
+from voice_mia.strategy.player import Strength
 
-FORMAT, VERSION = "voice-mia settings", 1
+FORMAT, VERSION = "voice-mia settings", 2
 
 
 @dataclass(frozen=True)
@@ -21,6 +23,14 @@ class Settings:
     memory: Memory = field(default_factory=Memory)
     engines: dict[str, str] = field(default_factory=dict)  # the better one, by language
     check_offered: bool = False
+
+
+def _table(plain: dict[str, Any]) -> Start:
+    """Version 1 has no computer players."""
+    players, computers = (tuple(map(str, names)) for names in (plain["players"], plain.get("computers", ())))
+    return Start(
+        players, files.rules_from(plain["rules"]), computers, Strength(plain.get("strength", "normal")).value
+    )
 
 
 class SettingsFile:
@@ -43,9 +53,13 @@ class SettingsFile:
         data = json.loads(self._path.read_text(encoding="utf-8-sig"))
         files.check_header(data, FORMAT, VERSION)
         last = data["last_table"]
-        table = Start(tuple(map(str, last["players"])), files.rules_from(last["rules"])) if last else None
+        table = _table(last) if last else None
         rule_sets = {name: files.rules_from(rules) for name, rules in data["rule_sets"].items()}
-        return Settings(Memory(table, rule_sets), dict(data["engines"]), bool(data["check_offered"]))
+        return Settings(
+            Memory(table, rule_sets, bool(data.get("take_turns"))),
+            dict(data["engines"]),
+            bool(data["check_offered"]),
+        )
 
     def _read(self) -> Settings:
         try:
@@ -65,7 +79,14 @@ class SettingsFile:
             data = {
                 "format": FORMAT,
                 "version": VERSION,
-                "last_table": table and {"players": table.players, "rules": table.rules.settings()},
+                "last_table": table
+                and {
+                    "players": table.players,
+                    "rules": table.rules.settings(),
+                    "computers": table.computers,
+                    "strength": table.strength,
+                },
+                "take_turns": settings.memory.take_turns,
                 "rule_sets": {name: rules.settings() for name, rules in settings.memory.rule_sets.items()},
                 "engines": settings.engines,
                 "check_offered": settings.check_offered,

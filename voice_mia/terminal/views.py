@@ -2,10 +2,12 @@
 
 import json
 import sys
+from itertools import groupby
 from typing import Any
 
 from voice_mia.game.state import Phase
 from voice_mia.language.words import printable
+from voice_mia.messages.effects import Exit
 from voice_mia.messages.intents import Unknown, value_of
 from voice_mia.messages.readings import Decision
 from voice_mia.table import Reply, Understood
@@ -34,6 +36,7 @@ def reply_fields(reply: Reply) -> dict[str, Any]:
         "at": round(reply.at, 3),
         **(understood_fields(reply.understood) if reply.understood else unprompted),
         "said": reply.said,
+        "ended": Exit() in reply.effects,
         "state": {
             "phase": reply.phase,
             "turn": None if reply.phase == Phase.SETUP or state.over else state.turn or None,
@@ -44,6 +47,7 @@ def reply_fields(reply: Reply) -> dict[str, Any]:
             "paid": {seat.name: seat.paid for seat in state.seats},
             "out": [seat.name for seat in state.seats if seat.out],
             "away": [seat.name for seat in state.seats if seat.away],
+            "computers": list(state.computers),
             "winner": state.winner,
             "wins": {name: state.winners.count(name) for name in state.winners},
             "table_rule": state.table_rule,
@@ -58,8 +62,9 @@ class View:
     def show(self, reply: Reply) -> None:
         if reply.understood and reply.sentences:
             print(f"> {printable(reply.understood.text)}")
-        if reply.sentences:
-            print(printable(reply.said), flush=True)
+        for speaker, sentences in groupby(reply.sentences, lambda sentence: sentence.speaker):
+            text = " ".join(sentence.text for sentence in sentences)
+            print(printable(f"{speaker}: {text}" if speaker else text), flush=True)
 
     def notice(self, text: str) -> None:
         notify(text)

@@ -14,7 +14,7 @@ from voice_mia.language.learned.tokens import Mention, Token, Tokeniser
 from voice_mia.language.mood import Mood
 from voice_mia.language.names import Names
 from voice_mia.language.slots import Slots
-from voice_mia.language.words import Word
+from voice_mia.language.words import Word, places
 from voice_mia.messages import intents
 from voice_mia.messages.intents import Intent
 from voice_mia.messages.listening import Listening
@@ -40,6 +40,7 @@ class Sorted(NamedTuple):
 class OwnWords:
     def __init__(self, grammar: Grammar, names: Names, slots: Slots, model: Model) -> None:
         self._model, self._languages = model, slots.languages
+        self._spans = slots.spans
         self._tokeniser = Tokeniser(grammar, names, slots, model.vocabulary)
         self._describer, self._filler = Describer(grammar), Filler(grammar, names)
         self._negations, self._supposing = grammar.listed("negations"), grammar.listed("supposing")
@@ -95,6 +96,9 @@ class OwnWords:
             values = [token.number for token in tokens if token.mention is Mention.VALUE]
             players = {token.name for token in tokens if token.mention is Mention.PLAYER}
             slots: dict[str, Any] = dict(zip(("value", "rival"), dict.fromkeys(values), strict=False))
+            said = [token.key for token in tokens]
+            for place in places(said, self._spans):
+                slots["span"] = self._spans[tuple(said[place.start : place.stop])]
             slots |= {"value": values[-1]} if values and kind is intents.Yes else {}
             yield (
                 intents.build(label, slots | ({"name": players.pop()} if len(players) == 1 else {})),
@@ -140,6 +144,10 @@ class OwnWords:
             )
         languages = [self._languages[token.key,] for token in tokens if (token.key,) in self._languages]
         slots |= {"language": languages[-1]} if languages else {}
+        if kind is intents.SameAsLastTime and any(
+            token.mention in (Mention.PLAYER, Mention.STRANGER) for token in tokens
+        ):
+            return None  # somebody is missing or new, and only the phrases tell which
         if kind is intents.Names and not slots["guests"]:
             return None
         try:

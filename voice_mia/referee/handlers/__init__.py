@@ -3,7 +3,9 @@
 from voice_mia.referee.handlers import (
     calls,
     catching_up,
+    computer,
     evening,
+    league,
     opening,
     queries,
     repairs,
@@ -13,4 +15,16 @@ from voice_mia.referee.handlers import (
 )
 
 # Importing a module registers its handlers.
-__all__ = ["calls", "catching_up", "evening", "opening", "queries", "repairs", "rules", "seats", "setup"]
+__all__ = [
+    "calls",
+    "catching_up",
+    "computer",
+    "evening",
+    "league",
+    "opening",
+    "queries",
+    "repairs",
+    "rules",
+    "seats",
+    "setup",
+]

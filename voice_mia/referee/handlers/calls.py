@@ -20,6 +20,8 @@ AS_WE_WERE = intents.WhoseTurn()
 
 @handle.register
 def _move(intent: intents.Move, plan: Plan) -> Plan:
+    if intent.name in plan.state.computers:
+        return plan.refuse("speaks_for_itself", intent.name)
     if isinstance(intent, intents.Doubt) and intent.name and may_doubt(plan.state, intent.name):
         return catching_up.out_of_turn(replace(intent, name=None), plan) or _in_turn(intent, plan)
     return catching_up.out_of_turn(intent, plan) or _in_turn(replace(intent, name=None), plan)
@@ -53,7 +55,7 @@ def _claim(intent: intents.Claim, plan: Plan) -> Plan:
         asked = line("ask_slip", name=state.turn, value=value)
         return plan.ask(Question(asked, Make((moves.Slip(),)), _say_again(plan)))
     if standing is None or value in legal_claims(state):
-        return plan.play(moves.Claim(value))
+        return plan.play(moves.Claim(value, unseen=intent.variant == "unseen"))
     if dice.is_covered(standing.value, rules) and not standing.handed_back_by:
         if intent.variant == "believing":
             return plan.do(TakeMeier(value))
@@ -168,7 +170,8 @@ def _reveal_move(intent: intents.Reveal) -> moves.Move:
 
 @_in_turn.register
 def _reveal(intent: intents.Reveal, plan: Plan) -> Plan:
-    return plan.play(_reveal_move(intent))
+    virtual = plan.state.standing and plan.state.standing.virtual
+    return plan if virtual else plan.play(_reveal_move(intent))
 
 
 @dataclass(frozen=True)
@@ -184,7 +187,8 @@ def _lift(intent: Lift, plan: Plan) -> Plan:
     standing = plan.state.standing
     lift = moves.ShowIt() if standing and standing.handed_back_by else moves.Doubt(intent.doubter)
     both = plan.play(lift, _reveal_move(intent.shown))
-    if both.refused:  # a verdict is not always enough, and then the dice are asked for
+    # A verdict is not always enough, and a computer's dice are not the table's to read out.
+    if both.refused or (standing and standing.virtual):
         return plan.play(lift)
     return replace(both, lines=(*plan.lines, *both.lines[len(plan.lines) + 1 :]))  # no asking for the dice
 

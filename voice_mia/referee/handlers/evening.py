@@ -2,11 +2,12 @@
 
 from dataclasses import dataclass, replace
 
-from voice_mia.game import seating
+from voice_mia.game import moves, seating
 from voice_mia.messages import effects, intents
 from voice_mia.messages.intents import Intent
 from voice_mia.messages.lines import line
 from voice_mia.messages.listening import Scope
+from voice_mia.referee import recap
 from voice_mia.referee.conversation import MANNER_STEPS, Ended, NotTaken, Offer, Paused, Playing, Setup
 from voice_mia.referee.handlers import setup
 from voice_mia.referee.plan import DeclineRematch, Plan, handle
@@ -69,9 +70,13 @@ def _new_game(intent: intents.NewGame | intents.Rematch, plan: Plan) -> Plan:
 @handle.register
 def _begin_again(intent: BeginAgain, plan: Plan) -> Plan:
     coming = seating.next_round(plan.state)
-    if intent.new_players or len(coming.seats) < 2:
+    if intent.new_players or len(coming.seats) < 2 or coming.names == coming.computers:
         return setup.begin(plan, Setup(coming.rules))
-    return plan.start(coming.names, coming.rules)
+    last, names = plan.conversation.history.start, coming.names
+    opened = last and (last.opener or last.players[0])
+    moves_on = plan.conversation.memory.take_turns and opened in names
+    opener = names[(names.index(str(opened)) + 1) % len(names)] if moves_on else None
+    return plan.start(moves.Start(names, coming.rules, coming.computers, coming.strength, opener=opener))
 
 
 @handle.register
@@ -90,7 +95,10 @@ def _quit(intent: intents.Quit, plan: Plan) -> Plan:
 
 @handle.register
 def _say_goodbye(intent: SayGoodbye, plan: Plan) -> Plan:
-    return (plan.change(mode=Ended()) if plan.state.over else plan).say("goodbye").cause(effects.Exit())
+    # Where nobody can go out, quitting is the only end that a game has.
+    done = plan.state.over or (plan.state.rules.ending == "never" and not plan.conversation.setup)
+    plan = plan.change(mode=Ended()) if done else plan
+    return plan.tell(*recap.farewell(plan.conversation.history)).say("goodbye").cause(effects.Exit())
 
 
 @handle.register

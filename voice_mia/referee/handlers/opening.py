@@ -1,8 +1,7 @@
 """The first words of the night, and taking up a night that a restart broke off."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from voice_mia.game.history import History
 from voice_mia.game.house_rules import HouseRules
 from voice_mia.messages import intents
 from voice_mia.messages.intents import Intent
@@ -14,8 +13,7 @@ from voice_mia.referee.plan import Plan, handle, handle_in_offer
 
 @dataclass(frozen=True)
 class Open(Intent):
-    players: tuple[str, ...]
-    rules: HouseRules
+    wanted: Setup
     saved: SavedNight | None = None
 
 
@@ -23,19 +21,18 @@ class Open(Intent):
 def _open(intent: Open, plan: Plan) -> Plan:
     saved = intent.saved
     if saved is None:
-        return _afresh(plan, intent.players, intent.rules)
+        return _afresh(plan, intent.wanted)
     language = plan.conversation.manner.language
     # A language that the table asked for holds, unless the command has been given another since.
     if saved.bookmark.languages and saved.bookmark.languages[0] == language:
         plan = switch_language(plan, saved.bookmark.languages[1])
     if saved.history.state.over:
-        return _afresh(plan, intent.players, intent.rules, saved.history)
-    return plan.change(mode=Offer(saved, intent.players, intent.rules, language)).do(SayWhereWeAre())
+        return _afresh(plan, replace(intent.wanted, earlier=saved.history))
+    return plan.change(mode=Offer(saved, intent.wanted, language)).do(SayWhereWeAre())
 
 
-def _afresh(plan: Plan, players: tuple[str, ...], rules: HouseRules, earlier: History | None = None) -> Plan:
-    unfinished = Setup(rules, players, earlier=earlier)
-    return setup.start(plan, unfinished) if players else setup.begin(plan, unfinished)
+def _afresh(plan: Plan, unfinished: Setup) -> Plan:
+    return setup.start(plan, unfinished) if unfinished.players else setup.begin(plan, unfinished)
 
 
 @handle_in_offer.register
@@ -43,14 +40,16 @@ def _answer(intent: intents.Answer, plan: Plan, offer: Offer) -> Plan:
     if intent in (intents.Yes(), intents.Resume()):
         return _resume(plan, offer)
     if intent in (intents.No(), intents.Resume("not"), intents.Hush("never_mind")):
-        return _afresh(switch_language(plan, offer.language), offer.players, offer.rules)
+        return _afresh(switch_language(plan, offer.language), offer.afresh)
     return plan.do(SayWhereWeAre())
 
 
 def _resume(plan: Plan, offer: Offer) -> Plan:
     history = offer.saved.history
     plan = plan.change(history=history, mode=Playing(), last_call=Taken())
-    if offer.rules not in (HouseRules(), history.state.rules, history.start and history.start.rules):
+    if (secret := offer.saved.bookmark.secret) is not None:
+        plan = plan.change(secret=secret)
+    if offer.afresh.rules not in (HouseRules(), history.state.rules, history.start and history.start.rules):
         plan = plan.say("old_rules_go_on")
     plan = plan.do(intents.Score()).say_standing()
     return plan.change(mode=Paused(Playing())).say("paused") if offer.saved.bookmark.paused else plan
@@ -58,9 +57,9 @@ def _resume(plan: Plan, offer: Offer) -> Plan:
 
 @handle_in_offer.register
 def _same_as_last_time(intent: intents.SameAsLastTime, plan: Plan, offer: Offer) -> Plan:
-    if offer.players:
+    if offer.afresh.players:
         return plan.do(SayWhereWeAre())
-    return plan.change(mode=Setup(offer.rules)).do(intent)
+    return plan.change(mode=offer.afresh).do(intent)
 
 
 @handle_in_offer.register

@@ -1,12 +1,16 @@
 """Questions from the table. None of them changes the game."""
 
+from itertools import takewhile
+
 from voice_mia.game import dice
-from voice_mia.game.events import Paid, Revealed
+from voice_mia.game.events import Claimed, Happened, Paid, Revealed
 from voice_mia.game.house_rules import VALUES
+from voice_mia.game.state import Phase, State
 from voice_mia.messages import intents
 from voice_mia.messages.lines import Line, line
 from voice_mia.messages.listening import Scope
 from voice_mia.referee import announcing, recap
+from voice_mia.referee.handlers import computer
 from voice_mia.referee.plan import Plan, handle
 from voice_mia.referee.questions import Question, Say
 
@@ -28,9 +32,28 @@ def _score(intent: intents.Score, plan: Plan) -> Plan:
     state = plan.state
     if intent.name in state.names:
         return plan.say("score", scores=[announcing.score_of(intent.name, state)])
-    return plan.say("score", scores=[announcing.score_of(name, state) for name in state.names]).tell(
-        *recap.wins(state)
+    wins = recap.wins(state) if len(state.seats) <= announcing.SMALL_TABLE else []
+    return plan.tell(*announcing.scores(state), *wins)
+
+
+@handle.register
+def _seats(intent: intents.Seats, plan: Plan) -> Plan:
+    state = plan.conversation.shown_state
+    return (
+        plan.say("seats", names=state.playing[:: state.direction]) if state.seats else plan.say("who_plays")
     )
+
+
+@handle.register
+def _claims_so_far(intent: intents.ClaimsSoFar, plan: Plan) -> Plan:
+    if plan.state.standing is None or plan.state.rules.say_once:
+        return plan.do(intents.ToBeat())
+    events = (event for step in plan.conversation.history.this_game() for event in reversed(step.events))
+    this_round = takewhile(lambda event: not (isinstance(event, Happened) and event.kind == "starts"), events)
+    claims = [
+        line("claim_by", name=each.name, value=each.value) for each in this_round if isinstance(each, Claimed)
+    ]
+    return plan.say("claims_so_far", claims=claims[::-1])
 
 
 @handle.register
@@ -40,7 +63,10 @@ def _repeat(intent: intents.Repeat, plan: Plan) -> Plan:
 
 @handle.register
 def _what_happened(intent: intents.WhatHappened, plan: Plan) -> Plan:
-    step = plan.conversation.history
+    history = plan.conversation.history
+    # A computer player opens the next round at once, and the question is about the last one.
+    since = [*takewhile(lambda each: each is not history.by_people, history.steps()), history.by_people]
+    step = next((each for each in since if any(isinstance(event, Paid) for event in each.events)), history)
     plan = plan.tell(*(_reveal(event) for event in step.events if isinstance(event, Revealed)))
     told = announcing.announce(
         (event for event in step.events if not isinstance(event, Revealed)), step.state
@@ -54,9 +80,24 @@ def _what_happened(intent: intents.WhatHappened, plan: Plan) -> Plan:
 def _why(intent: intents.Why, plan: Plan) -> Plan:
     for step in plan.conversation.history.this_game():
         if paid := [e for e in step.events if isinstance(e, Paid) and intent.name in (None, *e.names)]:
-            shown = (_reveal(event) for event in step.events if isinstance(event, Revealed))
-            return plan.tell(*shown, *announcing.announce(paid, step.state))
+            shown = [event for event in step.events if isinstance(event, Revealed)]
+            rules = (_rule_behind(each, shown, step.earlier.state) for each in paid)
+            return plan.tell(*map(_reveal, shown), *rules, *announcing.announce(paid, step.state))
     return plan.say("nothing_lost")
+
+
+def _rule_behind(paid: Paid, shown: list[Revealed], before: State) -> Line:
+    rules, reason = before.rules, paid.reason
+    claim = shown[0].claim if shown else None
+    if claim and reason in ("lied", "wrong_doubt"):
+        if dice.is_shown(claim, rules) or dice.is_covered(claim, rules):
+            reason = "false_shown" if dice.is_shown(claim, rules) else "covered"
+        elif not rules.understating and reason == "lied":
+            reason = "inexact"
+    elif reason == "meier" and rules.meier_pays == "all":
+        reason = "meier_all"
+    # The other penalties say their own reason.
+    return Line(f"because_{reason}", {"points": paid.points}, otherwise=line("because_agreed"))
 
 
 def _reveal(event: Revealed) -> Line:
@@ -140,4 +181,6 @@ def _which_table_rule(intent: intents.WhichTableRule, plan: Plan) -> Plan:
 def _help(intent: intents.Help, plan: Plan) -> Plan:
     if setup := plan.conversation.setup:
         return plan.say("help_names" if setup.step is Scope.NAMES else "help_rules")
-    return plan.say(f"help_{plan.state.phase}")
+    if plan.state.practice and plan.state.phase is Phase.CLAIM:
+        return computer.advise(plan)
+    return (plan.say("no_advice") if intent.variant else plan).say(f"help_{plan.state.phase}")

@@ -5,6 +5,7 @@ from itertools import islice
 
 from voice_mia.game import moves
 from voice_mia.game.events import Lifted, Paid
+from voice_mia.game.history import History
 from voice_mia.game.play import legal_claims
 from voice_mia.game.state import Phase
 from voice_mia.messages import intents
@@ -19,12 +20,12 @@ from voice_mia.referee.questions import Ask, Question
 @handle.register
 def _undo(intent: intents.Undo, plan: Plan) -> Plan:
     before = plan.conversation.history
-    history = before.edited([None] * intent.number)
+    history, count = before, 0
+    while count < intent.number and history.by_people.length > 1:
+        history, count = history.by_people.undo(), count + 1
     gone = history.fork(before)[0]
     plan = plan.change(history=history, last_call=NotTaken(), mode=Playing())
-    plan = plan.say(
-        "undone_several" if len(gone) > 1 else "undone" if gone else "nothing_to_undo", count=len(gone)
-    )
+    plan = plan.say("undone_several" if count > 1 else "undone" if gone else "nothing_to_undo", count=count)
     payers = {
         name for step in gone for event in step.events if isinstance(event, Paid) for name in event.names
     }
@@ -43,7 +44,7 @@ class Instead(Intent):
 
 @handle.register
 def _instead(intent: Instead, plan: Plan) -> Plan:
-    step = plan.conversation.history
+    step = plan.conversation.history.by_people
     history = step.undo().play(*step.moves[:-1]) if step.moves[:-1] else step.undo()
     return plan.change(history=history, mode=Playing()).do(intent.call)
 
@@ -51,7 +52,8 @@ def _instead(intent: Instead, plan: Plan) -> Plan:
 @handle.register
 def _correct(intent: intents.Correct, plan: Plan) -> Plan:
     conversation, state, value = plan.conversation, plan.state, intent.value
-    last = conversation.history.moves[-1] if isinstance(conversation.last_call, Taken) else None
+    history = conversation.history.by_people
+    last = history.moves[-1] if isinstance(conversation.last_call, Taken) else None
     claim = intents.Claim(value=value, form=intent.form)
     reveal = intents.Reveal(
         value=value, variant="" if value else "true" if intent.variant == "true" else "lie"
@@ -67,9 +69,16 @@ def _correct(intent: intents.Correct, plan: Plan) -> Plan:
         return plan.ask(Question(asked, claim, intents.Correct(value, intent.form)))
     if isinstance(last, moves.Reveal | moves.Verdict):
         return plan.say("corrected").do(Instead(reveal))
+    if isinstance(last, moves.Claim) and history is not conversation.history and state.phase is Phase.REVEAL:
+        # A computer has doubted since, so this may be about the dice as well.
+        return (
+            plan.ask(Question(line("ask_dice", value=value), reveal, Instead(claim)))
+            if value
+            else plan.do(reveal)
+        )
     if isinstance(last, moves.Claim) and value:
         return plan.say_standing() if last.value == value else plan.do(Instead(claim))
-    if isinstance(last, moves.Doubt) and value in legal_claims(conversation.history.earlier.state):
+    if isinstance(last, moves.Doubt) and value in legal_claims(history.earlier.state):
         as_dice = Question(line("ask_dice", value=value), reveal, intents.WhoseTurn())
         asked = line("ask_claim_not_doubt", name=state.turn, value=value)
         return plan.ask(Question(asked, Instead(claim), Ask(as_dice)))
@@ -90,15 +99,19 @@ def _set_turn(intent: intents.SetTurn, plan: Plan) -> Plan:
 @handle.register
 def _nobody_doubted(intent: intents.NobodyDoubted, plan: Plan) -> Plan:
     """Back to before the doubt, even if the dice have been read out since."""
-    history = plan.conversation.history
+    history = plan.conversation.history.by_people
     latest = islice(history.steps(), 2 if isinstance(history.moves[-1], moves.Reveal | moves.Verdict) else 1)
-    doubt = next((step for step in latest if any(isinstance(event, Lifted) for event in step.events)), None)
+    doubt = next((step for step in latest if _doubted_by_a_person(step)), None)
     plan = plan.change(history=doubt.earlier, mode=Playing()) if doubt else plan
     return (
         plan.change(last_call=NotTaken())
         .say("doubt_taken_back" if doubt else "no_doubt_stands")
         .say_standing()
     )
+
+
+def _doubted_by_a_person(step: History) -> bool:
+    return step.by_people is step and any(isinstance(event, Lifted) for event in step.events)
 
 
 @handle.register

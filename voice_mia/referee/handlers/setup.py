@@ -2,12 +2,14 @@
 
 from dataclasses import dataclass, replace
 
+from voice_mia.game import moves
 from voice_mia.game.house_rules import HouseRules
 from voice_mia.game.state import MAX_NAME_LENGTH, MAX_PLAYERS, MIN_PLAYERS
 from voice_mia.messages import intents
 from voice_mia.messages.intents import Intent
 from voice_mia.messages.lines import line
 from voice_mia.messages.listening import Scope
+from voice_mia.referee import recap
 from voice_mia.referee.conversation import Setup
 from voice_mia.referee.plan import Plan, handle_in_setup
 from voice_mia.referee.questions import Question, Say
@@ -25,7 +27,10 @@ def begin(plan: Plan, setup: Setup) -> Plan:
 def start(plan: Plan, setup: Setup) -> Plan:
     if setup.earlier and set(setup.earlier.state.winners) & set(setup.players):
         plan = plan.change(history=setup.earlier)
-    return plan.start(setup.players, setup.rules)
+    elif not plan.conversation.history.length:
+        plan = plan.tell(*recap.greeting(plan.conversation.league, setup.players))
+    series = [moves.BestOf(setup.best_of)] if setup.best_of else []
+    return plan.start(moves.Start(setup.players, setup.rules, setup.computers, setup.strength), *series)
 
 
 def prompt(plan: Plan, setup: Setup) -> Plan:
@@ -33,8 +38,10 @@ def prompt(plan: Plan, setup: Setup) -> Plan:
     plan = plan.change(mode=setup)
     if setup.step is not Scope.NAMES:
         return plan.say("ask_rules" if setup.step is Scope.RULES else "ask_ready")
-    if not setup.players:
-        return plan.say("who_plays")
+    if not setup.people:
+        return plan.say("your_name" if setup.computers or setup.practice else "who_plays")
+    if setup.practice:
+        return plan.do(intents.Teach())
     key = "who_else" if len(setup.players) < MIN_PLAYERS else "ask_everyone"
     return plan.say(key, names=setup.players, count=len(setup.players))
 
@@ -44,17 +51,19 @@ class KeepName(Intent):
     """Although it sounds like another."""
 
 
-def _seat(plan: Plan, setup: Setup, players: tuple[str, ...], alike: tuple[str, str] | None = None) -> Plan:
+def seat(plan: Plan, setup: Setup, players: tuple[str, ...], alike: tuple[str, str] | None = None) -> Plan:
     if len(players) > MAX_PLAYERS:
         return plan.say("table_full")
     if any(len(name) > MAX_NAME_LENGTH for name in players):
         return plan.say("name_too_long", most=MAX_NAME_LENGTH)
     unique: dict[str, str] = {}
-    for name in players:
+    for name in sorted(players, key=lambda name: name in setup.computers):
         if name.lower() in unique:
             plan = plan.say("name_taken", name=name)
         unique.setdefault(name.lower(), name)
-    setup = replace(setup, players=tuple(unique.values()), mending=None, step=Scope.NAMES)
+    players = tuple(unique.values())
+    computers = tuple(name for name in setup.computers if name in players)
+    setup = replace(setup, players=players, computers=computers, mending=None, step=Scope.NAMES)
     if not alike or not set(alike) <= set(setup.players):
         return prompt(plan, setup)
     name, other = alike
@@ -71,9 +80,11 @@ def _keep_name(intent: KeepName, plan: Plan, setup: Setup) -> Plan:
     return prompt(plan, replace(setup, mending=None))
 
 
-def _reseat(plan: Plan, setup: Setup, seat: int, intent: intents.WithGuests) -> Plan:
-    return _seat(
-        plan, setup, (*setup.players[:seat], *intent.guests, *setup.players[seat + 1 :]), intent.alike
+def _reseat(plan: Plan, setup: Setup, place: int, intent: intents.WithGuests) -> Plan:
+    if setup.players[place] in setup.computers:
+        setup = replace(setup, computers=setup.computers + intent.guests)
+    return seat(
+        plan, setup, (*setup.players[:place], *intent.guests, *setup.players[place + 1 :]), intent.alike
     )
 
 
@@ -84,33 +95,33 @@ def _names(intent: intents.Names, plan: Plan, setup: Setup) -> Plan:
         setup = replace(setup, failures=0)
     if intent.variant != "more":
         if len(guests) > 1 and set(guests) & set(players):  # the whole list once more
-            return _seat(plan, setup, guests, alike)
+            return seat(plan, setup, tuple(dict.fromkeys(guests + setup.computers)), alike)
         if setup.mending is not None and len(guests) == 1:
             return _reseat(plan, setup, setup.mending, intent)
     if intent.variant == "spelled" and alike and alike[1] in players:
         return _reseat(plan, setup, players.index(alike[1]), intent)
-    if intent.variant == "spelled" and players and setup.failures >= FAILURES_BEFORE_SPELLING:
-        return _reseat(plan, replace(setup, failures=0), len(players) - 1, intent)
-    return _seat(plan, setup, players + guests, alike)
+    if intent.variant == "spelled" and setup.people and setup.failures >= FAILURES_BEFORE_SPELLING:
+        return _reseat(plan, replace(setup, failures=0), len(setup.people) - 1, intent)
+    return seat(plan, setup, players + guests, alike)
 
 
 @handle_in_setup.register
 def _rename(intent: intents.Rename, plan: Plan, setup: Setup) -> Plan:
-    if not setup.players or (intent.name is None and len(intent.guests) > 1):
-        return _seat(plan, setup, intent.guests, intent.alike)
-    seat = setup.players.index(intent.name) if intent.name else len(setup.players) - 1
+    if not (setup.people or intent.name) or (intent.name is None and len(intent.guests) > 1):
+        return seat(plan, setup, intent.guests, intent.alike)
+    place = setup.players.index(intent.name) if intent.name else len(setup.people) - 1
     setup = replace(setup, failures=setup.failures + 1)
     tired = setup.failures >= FAILURES_BEFORE_SPELLING
     if not intent.guests:
-        plan = plan.change(mode=replace(setup, step=Scope.NAMES, mending=seat))
+        plan = plan.change(mode=replace(setup, step=Scope.NAMES, mending=place))
         return plan.say("offer_spelling" if tired else "name_again")
-    return _reseat(plan.say("may_spell") if tired and not intent.alike else plan, setup, seat, intent)
+    return _reseat(plan.say("may_spell") if tired and not intent.alike else plan, setup, place, intent)
 
 
 @handle_in_setup.register
 def _drop(intent: intents.Drop, plan: Plan, setup: Setup) -> Plan:
     dropped = (intent.name,) if intent.name else setup.players[-1:]
-    return _seat(plan, setup, tuple(name for name in setup.players if name not in dropped))
+    return seat(plan, setup, tuple(name for name in setup.players if name not in dropped))
 
 
 @handle_in_setup.register
@@ -126,8 +137,10 @@ def _unknown(intent: intents.Unknown, plan: Plan, setup: Setup) -> Plan:
 
 @handle_in_setup.register
 def _go_on(intent: intents.GoOn, plan: Plan, setup: Setup) -> Plan:
-    if len(setup.players) < MIN_PLAYERS:
-        return prompt(plan.say("too_few"), setup)
+    if len(setup.players) < MIN_PLAYERS or not setup.people:
+        return prompt(
+            plan.say("too_few").say("offer_computer") if setup.people else plan.say("too_few"), setup
+        )
     if setup.step is Scope.NAMES and intent.variant != "now":
         return prompt(plan, replace(setup, step=Scope.RULES, mending=None, failures=0))
     return start(plan, setup)
@@ -155,11 +168,20 @@ def _same_as_last_time(intent: intents.SameAsLastTime, plan: Plan, setup: Setup)
     table = plan.conversation.remembered.last_table
     if table is None:
         return prompt(plan.say("no_last_table"), setup)
-    players = table.players if setup.step is Scope.NAMES else setup.players
-    plan = plan.say("same_table", names=players)
-    if changed := table.rules.differences():
-        plan = plan.say("rules_read_back", settings=changed)
-    return start(plan, replace(setup, players=players, rules=table.rules))
+    if setup.step is Scope.NAMES:
+        setup = replace(setup, players=table.players, computers=table.computers, strength=table.strength)
+    known, absent = {name.casefold() for name in setup.players}, {name.casefold() for name in intent.absent}
+    if strangers := [name for name in intent.absent if name.casefold() not in known]:
+        return prompt(plan.say("not_last_time", name=strangers[0]), replace(setup, rules=table.rules))
+    players = [name for name in setup.players if name.casefold() not in absent]
+    players += [name for name in intent.guests if name.casefold() not in known]
+    seated = seat(plan, replace(setup, rules=table.rules), tuple(players))
+    ready = seated.conversation.setup
+    if not ready or len(ready.players) != len(players) or len(players) < MIN_PLAYERS or not ready.people:
+        return seated
+    changed = table.rules.differences()
+    plan = plan.say("same_table", names=ready.players)
+    return start(plan.say("rules_read_back" if changed else "classic_rules", settings=changed), ready)
 
 
 @handle_in_setup.register

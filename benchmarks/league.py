@@ -1,0 +1,53 @@
+"""How long the league takes with 1,000 saved nights: a new process, from its start to the answer."""
+
+import os
+import resource
+import shutil
+import subprocess
+import sys
+import tempfile
+from contextlib import closing
+from pathlib import Path
+
+from voice_mia.game.house_rules import HouseRules
+from voice_mia.messages.inputs import Utterance
+from voice_mia.storage.keeper import Keeper
+from voice_mia.table import Table
+
+NIGHTS, GAMES = 1000, 5
+PLAYERS = ("Anna", "Ben", "Cleo", "David")
+ROUND = ("43", "54", "62", "I doubt it", "41")
+
+
+def _seconds(home: Path, *arguments: str, typed: str = "") -> float:
+    """Of the processor, which other programs don't distort."""
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    command, env = [sys.executable, "-m", "voice_mia", *arguments], os.environ | {"VOICE_MIA_HOME": str(home)}
+    subprocess.run(command, input=typed, text=True, env=env, check=True, capture_output=True)
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        home = Path(folder)
+        with closing(Keeper(home)) as keeper:
+            table = Table(keeper=keeper)
+            table.open(PLAYERS, HouseRules())
+            for game in range(GAMES):
+                while not table.conversation.state.over:
+                    for words in ROUND:
+                        table.handle(Utterance.typed(words))
+                table.handle(Utterance.typed("yes" if game + 1 < GAMES else "no"))
+        (night,) = (home / "games").glob("*.jsonl")
+        print(f"a night: {table.conversation.history.length} moves, {night.stat().st_size // 1000} kB")
+        for count in (1, NIGHTS):
+            for n in range(1, count):
+                shutil.copy(night, night.with_stem(f"copy-{n}"))
+            asking = ("play", "--text", "--new", "--players", ",".join(PLAYERS))
+            print(f"{count} nights: `league` {_seconds(home, 'league'):.2f} s,", end=" ")
+            print(f"starting a game and asking {_seconds(home, *asking, typed='who lies most'):.2f} s")
+
+
+if __name__ == "__main__":
+    main()
