@@ -1,0 +1,1 @@
+"""A Wyoming service, which Home Assistant uses as both its recogniser and its conversation agent."""

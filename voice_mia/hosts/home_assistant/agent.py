@@ -1,0 +1,95 @@
+"""The conversation agent: who has the table, and what each turn is answered with."""
+
+from collections import deque
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+
+from voice_mia.hosts.home_assistant.game import Game, deserted
+from voice_mia.hosts.home_assistant.holder import HolderFile
+from voice_mia.hosts.home_assistant.words import words
+from voice_mia.hosts.host import Show
+from voice_mia.language import grammar
+from voice_mia.language.reader import MAX_CHARACTERS
+from voice_mia.messages.inputs import Utterance
+from voice_mia.messages.lines import line
+
+NO_WORDS = "…"  # Home Assistant takes an empty transcript for a failure
+
+
+class Answer(NamedTuple):
+    text: str
+    handled: bool = True
+    listen_again: bool = False
+
+
+class Agent:
+    """There is one table, because a recogniser is not told which satellite it hears."""
+
+    def __init__(self, home: Path, show: Show, switch: Callable[[str], bool]) -> None:
+        self._home, self._show, self._switch = home, show, switch
+        self._file = HolderFile(home)
+        self._transcribed: deque[Utterance] = deque(maxlen=8)
+        self.game: Game | None = None
+        if (holder := self._file.read()) and not deserted(holder.last_turn):
+            self.game = Game(holder.satellite, holder.language, home, show, switch)
+            self.game.go_on(holder)
+
+    def transcribe(self, utterance: Utterance) -> str:
+        """Only the text comes back, with the satellite's name. How sure the ear was must wait here."""
+        self._transcribed.append(utterance)
+        return _transcript(utterance)
+
+    def answer(self, text: str, satellite: str, language: str) -> Answer:
+        heard = next((each for each in reversed(self._transcribed) if _transcript(each) == text), None)
+        if heard:
+            self._transcribed.remove(heard)
+        game = self.game
+        if game and game.satellite != satellite and not deserted(game.last_turn):
+            return Answer(words(language).lines["taken"], handled=False)
+        if game and game.satellite == satellite:
+            return self._take_turn(game, heard, text)
+        texts = [text, *(each.text for each in heard.hypotheses)] if heard else [text]
+        for code in dict.fromkeys((language, *grammar.languages())):
+            if any(map(words(code).nearly_starts, texts)):
+                return self._start(satellite, code)
+        return Answer(words(language).lines["how_to_start"], handled=False)
+
+    def _take_turn(self, game: Game, heard: Utterance | None, text: str) -> Answer:
+        language = game.table.manner.language
+        if asked := start_language(text, language):
+            return self._start(game.satellite, asked)
+        if words(language).stops(text):
+            self._stop()
+            return Answer(words(language).lines["stopped"])
+        said = game.take_turn(heard or Utterance.typed(text[: MAX_CHARACTERS + 1]))
+        if game.finished:
+            self._stop()
+            return Answer(said)
+        self._file.write(game.holder)
+        if heard and not said:  # a satellite that has nothing to say doesn't listen again
+            said = game.table.sentence(line("okay"))
+        return Answer(said, listen_again=True)
+
+    def _start(self, satellite: str, language: str) -> Answer:
+        self._stop()
+        self.game = Game(satellite, language, self._home, self._show, self._switch)
+        return Answer(self.game.open(), listen_again=True)
+
+    def _stop(self) -> None:
+        self.close()
+        self._file.write(None)
+
+    def close(self) -> None:
+        if self.game:
+            self.game.close()
+        self.game = None
+
+
+def start_language(text: str, likeliest: str) -> str | None:
+    """The language in which the text asks for a game, if that is all it does."""
+    return next((code for code in (likeliest, *grammar.languages()) if words(code).starts(text)), None)
+
+
+def _transcript(utterance: Utterance) -> str:
+    return utterance.text.strip() or NO_WORDS

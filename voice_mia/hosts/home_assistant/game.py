@@ -1,0 +1,65 @@
+"""One satellite's table, which gives its replies back instead of speaking them."""
+
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from voice_mia.game.house_rules import HouseRules
+from voice_mia.game.state import Phase
+from voice_mia.hosts.home_assistant.holder import Holder
+from voice_mia.hosts.home_assistant.words import words
+from voice_mia.hosts.host import Host, Show
+from voice_mia.messages.inputs import Utterance
+from voice_mia.referee.conversation import Manner
+from voice_mia.storage.keeper import Keeper
+from voice_mia.table import Reply, Table
+
+DESERTED = 30 * 60  # seconds without a turn, after which the table has probably gone home
+
+
+def deserted(last_turn: float) -> bool:
+    return time.time() - last_turn > DESERTED
+
+
+class Game(Host):
+    def __init__(
+        self, satellite: str, language: str, home: Path, show: Show, switch: Callable[[str], bool]
+    ) -> None:
+        self._keeper = Keeper(home)
+        super().__init__(Table(Manner(language), self._keeper), self._keep, lambda: self.now, switch)
+        self.satellite, self._language, self._show_too = satellite, language, show
+        # Time is the sound that was heard. The satellite is deaf while it speaks, so no question lapses then.
+        self.now = 0.0
+        self.last_turn = time.time()
+        self._reply: Reply
+
+    def _keep(self, reply: Reply) -> None:
+        self._reply = reply
+        self._show_too(reply)
+
+    def open(self) -> str:
+        self.deliver(self.table.open((), HouseRules()))
+        return self._reply.said
+
+    def go_on(self, holder: Holder) -> None:
+        """The table never stopped playing, so it is not asked whether to resume."""
+        last = self._keeper.memory.last_table  # a game without a move has no file yet
+        self.deliver(self.table.open(holder.players, last.rules if last else HouseRules()))
+        if self._reply.phase == Phase.SETUP:
+            self.hear(Utterance.typed(words(self.table.manner.language).resume))
+        self.last_turn = holder.last_turn
+
+    def take_turn(self, utterance: Utterance) -> str:
+        self.hear(utterance)
+        self.last_turn = time.time()
+        return self._reply.said
+
+    @property
+    def holder(self) -> Holder | None:
+        """None unless there is a game to go on with."""
+        if self._reply.phase == Phase.SETUP or self._reply.state.over or not self._reply.state.seats:
+            return None
+        return Holder(self.satellite, self._language, self._reply.state.names, self.last_turn)
+
+    def close(self) -> None:
+        self._keeper.close()

@@ -1,0 +1,69 @@
+"""One stream of sound from a satellite, which lasts until somebody speaks to the referee."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from voice_mia.game.house_rules import HouseRules
+from voice_mia.hearing.ear import Ear
+from voice_mia.hearing.recogniser import Recogniser
+from voice_mia.hosts.home_assistant.agent import Agent, start_language
+from voice_mia.hosts.home_assistant.game import DESERTED
+from voice_mia.hosts.home_assistant.words import words
+from voice_mia.language.expectation import Expectation
+from voice_mia.messages import intents
+from voice_mia.messages.inputs import Utterance
+from voice_mia.messages.readings import Decision, Preview
+from voice_mia.referee.conversation import Manner
+from voice_mia.sound import Samples
+from voice_mia.table import Table
+
+AFTER_THE_WAKE_WORD = 15.0  # seconds to ask for a game in
+
+
+class Recognition:
+    """It makes no move: the sound may be another room's, and only the turn that follows says whose it was."""
+
+    def __init__(self, agent: Agent, recogniser: Callable[[str], Recogniser], language: str) -> None:
+        self._agent, self._game = agent, agent.game
+        if self._game:
+            self._table, self._began = self._game.table, self._game.now
+        else:  # a table that asks for names takes any words
+            self._table, self._began = Table(Manner(language)), 0.0
+            self._table.open((), HouseRules())
+        self._ear = Ear(recogniser(self._table.manner.language), self)
+        self.transcript: str | None = None  # empty if it ended without one
+
+    def expectation(self) -> Expectation:
+        return self._table.expectation()
+
+    def preview(self, utterance: Utterance) -> Preview:
+        return self._table.preview(replace(utterance, at=self._began + utterance.at))
+
+    def feed(self, samples: Samples) -> None:
+        if self._game is not self._agent.game:  # it has ended, or one has begun elsewhere
+            self._game = None
+        self._ear.hear(samples, self._heard)
+        if self.transcript is None and self._ear.now > (DESERTED if self._game else AFTER_THE_WAKE_WORD):
+            self.finish()
+
+    def finish(self) -> None:
+        self._ear.finish(self._heard)
+        self.transcript = self.transcript or ""
+
+    def _heard(self, utterance: Utterance) -> None:
+        if self.transcript is not None:
+            return
+        if not self._game:
+            self.transcript = self._agent.transcribe(utterance) if utterance.text else None
+            return
+        self._game.now = max(self._game.now, self._began + utterance.at)
+        if self._needs_an_answer(utterance):
+            self.transcript = self._agent.transcribe(utterance)
+        else:
+            self._game.hear(utterance)  # talk makes the referee slower to butt in
+
+    def _needs_an_answer(self, utterance: Utterance) -> bool:
+        seen, language = self.preview(utterance), self._table.manner.language
+        if start_language(utterance.text, language) or words(language).stops(utterance.text):
+            return True
+        return seen.decision is not Decision.IGNORE and seen.meaning != intents.Hush()
