@@ -10,7 +10,7 @@ from voice_mia.game.state import Phase, State
 from voice_mia.strategy.player import Knowledge, Strength, advice, claim, respond
 
 
-@settings(max_examples=20, deadline=None, derandomize=True)
+@settings(max_examples=20)
 @given(house_rules, st.sampled_from([2, 2, 3, 4]), st.integers(0, 999))
 def test_games_among_computers_and_an_erratic_person_are_legal_and_end(rules, players, seed):
     random = Random(seed)

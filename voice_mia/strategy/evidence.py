@@ -10,7 +10,7 @@ from voice_mia.game.state import State
 Step = tuple[State, tuple[Event, ...]]
 """The state before a step, and the step's events."""
 
-HALF_LIFE = 500  # steps; people change their ways
+HALF_LIFE = 300  # steps; people change their ways
 
 
 @dataclass(slots=True)

@@ -1,6 +1,4 @@
-"""The equilibrium, tilted towards what pays against the people at this table."""
-
-from collections.abc import Sequence
+"""The equilibrium, tilted towards what pays against the two neighbours."""
 
 import numpy as np
 
@@ -11,8 +9,8 @@ LOOKAHEAD = 5  # claims; beyond them the equilibrium's worth stands in
 OPENNESS = 2e-4  # for each unit of boldness, the weight of a move that the equilibrium never makes
 
 
-def lean(tree: Tree, others: Sequence[Play], boldness: float) -> Play:
-    """Weigh each move by exp(boldness * the points it gains). `others` sit after us, in order of play.
+def lean(tree: Tree, before: Play, after: Play, boldness: float) -> Play:
+    """Weigh each move by exp(boldness * the points it gains), given the players `before` and `after` us.
 
     Moves that pay alike keep the equilibrium's mix, which a plain best response would give away.
     """
@@ -21,7 +19,8 @@ def lean(tree: Tree, others: Sequence[Play], boldness: float) -> Play:
         return sound
     floor = OPENNESS * boldness
     # Column k is now our own worth when we sit k seats after the player who rolls.
-    rollers = [sound, *reversed(others)]
+    rollers = [sound] * worth.shape[1]
+    rollers[1], rollers[-1] = before, after
     claims = np.stack([play.claims for play in rollers])
     doubts = np.roll(np.stack([play.doubts for play in rollers]), 1, axis=0)
     reached = claims @ CHANCES

@@ -7,7 +7,7 @@ from random import Random
 import numpy as np
 
 from voice_mia.game import moves
-from voice_mia.game.dice import VALUES
+from voice_mia.game.dice import VALUES, is_covered, is_shown
 from voice_mia.game.events import Paid
 from voice_mia.game.play import apply, legal_claims
 from voice_mia.game.state import Phase, Standing, State
@@ -26,8 +26,9 @@ class Strength(StrEnum):
 
 
 BOLDNESS = {Strength.NORMAL: 4, Strength.BEST: 60}
+MEMORY = 1000  # steps; older ones would weigh next to nothing
 RECENT = 50  # steps in which to look for the standing claim
-ACQUAINTANCE = 10  # turns of the neighbours, after which half of the boldness is used
+ACQUAINTANCE = 10  # of the neighbours' answers and lifted cups, after which half of the boldness is used
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,7 @@ class Knowledge:
 class Advice:
     doubt: bool
     give_up: bool
-    bluff: int | None  # what to claim if the roll is too low; None if no bluff is needed or any good
+    bluff: int | None  # what to claim on too low a roll; None when opening, or if every claim is shown
 
 
 def respond(knowledge: Knowledge, strength: Strength, random: Random) -> moves.Move | None:
@@ -64,7 +65,8 @@ def claim(knowledge: Knowledge, dice: int, strength: Strength, random: Random) -
         return moves.ShowIt()  # the receiver believed a lie, and pays
     chances = _play(knowledge, strength).claims[:, faced, roll]
     options = _options(tree, state)
-    (value,) = random.choices([tree.values[c] for c in options], list(chances[options] + 1e-12))
+    lowest_first = 1e-6 * 0.1 ** np.arange(len(options))  # for when the planned move isn't open
+    (value,) = random.choices([tree.values[c] for c in options], list(chances[options] + lowest_first))
     if value is None:
         return moves.ShowIt() if handed_back else moves.GiveUp()
     return moves.Claim(value)
@@ -82,13 +84,11 @@ def advice(knowledge: Knowledge) -> Advice:
         return Advice(doubt=False, give_up=False, bluff=None)
     tree, play = tree_of(state), _play(knowledge, Strength.BEST)
     doubt = not standing.handed_back_by and _doubt_chance(knowledge, standing, play) > 0.5
-    if not legal_claims(state):
-        return Advice(doubt, give_up=not doubt, bluff=None)
-    too_low = CHANCES * ~np.isin(VALUES, legal_claims(state))
-    bluffs = play.claims[:, _faced(tree, state)] @ too_low
-    best = max(_options(tree, state), key=lambda c: bluffs[c])
-    bluff = tree.values[best] if too_low.any() and not tree.final[best] else None
-    return Advice(doubt, give_up=False, bluff=bluff)
+    claims = legal_claims(state)
+    bluffs = play.claims[:, _faced(tree, state)] @ (CHANCES * ~np.isin(VALUES, claims))
+    hidden = [c for c in _options(tree, state) if not tree.final[c]]
+    bluff = tree.values[max(hidden, key=lambda c: bluffs[c])] if hidden else None
+    return Advice(doubt, give_up=not doubt and not claims, bluff=bluff)
 
 
 def _play(knowledge: Knowledge, strength: Strength) -> Play:
@@ -96,13 +96,12 @@ def _play(knowledge: Knowledge, strength: Strength) -> Play:
     tree = tree_of(state)
     if strength is Strength.EASY:
         return beginner(tree)
-    evidence = gather(knowledge.seen)
-    others = [state.after(state.turn)]
-    while len(others) < len(state.playing) - 1:
-        others.append(state.after(others[-1]))
-    known = len(evidence.answered[others[0]]) + len(evidence.made[others[-1]])
-    boldness = BOLDNESS[strength] * known / (known + ACQUAINTANCE)
-    return lean(tree, [habits_under(tree).of(name, evidence) for name in others], boldness)
+    evidence, habits = gather(knowledge.seen[-MEMORY:]), habits_under(tree)
+    receiver, claimant = state.after(state.turn), state.after(state.turn, -1)
+    known = len(evidence.answered[receiver]) + sum(turn.true is not None for turn in evidence.made[claimant])
+    after = habits.of(receiver, evidence)
+    before = after if claimant == receiver else habits.of(claimant, evidence)
+    return lean(tree, before, after, BOLDNESS[strength] * known / (known + ACQUAINTANCE))
 
 
 def _faced(tree: Tree, state: State) -> int:
@@ -121,8 +120,9 @@ def _options(tree: Tree, state: State) -> list[int]:
 
 def _doubt_chance(knowledge: Knowledge, standing: Standing, play: Play) -> float:
     state = knowledge.state
-    if not legal_claims(state) and _giving_up_puts_out(state):
-        return 1
+    cornered = all(is_shown(value, state.rules) for value in legal_claims(state))
+    if cornered and is_covered(standing.value, state.rules) and _giving_up_puts_out(state):
+        return 1  # higher stakes mean nothing on the last life
     tree, last = tree_of(state), gather(knowledge.seen[-RECENT:]).last
     faced = _faced(tree, state)
     before = [s for s in np.flatnonzero(tree.legal[faced]) if last and tree.values[s] == last.faced]

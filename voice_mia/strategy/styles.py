@@ -4,9 +4,10 @@ import numpy as np
 
 from voice_mia.game import dice
 from voice_mia.strategy.equilibrium import Play
-from voice_mia.strategy.tree import CHANCES, Floats, Tree
+from voice_mia.strategy.tree import Floats, Tree
 
 STRAY = 0.01  # nobody keeps to a style without fail
+WHIM = 0.35
 
 
 def claiming(tree: Tree) -> list[Floats]:
@@ -18,9 +19,12 @@ def claiming(tree: Tree) -> list[Floats]:
     surrender = tree.legal[:, :, None] - claims
     bluffs = [_from_lowest(claims, fall) for fall in (0, 0.5, 0.8, 1)]
     good_rolls = [own, _from_lowest(truthful, 0), _from_lowest(truthful, 1), _from_lowest(above_roll, 0.5)]
+    # Some people never claim less than a favourite value.
+    floors = [claims * (np.indices(claims.shape)[0] >= c) for c in range(2, len(tree.claims))]
     pure = [
         *(_first_of(tree, good, bad) for good in good_rolls for bad in (*bluffs, surrender)),
         *(_first_of(tree, bluff) for bluff in bluffs),
+        *(_first_of(tree, own * floor, _from_lowest(floor, 0), own, bluffs[0]) for floor in floors),
     ]
     return [(1 - STRAY) * style + STRAY * _first_of(tree) for style in pure]
 
@@ -34,12 +38,16 @@ def doubting(tree: Tree) -> list[Floats]:
 
 
 def beginner(tree: Tree) -> Play:
-    """Tells the truth when it can and bluffs wildly when not; is trusting, and forgets the claim before."""
+    """Often claims more than a good roll, and doubts on a whim whatever could be a lie."""
     claims = _legal_claims(tree)
-    bluffs = _from_lowest(claims * ~tree.final[:, None, None], 0.8)
-    surrender = tree.legal[:, :, None] - claims
-    doubts = np.where(tree.final, 1, 0.6 * (~tree.true @ CHANCES))
-    return Play(_first_of(tree, claims * _is_roll(tree), bluffs, surrender), doubts[:, None] * tree.legal)
+    own, hidden = claims * _is_roll(tree), claims * ~tree.final[:, None, None]
+    honest = (own, _from_lowest(hidden, 0.8), tree.legal[:, :, None] - claims)
+    boast = _from_lowest(hidden * (own.cumsum(0) > own), 0.8)
+    doubts = np.where(tree.final, 1, WHIM * ~tree.true.all(1))
+    return Play(
+        (1 - WHIM) * _first_of(tree, *honest) + WHIM * _first_of(tree, boast, *honest),
+        doubts[:, None] * tree.legal,
+    )
 
 
 def _legal_claims(tree: Tree) -> Floats:

@@ -1,0 +1,154 @@
+"""How the computer player fares against simple players and itself, and how long it thinks."""
+
+import time
+from collections import deque
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from random import Random
+from statistics import median
+
+import click
+
+from voice_mia.game import dice, moves
+from voice_mia.game.house_rules import PRESETS, HouseRules
+from voice_mia.game.play import apply, legal_claims
+from voice_mia.game.state import Phase, State
+from voice_mia.strategy import player
+from voice_mia.strategy.evidence import Step
+from voice_mia.strategy.player import Knowledge, Strength
+
+BASE = HouseRules()
+MEMORY = 2000
+
+
+@dataclass
+class Computer:
+    strength: Strength = Strength.BEST
+    learns: bool = True
+
+    def respond(self, knowledge: Knowledge, random: Random) -> moves.Move | None:
+        return player.respond(self._recall(knowledge), self.strength, random)
+
+    def claim(self, knowledge: Knowledge, roll: int, random: Random) -> moves.Move:
+        return player.claim(self._recall(knowledge), roll, self.strength, random)
+
+    def _recall(self, knowledge: Knowledge) -> Knowledge:
+        return knowledge if self.learns else replace(knowledge, seen=knowledge.seen[-1:])
+
+
+@dataclass
+class Simple:
+    """Claims the truth or else up to `bluff` higher, and doubts from a fixed value."""
+
+    doubts_from: int
+    bluff: int = 1
+
+    def respond(self, knowledge: Knowledge, random: Random) -> moves.Move | None:
+        standing, rules = knowledge.state.standing, knowledge.state.rules
+        assert standing
+        high = dice.rank(standing.value, rules) >= dice.rank(self.doubts_from, rules)
+        return moves.Doubt() if high else None
+
+    def claim(self, knowledge: Knowledge, roll: int, random: Random) -> moves.Move:
+        claims = legal_claims(knowledge.state)
+        return moves.Claim(roll if roll in claims else random.choice(claims[: self.bluff]))
+
+
+Player = Computer | Simple
+
+
+@dataclass
+class Night:
+    """Endless rounds in which the first player is the one to be measured."""
+
+    players: list[Player]
+    seed: int
+    rules: HouseRules = BASE
+    seen: deque[Step] = field(default_factory=lambda: deque(maxlen=MEMORY))
+
+    def rounds(self) -> Iterator[State]:
+        """The table after each round."""
+        random, rules = Random(self.seed), replace(self.rules, ending="never")
+        seats = {str(number): seat for number, seat in enumerate(self.players)}
+        state, _ = apply(State(rules), moves.Start(tuple(seats), rules))
+        cup = 0
+        while True:
+            seat, knowledge = seats[state.turn], Knowledge(state, tuple(self.seen))
+            if state.phase is Phase.REVEAL:
+                move: moves.Move | None = moves.Reveal(cup)
+            else:
+                move = seat.respond(knowledge, random) if state.standing else None
+            if move is None:
+                cup = dice.value_of(random.randint(1, 6), random.randint(1, 6))
+                move = seat.claim(knowledge, cup, random)
+            state, events = apply(state, move)
+            self.seen.append((knowledge.state, tuple(events)))
+            if state.standing is None:
+                yield state
+
+    def share_paid(self, rounds: int) -> float:
+        """In the base game, that is the share of rounds lost."""
+        *_, (_, state) = zip(range(rounds), self.rounds(), strict=False)
+        return state.seats[0].paid / sum(seat.paid for seat in state.seats)
+
+
+def thresholds(rounds: int, seed: int) -> None:
+    print("Rounds lost to truth-or-one-higher, by the value from which it doubts (21 is never)")
+    for number, value in enumerate(dice.ranking(BASE)):
+        print(f"  {value}: {Night([Computer(), Simple(value)], seed + number).share_paid(rounds):.1%}")
+
+
+def strengths(rounds: int, seed: int) -> None:
+    print("Rounds lost by easy, normal and best")
+    opponents: dict[str, Player] = {
+        "doubts from 52": Simple(52),
+        "doubts from 62": Simple(62),
+        "doubts from 44": Simple(44),
+        "doubts from 62, bluffs up to 4 higher": Simple(62, bluff=4),
+        "the equilibrium": Computer(Strength.NORMAL, learns=False),
+    }
+    for name, opponent in opponents.items():
+        lost = (Night([Computer(strength), opponent], seed).share_paid(rounds) for strength in Strength)
+        print(f"  {name}:", *(f"{share:.1%}" for share in lost))
+
+
+def tables(rounds: int, seed: int) -> None:
+    print("Share of the penalties paid among players who doubt from 62, with 2 and 4 seats")
+    for name in ("classic", "schummelmax", "english", "danish"):
+        nights = (Night([Computer(), *[Simple(62)] * others], seed, PRESETS[name]) for others in (1, 3))
+        print(f"  {name}:", *(f"{night.share_paid(rounds):.1%}" for night in nights))
+
+
+def speed(rounds: int, seed: int) -> None:
+    print(f"Processor time: the first decision under new rules, and later ones with {MEMORY} steps seen")
+    widest = HouseRules(meier="covered", counter_meier=True, hamburger=True, meier_pays="all")
+    for name, rules in (("base", HouseRules(stakes="points")), ("counter Meier", widest)):
+        for seats in (2, 6, 20):
+            night = Night([Simple(62)] * seats, seed, rules)
+            state = next(state for state in night.rounds() if len(night.seen) == MEMORY)
+            claimed, events = apply(state, moves.Claim(54))
+            knowledge, times = Knowledge(claimed, (*night.seen, (state, tuple(events)))), []
+            for _ in range(101):
+                start = time.process_time()
+                player.respond(knowledge, Strength.BEST, Random(seed))
+                times.append(1000 * (time.process_time() - start))
+            first, *later = times
+            print(
+                f"  {name}, {seats} seats: {first:.0f} ms; median {median(later):.1f}, most {max(later):.1f}"
+            )
+
+
+PARTS = {part.__name__: part for part in (speed, thresholds, strengths, tables)}
+
+
+@click.command(help=__doc__)
+@click.argument("parts", nargs=-1, type=click.Choice(list(PARTS)))
+@click.option("--rounds", default=2000, type=click.IntRange(1))
+@click.option("--seed", default=1000)
+def main(parts: tuple[str, ...], rounds: int, seed: int) -> None:
+    for part in parts or PARTS:
+        PARTS[part](rounds, seed)
+
+
+if __name__ == "__main__":
+    main()

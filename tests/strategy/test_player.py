@@ -1,0 +1,127 @@
+from collections import Counter
+from random import Random
+
+import pytest
+
+from benchmarks.computer import Computer, Night, Simple
+from voice_mia.game.house_rules import HouseRules
+from voice_mia.game.moves import Claim, Doubt, GiveUp, HandBack, Reveal, SetTurn, ShowIt, Start, Verdict
+from voice_mia.game.play import apply
+from voice_mia.game.state import State
+from voice_mia.strategy.player import Advice, Knowledge, Strength, advice, chance_to_beat, claim, respond
+
+
+def after(*steps, players=("Anna", "Robo"), **rules):
+    """Each step is a move, or several."""
+    state, seen = State(HouseRules()), []
+    for step in (Start(players, HouseRules(**{"ending": "never"} | rules)), *steps):
+        before, events = state, []
+        for move in step if isinstance(step, tuple) else (step,):
+            state, happened = apply(state, move)
+            events += happened
+        seen.append((before, tuple(events)))
+    return Knowledge(state, tuple(seen))
+
+
+def answers(knowledge, strength=Strength.BEST):
+    return Counter(respond(knowledge, strength, Random(seed)) for seed in range(20))
+
+
+def claims(knowledge, dice, strength=Strength.BEST):
+    return Counter(claim(knowledge, dice, strength, Random(seed)) for seed in range(20))
+
+
+def lifted(name, outcome):
+    return [SetTurn(name), Claim(62), Doubt(), outcome] * 15
+
+
+@pytest.mark.parametrize(("lie", "truth"), [(Reveal(41), Reveal(62)), (Verdict(False), Verdict(True))])
+def test_it_doubts_a_known_liar_and_believes_the_honest(lie, truth):
+    past = lifted("Anna", lie) + lifted("Ben", truth)
+    annas = after(*past, SetTurn("Anna"), Claim(62), players=("Anna", "Robo", "Ben", "Cleo"))
+    bens = after(*past, SetTurn("Ben"), Claim(62), players=("Anna", "Robo", "Ben", "Cleo"))
+    assert answers(annas) == {Doubt(): 20}
+    assert answers(bens) == {None: 20}
+
+
+def test_it_learns_as_well_from_steps_of_several_moves():
+    liar = after(*[(SetTurn("Anna"), Claim(62), Doubt(), Reveal(41))] * 15, SetTurn("Anna"), Claim(62))
+    assert answers(liar) == {Doubt(): 20}
+
+
+def test_it_bluffs_the_trusting_and_not_the_suspicious():
+    def facing_54(*annas_answer):
+        return after(*[SetTurn("Robo"), Claim(64), *annas_answer] * 30, SetTurn("Anna"), Claim(54))
+
+    assert GiveUp() not in claims(facing_54(GiveUp()), 31)
+    past = [
+        move for value in (61, 62, 64, 22) for move in (SetTurn("Robo"), Claim(value), Doubt(), Reveal(66))
+    ]
+    assert claims(after(*past * 10, SetTurn("Anna"), Claim(54)), 31) == {GiveUp(): 20}
+
+
+def test_it_minds_the_claim_before():
+    opened = answers(after(SetTurn("Anna"), Claim(61)), Strength.NORMAL)
+    forced = answers(after(SetTurn("Robo"), Claim(54), Claim(61)), Strength.NORMAL)
+    assert opened[Doubt()] < 10 < forced[Doubt()]
+
+
+def test_the_strengths_are_ordered():
+    easy, normal, best = (Night([Computer(strength), Simple(64)], 1).share_paid(300) for strength in Strength)
+    assert best < normal < 0.5 < easy
+
+
+def test_the_same_arguments_give_the_same_move():
+    mixed = claims(after(), 31)
+    assert len(mixed) > 3
+    assert claims(after(), 31) == mixed
+
+
+@pytest.mark.parametrize("strength", Strength)
+def test_it_never_doubts_what_cannot_be_a_lie(strength):
+    assert answers(after(Claim(31)), strength) == {None: 20}
+
+
+@pytest.mark.parametrize("strength", Strength)
+def test_it_shows_a_lie_that_was_handed_back_and_raises_on_a_good_roll(strength):
+    knowledge = after(SetTurn("Robo"), Claim(54), HandBack(), hand_back=True)
+    assert claims(knowledge, 41, strength) == {ShowIt(): 20}
+    assert all(isinstance(move, Claim) for move in claims(knowledge, 33, strength))
+
+
+@pytest.mark.parametrize("strength", Strength)
+def test_it_never_gives_its_last_life_away(strength):
+    last_life = {"ending": "last-standing", "lives": 1}
+    assert GiveUp() not in claims(after(Claim(65), **last_life), 31, strength)
+    assert answers(after(Claim(21), meier="covered", **last_life), strength) == {Doubt(): 20}
+
+
+def test_it_gives_up_rather_than_show_a_false_meier():
+    assert claims(after(Claim(66)), 31) == {GiveUp(): 20}
+    assert claims(after(Claim(66)), 21) == {Claim(21): 20}
+
+
+@pytest.mark.parametrize(
+    ("steps", "rules", "ways"),
+    [
+        ([], {}, 36),
+        ([Claim(31)], {}, 34),
+        ([Claim(65)], {}, 8),
+        ([Claim(65)], {"equal_claims": True}, 10),
+        ([Claim(66)], {"doubles": "reversed"}, 7),
+        ([Claim(21)], {"meier": "covered"}, 0),
+    ],
+)
+def test_the_chance_to_beat_a_claim(steps, rules, ways):
+    assert chance_to_beat(after(*steps, **rules).state) == ways / 36
+
+
+def test_advice():
+    assert advice(after()) == Advice(doubt=False, give_up=False, bluff=None)
+    low = advice(after(Claim(41)))
+    assert not low.doubt
+    assert 41 < low.bluff <= 65
+    assert advice(after(Claim(55), Claim(66))) == Advice(doubt=True, give_up=False, bluff=None)
+    honest = [SetTurn("Anna"), Claim(21), Doubt(), Reveal(21)] * 15
+    meier = after(*honest, SetTurn("Anna"), Claim(21), meier="covered")
+    assert advice(meier) == Advice(doubt=False, give_up=True, bluff=None)
