@@ -1,16 +1,18 @@
 from random import Random
 
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from tests.game.test_properties import house_rules, legal
 from voice_mia.game import dice, moves
+from voice_mia.game.house_rules import HouseRules
 from voice_mia.game.play import apply, legal_claims
 from voice_mia.game.state import Phase, State
 from voice_mia.strategy.player import Knowledge, Strength, advice, claim, respond
 
 
 @settings(max_examples=20)
+@example(HouseRules(lives=1, meier="covered", counter_meier=True, hand_back=True), 20, 0)
 @given(house_rules, st.sampled_from([2, 2, 3, 4]), st.integers(0, 999))
 def test_games_among_computers_and_an_erratic_person_are_legal_and_end(rules, players, seed):
     random = Random(seed)

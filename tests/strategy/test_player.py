@@ -1,9 +1,11 @@
 from collections import Counter
+from itertools import product
 from random import Random
 
 import pytest
 
 from benchmarks.computer import Computer, Night, Simple
+from voice_mia.game.dice import VALUES, value_of
 from voice_mia.game.house_rules import HouseRules
 from voice_mia.game.moves import Claim, Doubt, GiveUp, HandBack, Reveal, SetTurn, ShowIt, Start, Verdict
 from voice_mia.game.play import apply
@@ -31,15 +33,21 @@ def claims(knowledge, dice, strength=Strength.BEST):
     return Counter(claim(knowledge, dice, strength, Random(seed)) for seed in range(20))
 
 
-def lifted(name, outcome):
-    return [SetTurn(name), Claim(62), Doubt(), outcome] * 15
+def openings(name, least, read_out):
+    """One with each roll but a Meier, none claimed below `least`, and all doubted."""
+    for faces in product(range(1, 7), repeat=2):
+        roll = value_of(*faces)
+        value = max(roll, least, key=VALUES.index)
+        if roll != 21:
+            yield from (SetTurn(name), Claim(value), Doubt())
+            yield Reveal(roll) if read_out else Verdict(value == roll)
 
 
-@pytest.mark.parametrize(("lie", "truth"), [(Reveal(41), Reveal(62)), (Verdict(False), Verdict(True))])
-def test_it_doubts_a_known_liar_and_believes_the_honest(lie, truth):
-    past = lifted("Anna", lie) + lifted("Ben", truth)
+@pytest.mark.parametrize("read_out", [True, False])
+def test_it_doubts_a_known_liar_and_believes_the_honest(read_out):
+    past = [*openings("Anna", 62, read_out), *openings("Ben", 31, read_out)]
     annas = after(*past, SetTurn("Anna"), Claim(62), players=("Anna", "Robo", "Ben", "Cleo"))
-    bens = after(*past, SetTurn("Ben"), Claim(62), players=("Anna", "Robo", "Ben", "Cleo"))
+    bens = after(*past, SetTurn("Ben"), Claim(62), players=("Ben", "Robo", "Anna", "Cleo"))
     assert answers(annas) == {Doubt(): 20}
     assert answers(bens) == {None: 20}
 
@@ -122,6 +130,6 @@ def test_advice():
     assert not low.doubt
     assert 41 < low.bluff <= 65
     assert advice(after(Claim(55), Claim(66))) == Advice(doubt=True, give_up=False, bluff=None)
-    honest = [SetTurn("Anna"), Claim(21), Doubt(), Reveal(21)] * 15
+    honest = [*openings("Anna", 31, True), SetTurn("Anna"), Claim(21), Doubt(), Reveal(21)] * 2
     meier = after(*honest, SetTurn("Anna"), Claim(21), meier="covered")
     assert advice(meier) == Advice(doubt=False, give_up=True, bluff=None)

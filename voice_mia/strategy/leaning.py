@@ -6,7 +6,7 @@ from voice_mia.strategy.equilibrium import Play, Prospects, solve
 from voice_mia.strategy.tree import CHANCES, Tree
 
 LOOKAHEAD = 5  # claims; beyond them the equilibrium's worth stands in
-OPENNESS = 2e-4  # for each unit of boldness, the weight of a move that the equilibrium never makes
+OPENNESS = 4e-4  # for each unit of boldness, the weight of a move that the equilibrium never makes
 
 
 def lean(tree: Tree, before: Play, after: Play, boldness: float) -> Play:

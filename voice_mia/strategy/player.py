@@ -25,7 +25,7 @@ class Strength(StrEnum):
     BEST = "best"
 
 
-BOLDNESS = {Strength.NORMAL: 4, Strength.BEST: 60}
+BOLDNESS = {Strength.NORMAL: 3, Strength.BEST: 25}
 MEMORY = 1000  # steps; older ones would weigh next to nothing
 RECENT = 50  # steps in which to look for the standing claim
 ACQUAINTANCE = 10  # of the neighbours' answers and lifted cups, after which half of the boldness is used
