@@ -31,7 +31,7 @@ class Recognisers:
     def get(self, language: str) -> Recogniser:
         if language not in self._loaded:
             self._loaded[language] = engines.for_language(
-                self._first, self._engine, self._model, language, notify
+                self._first, self._engine, self._model, language, notify, options.preferred_engine(language)
             )
         return self._loaded[language]
 
