@@ -13,12 +13,12 @@ from voice_mia.game import dice
 from voice_mia.game.house_rules import HouseRules
 from voice_mia.language.grammar import Grammar
 from voice_mia.language.learned.features import Describer, Features
-from voice_mia.language.learned.purposes import QUERY, REQUEST, TALK
+from voice_mia.language.learned.purposes import QUERY, REQUEST, TALK, is_query
 from voice_mia.language.learned.tokens import Token, Tokeniser
 from voice_mia.language.names import Names
 from voice_mia.language.rule_wordings import RuleWordings
 from voice_mia.language.slots import Slots
-from voice_mia.language.words import keys, split
+from voice_mia.language.words import keys, places, split
 from voice_mia.messages import intents
 from voice_mia.messages.listening import Listening, Round, Scope
 
@@ -61,6 +61,7 @@ class Teacher:
             Describer(grammar),
         )
         self._filling = Filling(grammar, self._random)
+        self._question_openings = grammar.listed("asking") | grammar.listed("polite")
         self._fillers = sorted(grammar.words["fillers"])
         talk = (
             each.text for each in written if each.label == TALK and not each.context and "{" not in each.text
@@ -87,6 +88,7 @@ class Teacher:
             yield Use(Scope.CLAIM, TALK, {"": 2, "claim": 3}.get(context, 1), 0.02)
             yield Use(Scope.REVEAL, TALK, {"": 1, "reveal": 3}.get(context, 0.7), 0.02)
             yield Use(Scope.SETUP, TALK, 4 if context == "setup" else 0.3)
+            yield Use(REQUEST, "unknown", 0.1, 0.3)
             yield Use(Scope.ANSWER, TALK, 4 if context == "answer" else 0.4)
         elif label in ANSWERS:
             yield Use(Scope.ANSWER, label, 4, 0.1)
@@ -98,7 +100,7 @@ class Teacher:
         elif issubclass(kind, intents.Move | intents.Correct):
             yield from self._move_uses(label)
         elif issubclass(kind, intents.Query):
-            yield Use(QUERY, label, 4, 0.5)
+            yield Use(REQUEST, label, 3, 0.6)
             yield from (
                 Use(head, QUERY, copies, 0.5)
                 for head, copies in ((Scope.CLAIM, 3), (Scope.REVEAL, 1.5), (Scope.SETUP, 1))
@@ -180,13 +182,14 @@ class Teacher:
         template = (
             self._amid_other_words(example.text) if random.random() < (0.5 if copy else 0.1) else example.text
         )
-        if use.label == QUERY or use.head == QUERY:
+        asks = any(place.start == 0 for place in places(keys(example.text)[:4], self._question_openings))
+        if asks and random.random() < 0.9:
             template = template.rstrip("?.!") + "?" * (template.endswith(example.text))
         filled = self._filling.fill(template, value, listening.round.standing, listening.names)
         text = filled.text if random.random() < 0.5 else re.sub(r"[,.!?;]", " ", filled.text).lower()
         tokens = self._tokeniser.tokens(split(text), listening)
         yield Lesson(use.head, use.label, self._describer.sentence(tokens, text.endswith("?"), listening))
-        if use.label not in (TALK, QUERY, REQUEST) and use.head != QUERY:
+        if use.label not in (TALK, QUERY, REQUEST) and not is_query(use.label):
             yield from self._roles(tokens, filled.roles, use.label, listening)
 
     def _roles(

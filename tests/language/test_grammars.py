@@ -92,7 +92,7 @@ def test_every_intent_has_a_handler_wherever_it_can_be_said():
 def test_every_reply_is_covered(code):
     replies = grammar.load(code).replies
     assert replies.keys() == ENGLISH.replies.keys()
-    for table in ("lines", "values", "stakes", "board", "demo", "grammar"):
+    for table in ("lines", "values", "stakes", "demo", "grammar"):
         assert replies[table].keys() == ENGLISH.replies[table].keys()
     assert set(replies["languages"]) == set(grammar.languages())
     for key, template in replies["lines"].items():

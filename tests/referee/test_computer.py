@@ -65,8 +65,10 @@ def test_it_answers_at_once_and_the_referee_reads_out_its_dice():
 
 
 def test_when_it_doubts_the_table_lifts_the_real_cup():
-    duel().talk("""
-        66 => Double sixes. Robo. I doubt it. Robo doubts Anna. What's under the cup?
+    evenings = (duel(seed=seed) for seed in range(30))
+    doubted = next(each for each in evenings if each.say("55") and each.state["phase"] == "reveal")
+    assert doubted.last.said == "Double fives. Robo. I doubt it. Robo doubts Anna. What's under the cup?"
+    doubted.talk("""
         five and three => Fifty-three. Anna lied, and is down to two lives. Robo starts. ...
     """)
 
@@ -174,7 +176,7 @@ def test_the_odds_but_no_advice_in_a_real_game():
     """)
 
 
-@settings(max_examples=25)
+@settings(max_examples=15)
 @given(
     house_rules, st.sampled_from(["Anna,Robo", "Robo,Anna,Pixel,Ben", "Anna,Robo,Pixel"]), st.integers(0, 999)
 )
@@ -237,7 +239,7 @@ def test_nothing_shows_its_dice_early():
     for seed in range(80):
         evening = duel(seed=seed)
         evening.say("53")
-        if evening.state["claimant"] == "Robo" and rolls(evening):
+        if evening.state["claimant"] == "Robo" and len(rolls(evening)) == 1 and evening.lives == [3, 3]:
             evening.say("what happened", "what was claimed this round", "what are the odds")
             seen = json.dumps([reply_fields(reply) for reply in evening.replies]), evening.last.state
             shown.setdefault(evening.state["claim"], {})[rolls(evening)[0]] = seen

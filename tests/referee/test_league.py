@@ -2,7 +2,7 @@
 
 import shutil
 from collections import Counter
-from contextlib import closing
+from functools import partial
 from itertools import pairwise
 
 import pytest
@@ -12,20 +12,13 @@ from tests.support.program import json_lines, run
 from tests.support.talking import Evening
 from voice_mia.game.tally import Stat
 from voice_mia.storage import journal, league
-from voice_mia.storage.keeper import Keeper
 
 ANNA_WINS, BEN_WINS = ("43", "liar", "43"), ("54", "liar", "41")
 
 
 @pytest.fixture
-def night(home):
-    def play(*utterances, players="Anna,Ben", rules="lives=1", **options):
-        with closing(Keeper(home)) as keeper:
-            evening = Evening(players, rules, keeper=keeper, **options)
-            evening.say(*utterances)
-            return evening
-
-    return play
+def night(night):
+    return partial(night, players="Anna,Ben", rules="lives=1")
 
 
 def test_three_nights_by_words_alone_agree_with_the_json():

@@ -1,11 +1,8 @@
 """The referee does only what somebody asked for."""
 
-from contextlib import closing
-
 import pytest
 
 from tests.support.talking import Evening
-from voice_mia.storage.keeper import Keeper
 
 
 def unmoved(*utterances, before=(), **table):
@@ -179,17 +176,6 @@ def test_whoever_is_out_does_not_come_back():
         evening.say("Referee, Ben sits out", "Referee, Ben loses a life", "Referee, Ben is back")
         == "Ben is out."
     )
-
-
-@pytest.fixture
-def night(home):
-    def play(*utterances, **options):
-        with closing(Keeper(home)) as keeper:
-            evening = Evening(keeper=keeper, **options)
-            evening.say(*utterances)
-            return evening
-
-    return play
 
 
 def test_undo_reaches_the_last_table(night):

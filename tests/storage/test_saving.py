@@ -9,6 +9,7 @@ import pytest
 
 from tests.support.program import Running, json_lines
 from tests.support.talking import Evening
+from voice_mia.game.house_rules import HouseRules
 from voice_mia.storage.keeper import Keeper
 
 GAME = ("play", "--text", "--players", "Anna,Ben,Cleo")
@@ -120,5 +121,31 @@ def test_files_of_version_1_open_whole(night, home):
     """They hold every kind of move. Never change them: add a folder for each new version."""
     shutil.copytree(RELEASED / "home", home)
     evening = night("yes", players="")
-    assert evening.state == json.loads((RELEASED / "state.json").read_text(encoding="utf-8"))
+    released = json.loads((RELEASED / "state.json").read_text(encoding="utf-8"))
+    assert evening.state == released | {"computers": [], "rules": HouseRules().settings() | released["rules"]}
     assert evening.table.conversation.memory.rule_sets["Friday"].hamburger
+
+
+def test_a_game_of_version_1_goes_on_as_version_2(night, home):
+    shutil.copytree(RELEASED / "home", home)
+    (path,) = saved(home)
+    records = path.read_bytes().partition(b"\n")[2]
+    state = night("yes", "Referee, play with us", "Referee, pause", players="").state
+    header, _, rest = path.read_bytes().partition(b"\n")
+    assert (json.loads(header)["version"], rest.startswith(records)) == (2, True)
+    assert night("yes", players="").state == state
+
+
+def test_files_of_version_2_open_whole(night, home):
+    shutil.copytree(RELEASED.with_name("version-2") / "home", home)
+    evening = night("ja", players="")
+    expected = json.loads((RELEASED.with_name("version-2") / "state.json").read_text(encoding="utf-8"))
+    assert {key: evening.state[key] for key in expected} == expected
+    conversation = evening.table.conversation
+    assert (conversation.manner.language, conversation.secret, conversation.memory.take_turns) == (
+        "de",
+        5,
+        True,
+    )
+    assert (conversation.state.best_of, conversation.state.strength) == (3, "easy")
+    assert conversation.memory.last_table.computers == ("Robo",)

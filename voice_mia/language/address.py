@@ -16,6 +16,7 @@ class Address(IntEnum):
 class WakeWord:
     def __init__(self, grammar: Grammar, nearest: Callable[[str], str]) -> None:
         self._wake = frozenset(map(keys, grammar.wake))
+        self._pointers = grammar.listed("pointers")
         self._fillers, self._articles, self._nearest = grammar.fillers, grammar.listed("articles"), nearest
 
     def remove(self, words: tuple[Word, ...]) -> tuple[tuple[Word, ...], Address]:
@@ -24,7 +25,7 @@ class WakeWord:
             before, after = words[: place.start], words[place.stop :]
             if all(word.key in self._fillers for word in before):
                 return self.remove(after)[0], Address.CALLED
-            pointed_at = len(before) == 1 and after and not after[0].after_break  # "that referee should ..."
+            pointed_at = tuple(said[: place.start]) in self._pointers
             set_off = words[place.start].after_break
             article = any((key,) in self._articles for key in said[max(0, place.start - 2) : place.start])
             if not set_off and (article or pointed_at):

@@ -13,7 +13,7 @@ from voice_mia.referee.plan import Plan
 from voice_mia.strategy import player
 from voice_mia.strategy.player import Knowledge, Strength
 
-REMEMBERED = 2000  # steps, from which people's habits are learned
+REMEMBERED = 1000  # steps, from which people's habits are learned
 MOST_AT_ONCE = 200  # steps; computers can hand the cup to and fro
 
 

@@ -16,6 +16,7 @@ Roles = Mapping[int, Mapping[str, float]]
 """For the place of each mention, the probability of each role."""
 
 LIKELY = 0.5
+SHORT = 7  # tokens
 CLEAR = 0.8  # a name or a number whose role is less clear than this makes the referee ask
 
 
@@ -23,6 +24,7 @@ class Filler:
     def __init__(self, grammar: Grammar, names: Names) -> None:
         self._titles = names.titles
         self._mending = {key for said in grammar.listed("mending") for key in said}
+        self._units = grammar.listed("units")
         self._except = {key for said in grammar.listed("except") for key in said}
 
     def values(self, tokens: Sequence[Token], roles: Roles) -> Iterator[tuple[dict[str, Any], float, bool]]:
@@ -104,6 +106,13 @@ class Filler:
         if len(meant) > 1 or any(number > MAX_LIVES for number in meant):
             return None
         sure = all(max(share, 1 - share) > CLEAR or tokens[at].number == 1 for at, share in shares.items())
+        for at in (at for at, share in shares.items() if share > LIKELY):
+            after = tokens[at + 1 : at + 2]
+            sure &= (
+                (after[0].key,) in self._units
+                if after
+                else not any(token.after_break for token in tokens) and len(tokens) <= SHORT
+            )
         return {"number": meant.pop()} if meant else {}, sure
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import fields
-from itertools import accumulate
+from itertools import accumulate, dropwhile
 from typing import Any, NamedTuple
 
 from voice_mia.language.grammar import Grammar
@@ -117,12 +117,21 @@ class OwnWords:
         }
         if label.startswith("lifted") and listening.round.standing is None:
             return  # somebody is still talking about the last round
+        # Where no comma ends an "if", all of the sentence may be only supposed.
+        meant = (tokens[0].key,) not in self._supposing or any(token.after_break for token in tokens)
         if label not in ("claim", "correct", "reveal", "lifted", "doubt:dice"):
-            yield intents.build(label, named), 1.0, True
+            yield intents.build(label, named), 1.0, meant
             return
         values = list(self._filler.values(tokens, roles))
+        if (tokens[0].key,) in self._supposing:
+            rest = dropwhile(lambda token: not token.after_break, tokens)
+            meant = any(token.number for token in rest)
         for slots, share, sure in values:
-            yield intents.build("lifted:only" if label == "lifted" else label, named | slots), share, sure
+            yield (
+                intents.build("lifted:only" if label == "lifted" else label, named | slots),
+                share,
+                sure and meant,
+            )
         if not values and label == "doubt:dice":
             yield intents.build("doubt", named), 1.0, True
 

@@ -4,15 +4,20 @@ from collections import defaultdict
 
 from voice_mia.language.learned.features import Features
 from voice_mia.language.learned.model import Model
+from voice_mia.messages import intents
 from voice_mia.messages.listening import Listening, Scope
 
 TALK = "talk"
-GROUPS = QUERY, REQUEST = "query", "request"
-"""Labels that a head of the same name divides further."""
+QUERY, REQUEST = "query", "request"
+"""Labels that the head for the latter divides further, both together."""
 
 CLEAR_VARIANT = 0.7
 # The plain kind is a safe stand-in for each of its variants: a doubt alone leads to asking for the dice.
 _NESTED = ("doubt", "join", "go_on", "new_game", "rules_in_force", "hush")
+
+
+def is_query(label: str) -> bool:
+    return issubclass(intents.kind_of(label), intents.Query)
 
 
 def head_for(listening: Listening) -> str:
@@ -22,14 +27,14 @@ def head_for(listening: Listening) -> str:
 def purposes(model: Model, features: Features, listening: Listening, asking: bool) -> dict[str, float]:
     """A sentence that is `asking` is never a request, however much it resembles one."""
     found = defaultdict(float, model.heads[head_for(listening)].probabilities(features))
+    asked, told = found.pop(QUERY), found.pop(REQUEST) + (found.pop("rules", 0) if asking else 0)
+    which = model.heads[REQUEST].probabilities(features)
     if asking:
-        found[QUERY] += (found.pop(REQUEST, 0) + found.pop("rules", 0)) * (
-            listening.addressed or Scope.SETUP in listening.scopes
-        )
-    for group in GROUPS:
-        share = found.pop(group, 0)
-        for label, probability in model.heads[group].probabilities(features).items():
-            found[label] += share * probability
+        which = {label: share for label, share in which.items() if is_query(label)}
+        told *= listening.addressed or Scope.SETUP in listening.scopes
+    scale = (asked + told) / sum(which.values())
+    for label, share in which.items():
+        found[label] += scale * share
     if Scope.ANSWER in listening.scopes and Scope.SETUP not in listening.scopes:
         answers = model.heads[Scope.ANSWER].probabilities(features)
         rest = answers.pop(TALK)

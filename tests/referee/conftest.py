@@ -1,0 +1,3 @@
+from tests.storage.conftest import night
+
+__all__ = ["night"]
