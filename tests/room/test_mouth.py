@@ -6,8 +6,8 @@ import pytest
 from tests.support import flite
 from tests.support.program import eventually
 from voice_mia.errors import Trouble
+from voice_mia.hosts import sound_check as check
 from voice_mia.messages.intents import Doubt
-from voice_mia.room import check
 from voice_mia.speaking.mouth import Mouth, Sentence
 from voice_mia.speaking.synthesiser import RATE, Synthesiser
 

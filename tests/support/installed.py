@@ -1,17 +1,28 @@
 """Models folders as other users have them."""
 
+import os
 import shutil
+from unittest import mock
 
 import onnx
+import platformdirs
 
 from tests.support import vosk_model
 from voice_mia.hearing import models
+from voice_mia.speaking import natural
 
 
 def install_vosk(folder):
     """The small test models, under the official ones' names."""
     for language in vosk_model.LEXICONS:
         shutil.copytree(vosk_model.models() / language, folder / models.fitting("vosk", language)[0].name)
+
+
+def piper_voice():
+    """The default English voice. It is kept apart, or the developer's referee would take to it."""
+    model = natural.catalogued("en")[0]
+    with mock.patch.dict(os.environ, VOICE_MIA_MODELS=str(platformdirs.user_cache_path("voice-mia-tests"))):
+        return natural.fetch(model, print)
 
 
 def slow_down(whisper):

@@ -28,7 +28,7 @@ def equipment(
         view.notice(table.sentence(line("voice_lost")))
 
     with (
-        closing(Synthesiser()) as synth,
+        closing(Synthesiser(view.notice)) as synth,
         closing(Mouth(synth, voice_lost)) as mouth,
         closing(SoundCard(mouth, microphone, loudspeaker)) as card,
     ):

@@ -107,8 +107,8 @@ def demo(
     if out and not out.parent.is_dir():
         raise Trouble(f"Can't write {out}: there is no folder {out.parent}. Choose another place.")
     with ExitStack() as stack:
-        synth = stack.enter_context(closing(Synthesiser()))
-        referee_voice = synth.voice_for(language, voice)
+        synth = stack.enter_context(closing(Synthesiser(notify)))
+        referee_voice = synth.referees_voice(language, voice)
         mouth = stack.enter_context(closing(Mouth(synth, lambda trouble: notify(str(trouble)))))
         card = stack.enter_context(closing(SoundCard(mouth, None, output_device, listen=False)))
         if not out:

@@ -12,6 +12,7 @@ from voice_mia.hearing import engines, loading
 from voice_mia.hearing import models as catalogue
 from voice_mia.language import grammar
 from voice_mia.room import devices as sound_devices
+from voice_mia.speaking import natural
 from voice_mia.speaking.synthesiser import Synthesiser
 from voice_mia.terminal.views import notify
 
@@ -39,7 +40,7 @@ def rules(language: str) -> None:
 
 @click.group()
 def models() -> None:
-    """List or download recognition models."""
+    """List or download recognition models and voices."""
 
 
 @models.command("list")
@@ -68,7 +69,9 @@ def list_models() -> None:
 def download(names: tuple[str, ...], engine: str, language: str) -> None:
     """Download the named models, or else those that `play` would use. A damaged one is replaced."""
     wanted = [
-        catalogue.fitting(name, language)[0] if name in engines.ENGINES else catalogue.find(name)
+        catalogue.fitting(name, language)[0]
+        if name in (*engines.ENGINES, natural.ENGINE)
+        else catalogue.find(name)
         for name in names or (engines.ENGINES if engine == "auto" else [engine])
     ]
     if None in wanted:
@@ -78,7 +81,10 @@ def download(names: tuple[str, ...], engine: str, language: str) -> None:
     troubles = []
     for model in filter(None, wanted):
         try:
-            loading.from_catalogue(model, (model.languages or [language])[0], notify, download=True)
+            if model.engine == natural.ENGINE:
+                natural.fetch(model, notify)
+            else:
+                loading.from_catalogue(model, (model.languages or [language])[0], notify, download=True)
             click.echo(f"{model.name} is installed in {model.installed()}")
         except Trouble as trouble:
             troubles.append(str(trouble))
@@ -102,10 +108,15 @@ def devices() -> None:
 
 
 @click.command()
-def voices() -> None:
-    """List the voices for --voice."""
+@options.language
+@click.option("--all", "everything", is_flag=True, help="The system's voices of other languages too.")
+def voices(language: str, everything: bool) -> None:
+    """List the voices for --voice that speak the table's language."""
+    for model in natural.catalogued(language):
+        state = "installed" if model.installed() else f"--voice downloads its {model.megabytes} MB"
+        click.echo(f"{model.name}  (Piper, {state if natural.available() else 'needs the extra `piper`'})")
     with closing(Synthesiser()) as synth:
-        for voice in synth.voices():
+        for voice in synth.voices() if everything else synth.voices_of(language):
             click.echo(f"{voice.name}  ({', '.join(voice.languages) or voice.id})")
 
 

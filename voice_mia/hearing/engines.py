@@ -122,7 +122,7 @@ def _named(engine: str, name: str, language: str, notify: Notify) -> Recogniser:
         return loading.from_folder(
             _engine_of(folder) if engine == "auto" else engine, folder, language, notify
         ).open()
-    if not (model := models.find(name)):
+    if not (model := models.find(name)) or model.engine not in ENGINES:
         raise Trouble(
             f"There is no model folder {folder}. Name an unpacked model, or one from `voice-mia models list`."
         )

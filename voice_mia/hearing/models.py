@@ -31,7 +31,7 @@ class Model:
     licence: str
     repo: str
     megabytes: int
-    files: dict[str, str]  # path in the repository, and its SHA-256
+    files: dict[str, str]  # path in the repository, and its SHA-256 where that is known
     revision: str = "main"
     languages: list[str] = field(default_factory=list)
 
@@ -74,6 +74,9 @@ def download(model: Model, notify: Notify) -> Path:
         files = {Path(name).name: _download(model, name, downloads) for name in model.files}
         if model.engine == "vosk":
             _unzip(next(iter(files.values())), staging)
+        elif model.engine == "piper":
+            for name, path in files.items():
+                path.rename(staging / name)
         else:
             _convert(files["model.safetensors"], files["tokenizer.json"], staging)
         shutil.rmtree(downloads)
@@ -167,7 +170,7 @@ def _download(model: Model, name: str, folder: Path) -> Path:
         cause = lines[0][:80].rstrip(". ").removesuffix(": None")
         raise Trouble(f"Can't download {model.name} ({cause}). {again}") from error
     with (folder / name).open("rb") as file:
-        whole = hashlib.file_digest(file, "sha256").hexdigest() == model.files[name]
+        whole = hashlib.file_digest(file, "sha256").hexdigest() == model.files[name] or not model.files[name]
     if not whole:
         shutil.rmtree(folder)
         raise Trouble(f"The download of {model.name} is damaged (wrong checksum), and was deleted. {again}")

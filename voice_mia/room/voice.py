@@ -17,15 +17,15 @@ class RefereeVoice:
     def __init__(self, table: Table, synth: Synthesiser, mouth: Mouth, wanted: str | None) -> None:
         self._table, self._synth, self.mouth = table, synth, mouth
         language = table.manner.language
-        self._voices = {language: synth.voice_for(language, wanted)}
+        self._voices = {language: synth.referees_voice(language, wanted)}
 
     def learn(self, language: str) -> None:
         if language not in self._voices:
-            self._voices[language] = self._synth.voice_for(language)
+            self._voices[language] = self._synth.referees_voice(language)
 
     def _sentences(self, said: Iterable[Phrased]) -> list[Sentence]:
         manner = self._table.manner
-        return [Sentence(text, self._voices[manner.language], manner.speed, vital) for text, vital in said]
+        return [Sentence(each.text, self._voices[manner.language], manner.speed, each.vital) for each in said]
 
     def say(self, said: Iterable[Phrased], replacing: bool = True) -> None:
         self.mouth.volume = self._table.manner.volume

@@ -1,4 +1,4 @@
-"""The process that pyttsx3 runs in. It reads one JSON request a line, and answers each with one line.
+"""The process for pyttsx3 or Piper. It reads one JSON request a line, and answers each with one line.
 
 pyttsx3 needs the main thread, can hang, and drops speech that it plays itself. So it lives here, where it
 can be killed, and only ever writes files. The process ends with its input, so it can't outlive its parent.
@@ -10,10 +10,14 @@ import os
 import signal
 import sys
 import threading
+import wave
 from contextlib import suppress
+from functools import lru_cache
+from pathlib import Path
 from typing import Any
 
 ESPEAK = sys.platform not in ("win32", "darwin")
+PIPERS_RATE = 180  # words a minute
 ONE_CORE = r"HKEY_LOCAL_MACHINE\SOFTWARE\Microsoft\Speech_OneCore\Voices"
 
 
@@ -93,17 +97,42 @@ def _serve(engine: Any, request: dict[str, Any]) -> dict[str, Any]:
     return {"error": errors[0]} if errors else {}
 
 
+@lru_cache(maxsize=1)
+def _piper_voice(model: str) -> Any:
+    import onnxruntime
+    from piper import PiperConfig, PiperVoice
+
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1  # the recogniser needs the other cores
+    options.enable_cpu_mem_arena = options.enable_mem_pattern = (
+        False  # they keep the longest sentence's memory
+    )
+    config = PiperConfig.from_dict(json.loads(Path(f"{model}.json").read_bytes()))
+    return PiperVoice(onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"]), config)
+
+
+def _serve_piper(request: dict[str, Any]) -> dict[str, Any]:
+    from piper import SynthesisConfig
+
+    voice = _piper_voice(request["voice"])
+    with wave.open(request["path"], "wb") as file:
+        voice.synthesize_wav(
+            request["text"], file, SynthesisConfig(length_scale=PIPERS_RATE / request["rate"])
+        )
+    return {}
+
+
 def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the whole group, and the parent tidies up
     answers = os.fdopen(os.dup(1), "w", buffering=1)
     os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # the drivers print
-    engine = None
+    engine, piper = None, "piper" in sys.argv[1:2]
     with suppress(Exception):  # a spare process gets ready now; a failure comes again with the request
-        engine = _start()
+        engine = None if piper else _start()
     for line in sys.stdin:
         try:
-            engine = engine or _start()
-            answer = _serve(engine, json.loads(line))
+            request = json.loads(line)
+            answer = _serve_piper(request) if piper else _serve(engine := engine or _start(), request)
         except Exception as error:  # whatever it is, the parent reports it
             answer = {"error": str(error) or type(error).__name__}
         print(json.dumps(answer), file=answers)

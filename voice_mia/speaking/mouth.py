@@ -26,6 +26,8 @@ class Sentence:
     voice: str
     speed: int = 0
     vital: bool = False
+    pitch: int = 0  # steps; playing it faster changes the timbre too, so it sounds like somebody else
+    pause: float = 0.0  # seconds before it
     interrupted: bool = False
     samples: Samples | None = None
     played: int = 0
@@ -124,7 +126,7 @@ class Mouth:
                     return
                 rate = self.rate
             try:
-                rendered = self._synth.render(sentence.text, sentence.voice, sentence.speed)
+                rendered = self._synth.render(sentence.text, sentence.voice, sentence.speed - sentence.pitch)
                 self._failing = False
             except Trouble as trouble:
                 if not self._failing and not self._closed:
@@ -133,8 +135,9 @@ class Mouth:
                 if sentence.failures < TRIES:
                     continue
                 rendered = silence(0)  # it is on the screen, and must not block what follows
+            spoken = resample(rendered, synthesiser.RATE * synthesiser.STEP**sentence.pitch, rate)
             samples = np.concatenate(
-                [resample(rendered, synthesiser.RATE, rate), silence(BETWEEN_SENTENCES, rate)]
+                [silence(sentence.pause, rate), spoken, silence(BETWEEN_SENTENCES, rate)]
             )
             with self._changed:
                 sentence.samples = samples if rate == self.rate else None

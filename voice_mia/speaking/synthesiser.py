@@ -7,6 +7,7 @@ import sys
 import tempfile
 import threading
 from collections import OrderedDict
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -17,10 +18,12 @@ from voice_mia.errors import Trouble, WrongUse
 from voice_mia.language import grammar
 from voice_mia.language.words import printable
 from voice_mia.sound import Samples, resample
+from voice_mia.speaking import natural
 from voice_mia.speaking.worker import Worker
 
 RATE = 22_050
 WORDS_PER_MINUTE = 180
+STEP = 1.13  # of speed, and of pitch
 CACHED_SAMPLES = 90 * RATE
 # Only espeak is known to survive a second request.
 ONE_SENTENCE_PER_PROCESS = sys.platform in ("win32", "darwin")
@@ -50,10 +53,14 @@ def plain(text: str) -> str:
 
 
 class Synthesiser:
-    def __init__(self) -> None:
+    def __init__(self, notify: Callable[[str], object] = str) -> None:
         self._urgent = Worker(ONE_SENTENCE_PER_PROCESS)
         # Rendering ahead must not use up the process that is standing by for a reply.
         self._ahead = Worker(single_use=True) if ONE_SENTENCE_PER_PROCESS else self._urgent
+        self._piper = Worker(piper=True)
+        self._natural: dict[str, str] = {}  # the language of each Piper voice in use
+        self._stand_ins: dict[str, str] = {}  # the system's voice for each of them that has failed
+        self._notify = notify
         self._lock = threading.Lock()
         self._cache: OrderedDict[tuple[str, str, int], Samples] = OrderedDict()
         self._voices: list[Voice] = []
@@ -63,7 +70,19 @@ class Synthesiser:
             self._voices = [Voice(**voice) for voice in _request(self._urgent, {})["voices"]]
         return self._voices
 
+    def voices_of(self, language: str) -> list[Voice]:
+        codes = grammar.load(language).room["voices"]["codes"]
+        return list({v.id: v for code in codes for v in self.voices() if _speaks(v, code)}.values())
+
+    def referees_voice(self, language: str, wanted: str | None = None) -> str:
+        """Piper's, if one is installed or asked for."""
+        if model := natural.choose(language, wanted, self._notify):
+            self._natural[str(model)] = language
+            return str(model)
+        return self.voice_for(language, wanted)
+
     def voice_for(self, language: str, wanted: str | None = None) -> str:
+        """One of the system's."""
         voices = self.voices()
         if wanted:
             base, plus, variant = wanted.lower().partition("+")  # espeak's variants, as in en-us+f3
@@ -73,8 +92,7 @@ class Synthesiser:
             for voice in exact or [v for v in voices if base in v.name.lower() or base in v.id.lower()]:
                 return voice.id + plus + variant
             raise WrongUse(f"There is no voice called {wanted!r}. `voice-mia voices` lists them.")
-        data = grammar.load(language).room["voices"]
-        fitting = [voice for code in data["codes"] for voice in voices if _speaks(voice, code)]
+        data, fitting = grammar.load(language).room["voices"], self.voices_of(language)
         chosen = [voice for voice in fitting if voice.default]
         # macOS lists its joke voices first.
         good = [voice for name in data["good"] for voice in fitting if voice.name.startswith(name)]
@@ -90,8 +108,7 @@ class Synthesiser:
         """At RATE, trimmed, and peaking at 1. One thread may render ahead while another renders a reply."""
         samples = self.cached(text, voice, speed)
         if samples is None:
-            worker = self._ahead if ahead else self._urgent
-            samples = _rendered(worker, plain(text), voice, round(WORDS_PER_MINUTE * 1.13**speed))
+            samples = self._spoken(plain(text), voice, round(WORDS_PER_MINUTE * STEP**speed), ahead)
         with self._lock:
             self._cache[text, voice, speed] = samples
             self._cache.move_to_end((text, voice, speed))
@@ -99,9 +116,25 @@ class Synthesiser:
                 self._cache.popitem(last=False)
         return samples
 
+    def _spoken(self, text: str, voice: str, rate: int, ahead: bool) -> Samples:
+        if voice in self._natural and voice not in self._stand_ins:
+            try:
+                return _rendered(self._piper, text, voice, rate)
+            except Trouble:
+                if self._piper.closed:
+                    raise
+                self._stand_ins[voice] = self.voice_for(self._natural[voice])
+                self._notify(
+                    f"The voice {voice} doesn't work, so the system's takes over. Download it again."
+                )
+        return _rendered(
+            self._ahead if ahead else self._urgent, text, self._stand_ins.get(voice, voice), rate
+        )
+
     def close(self) -> None:
         self._urgent.close()
         self._ahead.close()
+        self._piper.close()
 
 
 def _rendered(worker: Worker, text: str, voice: str, rate: int) -> Samples:

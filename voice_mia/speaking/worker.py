@@ -10,25 +10,26 @@ from typing import Any
 from voice_mia.speaking import child
 
 TIMEOUT = 8.0
+PIPERS_TIMEOUT = 30.0  # its first request loads the voice
 # Run as a plain script, so that it starts without importing the package.
 COMMAND = [sys.executable, "-P", child.__file__]
 
 
 class Worker:
-    def __init__(self, single_use: bool) -> None:
-        self._single_use = single_use
+    def __init__(self, single_use: bool = False, piper: bool = False) -> None:
+        self._single_use, self._piper = single_use, piper
         self._process: subprocess.Popen[str] | None = None
         self._lock = threading.Lock()
-        self._closed = False
+        self.closed = False
 
     def ask(self, request: dict[str, Any]) -> dict[str, Any]:
         """The answer has an `error` if it failed."""
         with self._lock:
-            if self._closed:
+            if self.closed:
                 return {"error": "it has been shut down"}
             process, line = self._started(), ""
             assert process.stdin and process.stdout
-            watchdog = threading.Timer(TIMEOUT, process.kill)
+            watchdog = threading.Timer(PIPERS_TIMEOUT if self._piper else TIMEOUT, process.kill)
             watchdog.daemon = True
             watchdog.start()
             with suppress(OSError, ValueError):
@@ -49,7 +50,11 @@ class Worker:
         if self._process is None or self._process.poll() is not None:
             pipe = subprocess.PIPE
             self._process = subprocess.Popen(
-                COMMAND, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, text=True
+                COMMAND + ["piper"] * self._piper,
+                stdin=pipe,
+                stdout=pipe,
+                stderr=subprocess.DEVNULL,
+                text=True,
             )
         return self._process
 
@@ -62,7 +67,7 @@ class Worker:
             process.wait()
 
     def close(self) -> None:
-        self._closed = True
+        self.closed = True
         if process := self._process:
             process.kill()  # frees the lock at once if a request hangs
         with self._lock:
