@@ -103,7 +103,7 @@ class Teacher:
             yield Use(REQUEST, label, 3, 0.6)
             yield from (
                 Use(head, QUERY, copies, 0.5)
-                for head, copies in ((Scope.CLAIM, 3), (Scope.REVEAL, 1.5), (Scope.SETUP, 1))
+                for head, copies in ((Scope.CLAIM, 4), (Scope.REVEAL, 1.5), (Scope.SETUP, 1))
             )
             yield Use(Scope.ANSWER, TALK, 0.3, 0.5)
         elif context == "setup":

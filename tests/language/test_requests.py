@@ -31,7 +31,7 @@ ENGLISH = """
     count David in => join David
     seat Mary Jane behind Ben => join Mary Jane Ben
     David sits between Anna and Ben => join:between David Anna Ben
-    add some salt => join Salt ?
+    add some salt => join
     Ben stops playing => leave Ben
     Ben doesn't want to play anymore => leave Ben
     Ben is out => leave Ben ?
@@ -89,7 +89,7 @@ def understood(text, code="en", names="Anna,Ben,Cleo"):
 @pytest.mark.parametrize(("code", "row"), ROWS)
 def test_requests_in_other_words(code, row):
     text, expected = row.split(" => ")
-    _, intent, decision = understood(text, code)
+    _, intent, decision, _ = understood(text, code)
     slots = vars(intent)
     title = f"{intent.kind()}:{slots.get('variant', '')}".removesuffix(":")
     people = (*slots.get("guests", ()), *slots.get("names", ()), slots.get("name"), slots.get("other"))

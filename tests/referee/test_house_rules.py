@@ -57,8 +57,8 @@ PLAYED_OUT = {
     "ending=never": """
         Referee, one life and nobody goes out
         31
-        I give up => Ben gives up, and takes one life, one in all. Ben starts.
-        what's the score => Anna has taken zero lives, Ben has taken one life and ...""",
+        I give up => Ben gives up, and pays one life, one in all. Ben starts.
+        what's the score => Anna has paid zero lives, Ben has paid one life and ...""",
     "stakes=matches": """
         Referee, we play for matches
         31
@@ -149,10 +149,10 @@ PLAYED_OUT = {
     "meier=covered": """
         Referee, Meier stays covered, and five lives
         Meier => Meier. Ben, take it or doubt it.
-        I believe you => Ben takes it, and is down to four lives. Ben starts.
+        I believe you => Ben believes it, and is down to four lives. Ben starts.
         Meier
         43 => Taking the Meier, Cleo?
-        yes => Cleo takes it, and is down to four lives. Cleo starts. Forty-three. Anna.
+        yes => Cleo believes it, and is down to four lives. Cleo starts. Forty-three. Anna.
         Meier
         liar
         65 => Sixty-five. Anna lied, and pays two, so is down to three lives. Ben starts.""",
@@ -174,7 +174,7 @@ PLAYED_OUT = {
         Meier
         counter Meier => Counter Meier, for four. Cleo.
         triple Meier => Counter Meier, for six. Anna.
-        I'll take it => Anna takes it, and pays three, so is down to six lives. Anna starts.
+        I'll take it => Anna believes it, and pays three, so is down to six lives. Anna starts.
         Meier
         double Meier
         liar

@@ -27,7 +27,7 @@ def test_names_in_one_breath_and_two_rules():
 def test_one_at_a_time_with_mending():
     Evening("").talk("""
         Anna => Anna. Who else?
-        that's all => It takes at least two players. Anna. Who else?
+        that's all => It takes at least two players. You can also say: play with me. Anna. Who else?
         and Bern => Two players: Anna and Bern. Is that everyone?
         no, Ben => Two players: Anna and Ben. ...
         add Cleo and David => Four players: Anna, Ben, Cleo and David. ...

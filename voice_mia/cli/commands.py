@@ -2,7 +2,7 @@
 
 import click
 
-from voice_mia.cli import listening, lists, play, serve
+from voice_mia.cli import league, listening, lists, play, serve
 from voice_mia.errors import Trouble
 from voice_mia.terminal.views import notify
 
@@ -20,7 +20,15 @@ def commands() -> None:
     """An offline voice referee for the dice game Mia. Without a command, it plays."""
 
 
-for _command in (play.play, listening.hear, listening.check, listening.demo, serve.serve, *lists.COMMANDS):
+for _command in (
+    play.play,
+    listening.hear,
+    listening.check,
+    listening.demo,
+    serve.serve,
+    league.league,
+    *lists.COMMANDS,
+):
     commands.add_command(_command)
 
 

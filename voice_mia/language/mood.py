@@ -8,7 +8,7 @@ from voice_mia.language.words import Word, places
 
 class Mood(Enum):
     TELLING = auto()
-    WONDERING = auto()  # it has a question mark, but the word order of an order
+    WONDERING = auto()  # it may be an order, or a question
     ASKING = auto()
     RETRACTED = auto()  # it ends in "never mind"
 
@@ -17,6 +17,8 @@ class Moods:
     def __init__(self, grammar: Grammar) -> None:
         self._fillers = grammar.fillers
         self._asking, self._anywhere = grammar.listed("asking"), grammar.listed("asking_anywhere")
+        self._fronting, self._because = grammar.listed("fronting"), grammar.listed("because")
+        self._subordinate = grammar.listed("subordinate")
         self._polite, self._retracting = grammar.listed("polite"), grammar.listed("retracting")
 
     def of(self, words: tuple[Word, ...], question_mark: bool, names: frozenset[str] = frozenset()) -> Mood:
@@ -30,12 +32,21 @@ class Moods:
         asking = (openings & self._clause_starts(words)) | {
             place.start for place in places(said, self._anywhere)
         }
-        if asking - polite:
-            return Mood.ASKING
+        if asking := asking - polite:
+            fronted = all(
+                at > 0 and (said[at - 1],) in self._fronting and not words[at].after_break for at in asking
+            )
+            return Mood.WONDERING if fronted and not question_mark else Mood.ASKING
         return Mood.WONDERING if question_mark and not polite else Mood.TELLING
+
+    def without_reason(self, words: tuple[Word, ...]) -> tuple[Word, ...]:
+        reasons = (place.start for place in places([word.key for word in words], self._because))
+        return words[: next((start for start in reasons if start > 1), len(words))]
 
     def _clause_starts(self, words: tuple[Word, ...]) -> set[int]:
         starts = {0}
+        if words and (words[0].key,) in self._subordinate:
+            return starts
         for at, word in enumerate(words[1:], 1):
             if word.after_break or (at - 1 in starts and words[at - 1].key in self._fillers):
                 starts.add(at)

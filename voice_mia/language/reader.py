@@ -96,6 +96,8 @@ class Reader:
         listening = replace(listening, addressed=called or address is Address.IN_PASSING)
         question_mark = text.rstrip(" !\"'”").endswith("?")
         mood = self._moods.of(words, question_mark, frozenset(map(fold, listening.names)))
+        if called and mood is Mood.TELLING and Scope.DICTATION not in listening.scopes:
+            words = self._moods.without_reason(words)
         match = self._phrase(words, question_mark, listening)
         if match:
             wondering = (
@@ -218,14 +220,15 @@ class Reader:
         return guesses
 
     def _with_topic(self, guess: Guess, words: tuple[Word, ...]) -> Guess:
-        if guess.intent != intents.RulesInForce("one"):
+        if not isinstance(guess.intent, intents.RulesInForce):
             return guess
         asked = self._rules.read(words, ())
         # "Yes" and "no" are said only of a question whose every word is understood.
         if asked and asked[1] and isinstance(asked[0], intents.Rules) and not asked[0].variant:
             return guess._replace(intent=intents.RulesInForce("one", asked[0].settings))
+        topic = self._rules.topic(words, len(words))
         return guess._replace(
-            intent=intents.RulesInForce("one", topic=self._rules.topic(words, len(words)) or "")
+            intent=intents.RulesInForce("one", topic=topic) if topic else intents.RulesInForce()
         )
 
     def _with_rules(
@@ -247,7 +250,7 @@ class Reader:
             if not (rule[1] and isinstance(guess.intent, intents.GoOn | intents.Answer))
         )
         rival = max((guess.probability for guess in rivals), default=0.0)
-        if rule[1] and rival < CLEARLY:
+        if rule[1] and rival < (CLEARLY if isinstance(rule[0], intents.Rules) else 1 - UNSURE):
             return [Guess(rule[0], 1.0)]
         return [
             *guesses,

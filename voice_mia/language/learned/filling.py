@@ -62,9 +62,10 @@ class Filler:
     ) -> tuple[dict[str, Any], bool]:
         """The slots, and whether every player who is mentioned is accounted for."""
         cast: dict[str, list[int]] = defaultdict(list)
-        sure = True
+        sure, capitals = True, any(token.written.istitle() for token in tokens[1:] if token.name)
         for at, token in enumerate(tokens):
-            if token.name:
+            # Where names have capitals, an unknown word without one is no name.
+            if token.name and not (capitals and token.mention is Mention.RARE and token.written.islower()):
                 role = max(roles[at], key=roles[at].__getitem__)
                 cast[role].append(at)
                 sure &= roles[at][role] > CLEAR or (role == "none" and token.mention is Mention.RARE)

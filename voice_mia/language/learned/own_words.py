@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from voice_mia.language.grammar import Grammar
 from voice_mia.language.learned.features import Describer
-from voice_mia.language.learned.filling import CLEAR, LIKELY, Filler, Roles
+from voice_mia.language.learned.filling import CLEAR, LIKELY, SHORT, Filler, Roles
 from voice_mia.language.learned.model import Model
 from voice_mia.language.learned.purposes import REQUEST, purposes
 from voice_mia.language.learned.tokens import Mention, Token, Tokeniser
@@ -43,6 +43,7 @@ class OwnWords:
         self._spans = slots.spans
         self._tokeniser = Tokeniser(grammar, names, slots, model.vocabulary)
         self._describer, self._filler = Describer(grammar), Filler(grammar, names)
+        self._but = grammar.listed("but")
         self._negations, self._supposing = grammar.listed("negations"), grammar.listed("supposing")
 
     def sort(self, words: tuple[Word, ...], question_mark: bool, mood: Mood, listening: Listening) -> Sorted:
@@ -100,11 +101,9 @@ class OwnWords:
             for place in places(said, self._spans):
                 slots["span"] = self._spans[tuple(said[place.start : place.stop])]
             slots |= {"value": values[-1]} if values and kind is intents.Yes else {}
-            yield (
-                intents.build(label, slots | ({"name": players.pop()} if len(players) == 1 else {})),
-                1.0,
-                True,
-            )
+            slots |= {"name": players.pop()} if len(players) == 1 else {}
+            catch = kind is intents.Yes and any((key,) in self._but for key in said)
+            yield intents.build(label, slots), 1.0, not catch
 
     def _move(
         self, label: str, tokens: Sequence[Token], roles: Roles, listening: Listening
@@ -164,7 +163,10 @@ class OwnWords:
         except TypeError:  # the sentence lacks what the request needs
             return None
         supposed = (tokens[0].key,) in self._supposing
-        return request, sure and not supposed and (kind.aside or not self._negated(label, tokens, listening))
+        negated = not kind.aside and self._negated(label, tokens, listening)
+        if negated and len(tokens) <= SHORT and not any(token.after_break for token in tokens):
+            return None  # nothing else is there for the negation to belong to
+        return request, sure and not supposed and not negated
 
     def _negated(self, label: str, tokens: Sequence[Token], listening: Listening) -> bool:
         """Whether the clause that makes the request holds a negation, and would make it without that too."""

@@ -13,6 +13,9 @@ from voice_mia.messages.intents import Form
 from voice_mia.messages.listening import Listening, Scope
 
 
+_SIGNS = frozenset("$€£%:")  # beside one of these, a number is a price, a share or a time
+
+
 class Mention(StrEnum):
     VALUE = "<value>"
     NUMBER = "<number>"
@@ -82,6 +85,8 @@ class Tokeniser:
             if guest or (word.raw.endswith("'s") and word.key.isalpha()):  # "this one's" is no pair of ones
                 continue
             for end, fields, _ in self._slots.fill("value", words, start, listening):
+                if not _SIGNS.isdisjoint(other.key for other in words[max(0, start - 1) : end + 1]):
+                    continue
                 named = fields["value"] == dice.MEIER and fields["form"] is Form.NAME
                 other_meier = named and start > 0 and (words[start - 1].key,) in self._meier_kinds
                 token = replace(

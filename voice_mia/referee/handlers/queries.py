@@ -3,7 +3,7 @@
 from itertools import takewhile
 
 from voice_mia.game import dice
-from voice_mia.game.events import Claimed, Happened, Paid, Revealed
+from voice_mia.game.events import Claimed, Happened, Lifted, Paid, Revealed
 from voice_mia.game.house_rules import VALUES
 from voice_mia.game.state import Phase, State
 from voice_mia.messages import intents
@@ -68,9 +68,8 @@ def _what_happened(intent: intents.WhatHappened, plan: Plan) -> Plan:
     since = [*takewhile(lambda each: each is not history.by_people, history.steps()), history.by_people]
     step = next((each for each in since if any(isinstance(event, Paid) for event in each.events)), history)
     plan = plan.tell(*(_reveal(event) for event in step.events if isinstance(event, Revealed)))
-    told = announcing.announce(
-        (event for event in step.events if not isinstance(event, Revealed)), step.state
-    )
+    settled = (Revealed, Lifted) if any(isinstance(event, Revealed) for event in step.events) else ()
+    told = announcing.announce((event for event in step.events if not isinstance(event, settled)), step.state)
     # Where play stands tells a claim better, as it names the claimant.
     only_claims = step.state.standing and all(each.key.startswith("claimed") for each in told)
     return plan.tell(*told) if told and not only_claims else plan.say_standing()
