@@ -108,12 +108,12 @@ def people(folder: Path) -> None:
 
 @main.command()
 @folder_argument
-@click.option("--minutes", default=12)
+@click.option("--minutes", default=8)
 def talk(folder: Path, minutes: int) -> None:
     """False moves while a claim of 32 stands."""
     stretches = list(islice(Corpus(folder, seed=SEED).talk(120), minutes // 2))
     for engine, recogniser in _loaded().items():
-        moves, remarks, start = 0, 0, time.process_time()
+        moves, remarks, by_vosk, start = 0, 0, 0, time.process_time()
         for sound in stretches:
             table, replies = Table(), list[Reply]()
             table.open(("Anna", "Ben", "Cleo"), HouseRules())
@@ -122,9 +122,10 @@ def talk(folder: Path, minutes: int) -> None:
             for before, reply in pairwise(replies):
                 moves += reply.state != before.state
                 remarks += reply.state == before.state and bool(reply.understood and reply.said)
+                by_vosk += bool(reply.understood and reply.understood.engine == "vosk")
         seconds = sum(map(len, stretches)) / RATE
         load = 100 * (time.process_time() - start) / seconds
-        outcome = f"{moves} false moves, {remarks} remarks, {load:.0f}% of a core"
+        outcome = f"{moves} false moves, {remarks} remarks, {by_vosk} left to Vosk, {load:.0f}% of a core"
         print(f"{engine:8} {seconds / 60:.0f} minutes: {outcome}")
 
 
