@@ -29,6 +29,11 @@ def test_a_file_as_people_write_it(file, text, encoding):
     )
 
 
+def test_a_file_that_was_pasted_from_a_chat(file):
+    pasted = file('```toml\nlives = ６\nstarter = "winner."\n```\n')
+    assert house_rules(None, pasted, [])[0] == HouseRules(lives=6, starter="winner")
+
+
 def test_a_flag_beats_the_file_and_the_file_beats_the_preset(file):
     rules, implied = house_rules(
         "danish", file("lives = 4\nstarter = winner\nhamburger = on"), ["lives=5", "meier=shown"]

@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from tests.support.program import COMMAND, Running
+from tests.support.program import COMMAND, Running, json_lines
 
 GAME = ("play", "--text", "--json", "--lang", "de", "--players", "Anna,Ben")
 LINES = ["zweiunddreißig", "fünf vier", "Mäxchen"]
@@ -27,6 +27,10 @@ def test_it_is_the_same_game(encoding, ending):
     lines = [json.loads(line) for line in done.stdout.splitlines()[1:]]
     assert [(line["heard"], line["value"]) for line in lines] == list(zip(LINES, (32, 54, 21), strict=True))
     assert done.stderr == b""
+
+
+def test_colours_from_a_terminal_are_no_words():
+    assert json_lines(*GAME, typed="\x1b[31mfünf vier\x1b[0m\n")[1]["heard"] == "fünf vier"
 
 
 def test_a_change_of_encoding_is_named():

@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+import unicodedata
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -28,7 +29,11 @@ _ENTRY = re.compile(r"([^=:#\[]{1,80})[=:]([^#]*)(#.*)?")
 
 
 def _tidy(text: object) -> str:
-    return re.sub(r"[\s_–]+", "-", str(text).strip().strip(_QUOTES).strip().lower())
+    return re.sub(
+        r"[\s_–]+",
+        "-",
+        unicodedata.normalize("NFKC", str(text)).strip().strip(_QUOTES).strip().rstrip(".").lower(),
+    )
 
 
 def _did_you_mean(wrong: str, known: Iterable[str]) -> str:
@@ -72,7 +77,7 @@ def _entries(path: Path) -> list[tuple[str, object, str]]:
     for n, line in enumerate(map(str.strip, text.rstrip("\x1a").splitlines()), 1):
         if found := _ENTRY.fullmatch(line):
             entries.append((found[1], found[2], f"{path}, line {n}"))
-        elif line and not line.startswith("#") and _tidy(line) not in ("[rules]", "[house-rules]"):
+        elif line and not line.startswith(("#", "```")) and _tidy(line) not in ("[rules]", "[house-rules]"):
             raise WrongUse(f"{path}, line {n}: this is not a rule. Write one on each line, as in: lives = 6")
     return entries
 

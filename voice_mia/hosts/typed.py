@@ -4,6 +4,8 @@ import io
 from collections.abc import Callable, Iterable, Iterator
 from typing import BinaryIO
 
+import click
+
 from voice_mia import text_files
 from voice_mia.hosts.host import Clock, Host, Show
 from voice_mia.language.reader import MAX_CHARACTERS
@@ -23,7 +25,7 @@ def lines_of(stream: BinaryIO, warn: Callable[[str], object]) -> Iterator[str]:
     while line := (rest := text.readline(limit)):
         while len(rest) == limit and not rest.endswith("\n"):  # too long, so the rest needn't be kept
             rest = text.readline(limit)
-        line = line.removeprefix(text_files.BOM).strip()
+        line = click.unstyle(line).removeprefix(text_files.BOM).strip()
         if "\N{REPLACEMENT CHARACTER}" in line:
             warn(f"The line {line[:40]!r} is not in the encoding of the first ones. Give it all as UTF-8.")
         if line:
