@@ -56,6 +56,7 @@ def test_wrong_flags(arguments, cause):
     assert cause in fails("play", "--text", *arguments, status=2)
 
 
+@pytest.mark.linux
 def test_unreadable_recordings_and_bad_model_folders(tmp_path):
     (tmp_path / "text.wav").write_text("not sound")
     call = flite.write(tmp_path / "call.wav", flite.recording("sixty four"))
@@ -79,18 +80,21 @@ ctypes.cdll.LoadLibrary = lambda name: load(name.replace({library!r}, "missing")
     return {"PYTHONPATH": str(tmp_path)}
 
 
+@pytest.mark.linux
 def test_missing_portaudio(tmp_path):
     env = without(tmp_path, "portaudio")
     assert "apt install libportaudio2" in fails("play", env=env)
     assert json_lines(*GAME, env=env)[0]["said"] == "Anna starts."
 
 
+@pytest.mark.linux
 def test_missing_espeak(tmp_path):
     assert "apt install espeak-ng" in fails(
         "demo", "--out", tmp_path / "x.wav", env=without(tmp_path, "espeak")
     )
 
 
+@pytest.mark.linux
 def test_no_microphone(tmp_path):
     (tmp_path / "asound.conf").write_text("pcm.unplugged { type hw card 31 }")
     message = fails("play", env={"ALSA_CONFIG_PATH": str(tmp_path / "asound.conf")})

@@ -4,13 +4,18 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 from tests.support import flite
 from tests.support.program import json_lines
 
 ROOT = Path(__file__).parents[2]
 
 
-def test_a_wheel_hears_a_recording_and_plays_a_game(whisper, tmp_path):
+@pytest.fixture(scope="module")
+def installed(tmp_path_factory):
+    """How to run it."""
+    tmp_path = tmp_path_factory.mktemp("wheel")
     subprocess.run(
         [sys.executable, "-m", "build", "--outdir", tmp_path, ROOT], check=True, capture_output=True
     )
@@ -22,8 +27,16 @@ def test_a_wheel_hears_a_recording_and_plays_a_game(whisper, tmp_path):
     start = (
         f"import voice_mia; assert voice_mia.__file__.startswith({str(site)!r}); import voice_mia.__main__"
     )
-    installed = {"command": [sys.executable, "-c", start], "env": {"PYTHONPATH": str(site)}, "cwd": tmp_path}
+    return {"command": [sys.executable, "-c", start], "env": {"PYTHONPATH": str(site)}, "cwd": tmp_path}
 
+
+def test_a_wheel_plays_a_typed_game(installed):
+    lines = json_lines("--text", "--players", "Anna,Ben", "--rule", "lives=1", typed="64\nliar\n53\n", **installed)
+    assert lines[-1]["state"]["winner"] == "Ben"
+
+
+@pytest.mark.linux
+def test_a_wheel_hears_a_recording_and_plays_a_game(installed, whisper, tmp_path):
     game = flite.write(
         tmp_path / "game.wav", flite.recording("sixty four", "I doubt it", "five and three", voice="rms")
     )

@@ -29,14 +29,15 @@ def test_it_is_the_same_game(encoding, ending):
     assert done.stderr == b""
 
 
-def test_colours_from_a_terminal_are_no_words():
-    assert json_lines(*GAME, typed="\x1b[31mfünf vier\x1b[0m\n")[1]["heard"] == "fünf vier"
+@pytest.mark.parametrize("typed", ["\x1b[31mfünf vier\x1b[0m\n", "„fünf vier“\n"])
+def test_one_short_line_with_colours_or_quotes(typed):
+    assert json_lines(*GAME, typed=typed)[1]["value"] == 54
 
 
-def test_a_change_of_encoding_is_named():
+def test_the_encoding_may_change_after_the_first_line():
     with Running(*GAME) as program:
         program.type("32")
         program.next(), program.next()
         program.process.stdin.buffer.write("fünf vier\n".encode("cp1252"))
         program.process.stdin.flush()
-        program.complains("not in the encoding of the first ones")
+        assert program.next()["heard"] == "fünf vier"

@@ -58,12 +58,12 @@ def _setting(key: str, value: object, where: str) -> tuple[str, str]:
 def _text_of(path: Path) -> str:
     try:
         with path.open("rb") as file:
-            data = file.read(MAX_FILE_BYTES + 1)
+            text = text_files.reading(file).read(MAX_FILE_BYTES + 1)
     except OSError as error:
         raise WrongUse(f"Can't read the rule file {path}: {error.strerror}. Check the path.") from error
-    if len(data) > MAX_FILE_BYTES:
+    if len(text) > MAX_FILE_BYTES:
         raise WrongUse(f"The rule file {path} is over 64 KB. It should hold a few lines such as: lives = 6")
-    return data.decode(text_files.encoding_of(data), errors="replace").removeprefix(text_files.BOM)
+    return text
 
 
 def _entries(path: Path) -> list[tuple[str, object, str]]:

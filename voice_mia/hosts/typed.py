@@ -1,8 +1,8 @@
 """A game of typed lines. Without a clock no time passes, so no question lapses."""
 
 import io
-from collections.abc import Callable, Iterable, Iterator
-from typing import BinaryIO
+from collections.abc import Iterable, Iterator
+from typing import BinaryIO, cast
 
 import click
 
@@ -12,23 +12,14 @@ from voice_mia.language.reader import MAX_CHARACTERS
 from voice_mia.messages.inputs import Utterance
 from voice_mia.table import Reply, Table
 
-LOOK_AHEAD = 2**20  # bytes that tell the encoding
 
-
-def lines_of(stream: BinaryIO, warn: Callable[[str], object]) -> Iterator[str]:
-    # Only what has arrived can be looked at, since a player may be waiting for the answer to it.
-    buffered, limit = (
-        io.BufferedReader(io.FileIO(stream.fileno(), closefd=False), LOOK_AHEAD),
-        4 * MAX_CHARACTERS,
-    )
-    text = io.TextIOWrapper(buffered, text_files.encoding_of(buffered.peek()), errors="replace")
+def lines_of(stream: BinaryIO, warn: object = None) -> Iterator[str]:
+    text, limit = text_files.reading(cast(io.BufferedReader, stream)), 4 * MAX_CHARACTERS
     while line := (rest := text.readline(limit)):
         while len(rest) == limit and not rest.endswith("\n"):  # too long, so the rest needn't be kept
             rest = text.readline(limit)
-        line = click.unstyle(line).removeprefix(text_files.BOM).strip()
-        if "\N{REPLACEMENT CHARACTER}" in line:
-            warn(f"The line {line[:40]!r} is not in the encoding of the first ones. Give it all as UTF-8.")
-        if line:
+        # Files that were joined have a byte order mark in the middle.
+        if line := click.unstyle(line).strip("\ufeff").strip():
             yield line
 
 
