@@ -31,7 +31,9 @@ def installed(tmp_path_factory):
 
 
 def test_a_wheel_plays_a_typed_game(installed):
-    lines = json_lines("--text", "--players", "Anna,Ben", "--rule", "lives=1", typed="64\nliar\n53\n", **installed)
+    lines = json_lines(
+        "--text", "--players", "Anna,Ben", "--rule", "lives=1", typed="64\nliar\n53\n", **installed
+    )
     assert lines[-1]["state"]["winner"] == "Ben"
 
 

@@ -41,3 +41,6 @@ def test_the_encoding_may_change_after_the_first_line():
         program.process.stdin.buffer.write("fünf vier\n".encode("cp1252"))
         program.process.stdin.flush()
         assert program.next()["heard"] == "fünf vier"
+        program.process.stdin.buffer.write("fünf drei\n".encode("cp850"))
+        program.process.stdin.flush()
+        program.complains("Give the game as UTF-8")

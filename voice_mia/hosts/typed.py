@@ -1,7 +1,7 @@
 """A game of typed lines. Without a clock no time passes, so no question lapses."""
 
 import io
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import BinaryIO, cast
 
 import click
@@ -13,11 +13,13 @@ from voice_mia.messages.inputs import Utterance
 from voice_mia.table import Reply, Table
 
 
-def lines_of(stream: BinaryIO, warn: object = None) -> Iterator[str]:
+def lines_of(stream: BinaryIO, warn: Callable[[str], object]) -> Iterator[str]:
     text, limit = text_files.reading(cast(io.BufferedReader, stream)), 4 * MAX_CHARACTERS
     while line := (rest := text.readline(limit)):
         while len(rest) == limit and not rest.endswith("\n"):  # too long, so the rest needn't be kept
             rest = text.readline(limit)
+        if "\N{REPLACEMENT CHARACTER}" in line:
+            warn(f"The line {line.strip()[:40]!r} has bytes that are no text. Give the game as UTF-8.")
         # Files that were joined have a byte order mark in the middle.
         if line := click.unstyle(line).strip("\ufeff").strip():
             yield line
