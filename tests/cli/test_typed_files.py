@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from tests.support.program import COMMAND, Running
+from tests.support.program import COMMAND, Running, json_lines
 
 GAME = ("play", "--text", "--json", "--lang", "de", "--players", "Anna,Ben")
 LINES = ["zweiunddreißig", "fünf vier", "Mäxchen"]
@@ -29,10 +29,18 @@ def test_it_is_the_same_game(encoding, ending):
     assert done.stderr == b""
 
 
-def test_a_change_of_encoding_is_named():
+@pytest.mark.parametrize("typed", ["\x1b[31mfünf vier\x1b[0m\n", "„fünf vier“\n"])
+def test_one_short_line_with_colours_or_quotes(typed):
+    assert json_lines(*GAME, typed=typed)[1]["value"] == 54
+
+
+def test_the_encoding_may_change_after_the_first_line():
     with Running(*GAME) as program:
         program.type("32")
         program.next(), program.next()
         program.process.stdin.buffer.write("fünf vier\n".encode("cp1252"))
         program.process.stdin.flush()
-        program.complains("not in the encoding of the first ones")
+        assert program.next()["heard"] == "fünf vier"
+        program.process.stdin.buffer.write("fünf drei\n".encode("cp850"))
+        program.process.stdin.flush()
+        program.complains("Give the game as UTF-8")

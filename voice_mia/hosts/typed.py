@@ -2,7 +2,9 @@
 
 import io
 from collections.abc import Callable, Iterable, Iterator
-from typing import BinaryIO
+from typing import BinaryIO, cast
+
+import click
 
 from voice_mia import text_files
 from voice_mia.hosts.host import Clock, Host, Show
@@ -10,23 +12,16 @@ from voice_mia.language.reader import MAX_CHARACTERS
 from voice_mia.messages.inputs import Utterance
 from voice_mia.table import Reply, Table
 
-LOOK_AHEAD = 2**20  # bytes that tell the encoding
-
 
 def lines_of(stream: BinaryIO, warn: Callable[[str], object]) -> Iterator[str]:
-    # Only what has arrived can be looked at, since a player may be waiting for the answer to it.
-    buffered, limit = (
-        io.BufferedReader(io.FileIO(stream.fileno(), closefd=False), LOOK_AHEAD),
-        4 * MAX_CHARACTERS,
-    )
-    text = io.TextIOWrapper(buffered, text_files.encoding_of(buffered.peek()), errors="replace")
+    text, limit = text_files.reading(cast(io.BufferedReader, stream)), 4 * MAX_CHARACTERS
     while line := (rest := text.readline(limit)):
         while len(rest) == limit and not rest.endswith("\n"):  # too long, so the rest needn't be kept
             rest = text.readline(limit)
-        line = line.removeprefix(text_files.BOM).strip()
         if "\N{REPLACEMENT CHARACTER}" in line:
-            warn(f"The line {line[:40]!r} is not in the encoding of the first ones. Give it all as UTF-8.")
-        if line:
+            warn(f"The line {line.strip()[:40]!r} has bytes that are no text. Give the game as UTF-8.")
+        # Files that were joined have a byte order mark in the middle.
+        if line := click.unstyle(line).strip("\ufeff").strip():
             yield line
 
 
