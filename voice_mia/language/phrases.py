@@ -1,6 +1,7 @@
 """The plain phrases. All the words must fit one template, but for fillers and a player who is spoken to."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -97,6 +98,11 @@ class Phrases:
         """Whether the words are a plain phrase for another moment or other rules, and so mean no more."""
         ends = (phrase for node, _, _ in self._walk(self._requests, words, listening) for phrase in node.ends)
         return any(not intents.kind_of(phrase.title).own_words for phrase in ends)
+
+    def too_early(self, words: tuple[Word, ...], listening: Listening) -> bool:
+        """Whether the words are a plain call of play, before there is a game."""
+        in_play = replace(listening, scopes=frozenset({Scope.CLAIM, Scope.REVEAL}))
+        return any(isinstance(match.intent, intents.Move) for match in self.matches(words, in_play))
 
     def opening_answer(self, words: tuple[Word, ...], listening: Listening) -> Intent | None:
         """The plain yes or no with which a short sentence begins."""

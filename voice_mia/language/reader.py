@@ -180,6 +180,8 @@ class Reader:
         free = listening.addressed or scopes & {Scope.SETUP, Scope.DICTATION, Scope.ANSWER}
         if not free and self.phrases.out_of_place(words, listening):
             return []
+        if Scope.SETUP in scopes and self.phrases.too_early(words, listening):
+            return [Guess(intents.Unknown("overheard"), 1.0)]
         sentence = self._own_words.sort(words, question_mark, mood, listening)
         kinds = self.phrases.open_kinds(scopes, listening.rules, listening.addressed)
         guesses = [

@@ -1,6 +1,7 @@
 """The tallies of all saved nights. They are read from the games themselves, so nothing can go stale."""
 
 import json
+import os
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
@@ -14,7 +15,7 @@ def nights(folder: Path) -> tuple[dict[Path, Tally], list[Path]]:
     recent = order.latest(folder)[::-1]
     older: list[Path] = []
     with suppress(OSError):
-        older = sorted(set(folder.glob("*.jsonl")) - set(recent))
+        older = sorted(set(filter(os.path.isfile, folder.glob("*.jsonl"))) - set(recent))
     found, unreadable = {}, []
     for path in (*older, *recent):
         try:

@@ -12,7 +12,6 @@ from voice_mia.language.words import Word, fold, keys, places
 from voice_mia.messages.intents import Form
 from voice_mia.messages.listening import Listening, Scope
 
-
 _SIGNS = frozenset("$€£%:")  # beside one of these, a number is a price, a share or a time
 
 
