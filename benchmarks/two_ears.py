@@ -156,12 +156,8 @@ def kernel(whisper: Path, folder: Path) -> None:
 
 
 @main.command()
-@click.option("--slow", is_flag=True, help="With the slow kernel, whose replacement is made at this start.")
-@click.pass_obj
-def live(whisper: Path, slow: bool) -> None:
+def live() -> None:
     """Reply time and memory of the whole program on a virtual sound card, in a voice that Vosk knows."""
-    if slow:
-        installed.slow_down(whisper)
     for engine in ENGINES:
         flags = ("--json", "--new", "--players", "Anna,Ben,Cleo", "--engine", engine)
         with VirtualCard() as card, Running("play", *flags, env=card.env) as program:
