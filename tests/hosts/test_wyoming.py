@@ -3,6 +3,7 @@
 import json
 import socket
 import sys
+import weakref
 
 import numpy as np
 import pytest
@@ -16,6 +17,7 @@ from voice_mia.cli.serve import announce
 from voice_mia.hosts.home_assistant.agent import Agent
 from voice_mia.hosts.home_assistant.game import DESERTED
 from voice_mia.hosts.home_assistant.pcm import Pcm
+from voice_mia.hosts.home_assistant.recognition import Recognition
 from voice_mia.hosts.home_assistant.service import MOST_CONNECTIONS
 from voice_mia.sound import pcm16, resample, silence
 
@@ -175,6 +177,18 @@ def test_a_deserted_table_is_free_and_its_game_is_kept(agent):
     running = agent()
     running.game.last_turn -= DESERTED + 1
     assert running.answer("play Mia", "hall", "en").text.endswith("Resume it?")
+
+
+def test_a_stream_ends_at_a_deserted_table_and_is_freed_at_once(agent, whisper):
+    recognition = Recognition(agent(), lambda _: whisper, "en")
+    for _ in range(DESERTED // 60):
+        assert recognition.transcript is None
+        recognition.feed(silence(60))
+    recognition.feed(silence(1))
+    assert recognition.transcript == ""
+    kept = weakref.ref(recognition)
+    del recognition
+    assert kept() is None
 
 
 @pytest.mark.parametrize("damage", [{"last_turn": 0}, {"language": "../x"}, {"players": 3}, {"version": 99}])

@@ -1,7 +1,7 @@
 """One stream of sound from a satellite, which lasts until somebody speaks to the referee."""
 
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from voice_mia.game.house_rules import HouseRules
 from voice_mia.hearing.ear import Ear
@@ -20,24 +20,34 @@ from voice_mia.table import Table
 AFTER_THE_WAKE_WORD = 15.0  # seconds to ask for a game in
 
 
+@dataclass(frozen=True)
+class TableSince:
+    """The table, for an ear whose clock began later than the table's."""
+
+    table: Table
+    began: float
+
+    def expectation(self) -> Expectation:
+        return self.table.expectation()
+
+    def preview(self, utterance: Utterance) -> Preview:
+        return self.table.preview(replace(utterance, at=self.began + utterance.at))
+
+
 class Recognition:
     """It makes no move: the sound may be another room's, and only the turn that follows says whose it was."""
 
     def __init__(self, agent: Agent, recogniser: Callable[[str], Recogniser], language: str) -> None:
         self._agent, self._game = agent, agent.game
         if self._game:
-            self._table, self._began = self._game.table, self._game.now
+            table, began = self._game.table, self._game.now
         else:  # a table that asks for names takes any words
-            self._table, self._began = Table(Manner(language)), 0.0
-            self._table.open((), HouseRules())
-        self._ear = Ear(recogniser(self._table.manner.language), self)
+            table, began = Table(Manner(language)), 0.0
+            table.open((), HouseRules())
+        # Not `self`: in a cycle, every past stream's voice detector would wait for the garbage collector.
+        self._listener = TableSince(table, began)
+        self._ear = Ear(recogniser(table.manner.language), self._listener)
         self.transcript: str | None = None  # empty if it ended without one
-
-    def expectation(self) -> Expectation:
-        return self._table.expectation()
-
-    def preview(self, utterance: Utterance) -> Preview:
-        return self._table.preview(replace(utterance, at=self._began + utterance.at))
 
     def feed(self, samples: Samples) -> None:
         if self._game is not self._agent.game:  # it has ended, or one has begun elsewhere
@@ -56,14 +66,14 @@ class Recognition:
         if not self._game:
             self.transcript = self._agent.transcribe(utterance) if utterance.text else None
             return
-        self._game.now = max(self._game.now, self._began + utterance.at)
+        self._game.now = max(self._game.now, self._listener.began + utterance.at)
         if self._needs_an_answer(utterance):
             self.transcript = self._agent.transcribe(utterance)
         else:
             self._game.hear(utterance)  # talk makes the referee slower to butt in
 
     def _needs_an_answer(self, utterance: Utterance) -> bool:
-        seen, language = self.preview(utterance), self._table.manner.language
+        seen, language = self._listener.preview(utterance), self._listener.table.manner.language
         if start_language(utterance.text, language) or words(language).stops(utterance.text):
             return True
         return seen.decision is not Decision.IGNORE and seen.meaning != intents.Hush()
