@@ -2,6 +2,7 @@
 
 import json
 import socket
+import subprocess
 import sys
 import weakref
 
@@ -14,6 +15,7 @@ from wyoming.info import Describe, Info
 from tests.hosts.satellite import Satellite, exchange, serving, stream
 from tests.support import flite, program
 from voice_mia.cli.serve import announce
+from voice_mia.hearing import recording
 from voice_mia.hosts.home_assistant.agent import Agent
 from voice_mia.hosts.home_assistant.game import DESERTED
 from voice_mia.hosts.home_assistant.pcm import Pcm
@@ -80,6 +82,16 @@ def test_stopping_and_starting_by_voice(kitchen):
     assert kitchen.say(flite.recording("let's play Mia", voice="rms")).endswith("Resume it?")
     kitchen.type("yes")
     assert kitchen.type("fifty four") == "Fifty-four. Cleo."
+
+
+def test_starting_by_voice_in_german(service, tmp_path):
+    subprocess.run(
+        ["espeak-ng", "-v", "de", "-w", tmp_path / "said.wav", "Lass uns Mäxchen spielen"], check=True
+    )
+    kitchen = Satellite(service.port, language="de")
+    kitchen.say(flite.recording(np.concatenate([*recording.blocks(tmp_path / "said.wav")])))
+    assert kitchen.listening
+    assert kitchen.type("Mäxchen beenden").startswith("Ich habe aufgehört")
 
 
 def test_a_stream_that_ends_after_talk_has_no_transcript(kitchen):

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cache
 
 from voice_mia.game.house_rules import HouseRules
 from voice_mia.hearing.ear import Ear
@@ -34,19 +35,34 @@ class TableSince:
         return self.table.preview(replace(utterance, at=self.began + utterance.at))
 
 
+class NoGame:
+    """What the ear listens for until a game begins. A table that asks for names takes any words."""
+
+    def __init__(self, language: str) -> None:
+        table = Table(Manner(language))
+        table.open((), HouseRules())
+        usual, ours = table.expectation(), words(language)
+        self._expectation = replace(usual, phrases=(*usual.phrases, ours.favoured), prompt=ours.prompt)
+        self.preview = table.preview
+
+    def expectation(self) -> Expectation:
+        return self._expectation
+
+
+_no_game = cache(NoGame)  # a recogniser keeps what it has prepared for an expectation
+
+
 class Recognition:
     """It makes no move: the sound may be another room's, and only the turn that follows says whose it was."""
 
     def __init__(self, agent: Agent, recogniser: Callable[[str], Recogniser], language: str) -> None:
         self._agent, self._game = agent, agent.game
-        if self._game:
-            table, began = self._game.table, self._game.now
-        else:  # a table that asks for names takes any words
-            table, began = Table(Manner(language)), 0.0
-            table.open((), HouseRules())
+        self._began = self._game.now if self._game else 0.0
         # Not `self`: in a cycle, every past stream's voice detector would wait for the garbage collector.
-        self._listener = TableSince(table, began)
-        self._ear = Ear(recogniser(table.manner.language), self._listener)
+        self._listener = TableSince(self._game.table, self._began) if self._game else _no_game(language)
+        self._ear = Ear(
+            recogniser(self._game.table.manner.language if self._game else language), self._listener
+        )
         self.transcript: str | None = None  # empty if it ended without one
 
     def feed(self, samples: Samples) -> None:
@@ -66,14 +82,14 @@ class Recognition:
         if not self._game:
             self.transcript = self._agent.transcribe(utterance) if utterance.text else None
             return
-        self._game.now = max(self._game.now, self._listener.began + utterance.at)
-        if self._needs_an_answer(utterance):
+        self._game.now = max(self._game.now, self._began + utterance.at)
+        if self._needs_an_answer(utterance, self._game.table.manner.language):
             self.transcript = self._agent.transcribe(utterance)
         else:
             self._game.hear(utterance)  # talk makes the referee slower to butt in
 
-    def _needs_an_answer(self, utterance: Utterance) -> bool:
-        seen, language = self._listener.preview(utterance), self._listener.table.manner.language
+    def _needs_an_answer(self, utterance: Utterance, language: str) -> bool:
         if start_language(utterance.text, language) or words(language).stops(utterance.text):
             return True
+        seen = self._listener.preview(utterance)
         return seen.decision is not Decision.IGNORE and seen.meaning != intents.Hush()

@@ -26,6 +26,8 @@ class Words:
             for name in ("start", "stop")
         )
         self._padding = grammar.load(language).fillers.union(*map(keys, grammar.load(language).wake))
+        self.favoured: str = data["favoured"]
+        self.prompt: str = data["prompt"]
         self.resume: str = data["resume"]
         self.lines: dict[str, str] = data["lines"]
 
