@@ -159,6 +159,10 @@ def test_handing_over_the_microphone(assistant):
         assert not table.muted
 
         hand_over()
+        table.order(msg_type="mycroft.stop")  # the device's button
+        until(lambda: not table.referees and not table.muted)
+
+        hand_over()
         referee = table.referees[0]
         table.core.kill()
         table.start_core()
