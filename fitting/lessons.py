@@ -85,18 +85,18 @@ class Teacher:
         label, context = example.label, example.context
         kind = intents.KINDS.get(label.partition(":")[0], intents.Intent)
         if label == TALK:
-            yield Use(Scope.CLAIM, TALK, {"": 2, "claim": 3}.get(context, 1), 0.02)
-            yield Use(Scope.REVEAL, TALK, {"": 1, "reveal": 3}.get(context, 0.7), 0.02)
+            yield Use(Scope.CLAIM, TALK, {"": 2.3, "claim": 3, "opening": 3}.get(context, 1), 0.02)
+            yield Use(Scope.REVEAL, TALK, {"": 1.2, "reveal": 3}.get(context, 0.7), 0.02)
             yield Use(Scope.SETUP, TALK, 4 if context == "setup" else 0.3)
             yield Use(REQUEST, "unknown", 0.1, 0.3)
             yield Use(Scope.ANSWER, TALK, 4 if context == "answer" else 0.4)
         elif label in ANSWERS:
-            yield Use(Scope.ANSWER, label, 4, 0.1)
-            yield Use(Scope.SETUP, label if label != "hush:never_mind" else TALK, 2)
+            yield Use(Scope.ANSWER, label, 5, 0.1)
+            yield Use(Scope.SETUP, label if label != "hush:never_mind" else TALK, 1.2)
             if label == "hush:never_mind":
                 yield from self._request_uses(label, 1.0)
             elif label == "yes":
-                yield Use(Scope.CLAIM, TALK, 0.5)
+                yield Use(Scope.CLAIM, TALK, 0.3)
         elif issubclass(kind, intents.Move | intents.Correct):
             yield from self._move_uses(label)
         elif issubclass(kind, intents.Query):

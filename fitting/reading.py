@@ -15,7 +15,7 @@ from voice_mia.language import grammar
 from voice_mia.language.learned import model
 from voice_mia.language.learned.model import Head, Model
 
-LOOSENESS = 2.0  # scikit-learn's C. Higher is surer of itself, also where it is wrong.
+LOOSENESS = 1.5  # scikit-learn's C. Higher is surer of itself, also where it is wrong.
 FEWEST_LESSONS = 3  # for a feature to be kept
 LEAST_WEIGHT = 0.03
 SAMPLE = 12  # every so many examples go through the features for the digest

@@ -21,8 +21,8 @@ ENGLISH = """
     one life less for Ben => charge Ben
     take two lives away from Clio => charge Cleo 2
     Ben pays because he didn't roll all three times => charge Ben
-    Ben almost lost a life => charge Ben ?
     I lose a life => charge
+    Ben owes us two lives, the scoundrel => charge Ben 2
     Anna and Ben lose a life => charge Anna Ben
     one life back for Anna => refund Anna
     give back two lives to Anna => refund Anna 2
@@ -54,7 +54,7 @@ ENGLISH = """
     he is taking a break => sit_out
     Ben's off to the loo => sit_out Ben
     hold on a sec => pause
-    Anna and Ben slap seats => swap Anna Ben ?
+    Anna and Ben slap seats => swap Anna Ben
 """
 GERMAN = """
     nimm den letzten Zug zurück => undo
@@ -103,6 +103,8 @@ def test_requests_in_other_words(code, row):
         ("en", "Referee, is Ben leaving?"),
         ("en", "Referee, what happens if Ben leaves?"),
         ("en", "Referee, Ben is not leaving"),
+        ("en", "Referee, Ben almost lost a life"),
+        ("en", "Referee, will David join"),
         ("en", "Referee, Ben isn't back yet"),
         ("en", "Referee, don't undo that"),
         ("en", "Referee, don't swap Anna and Ben"),

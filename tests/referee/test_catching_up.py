@@ -146,3 +146,9 @@ def test_a_yes_with_another_value_confirms_nothing():
     evening = Evening()
     evening.say("forty-six", "yes that's right, fifty-four")
     assert evening.state["claim"] != 64
+
+
+def test_talk_about_the_dice_that_were_just_shown_opens_no_round():
+    evening = Evening()
+    evening.say("61", "liar", "42", "a measly forty-two, honestly, can you beat that")
+    assert evening.state["claim"] is None

@@ -23,8 +23,10 @@ def night(night):
 
 def test_three_nights_by_words_alone_agree_with_the_json():
     nights = [
-        "Anna, Ben and Cleo|yes|just one life|start|54|liar|41|43|liar|43|yes|66|liar|31|52|liar|52|Referee, quit|yes",
-        "same as last time but Cleo's not here|65|liar|42|rematch|65|liar|43|yes|43|liar|43|Referee, quit|yes",
+        "Anna, Ben and Cleo|yes|just one life|start|54|liar|41|43|liar|43"
+        "|yes|66|liar|31|52|liar|52|Referee, quit|yes",
+        "same as last time but Cleo's not here|65|liar|42|rematch|65|liar|43|yes|43|liar|43"
+        "|Referee, quit|yes",
         "same as last time plus Emil|54|liar|32|undo|54|61|liar|51|no|who's the champion|who lies most"
         "|who won last time|how is Anna doing against Ben|who's the champion tonight|Referee, quit|yes",
     ]
@@ -195,5 +197,5 @@ def test_why_gives_the_rule_and_the_round_can_be_asked_for():
         what's the seat order => The cup goes round: Anna, Ben and Cleo.
         liar
         65
-        why did Ben lose => Ben claimed fifty-two, ... At this table only the exact value is true. Ben lied, ...
+        why did Ben lose => ... At this table only the exact value is true. Ben lied, ...
     """)

@@ -27,6 +27,7 @@ class Phrase:
     rule: str
     addressed: bool
     template: templates.Template
+    sure: bool
 
 
 class Spelling(NamedTuple):
@@ -66,10 +67,12 @@ class Grammar:
     def phrases(self) -> list[Phrase]:
         parts, found = self._phrases["parts"], []
         for title, entry in self._phrases.items():
-            for way in ("say", "tell") if title != "parts" else ():
+            for way in ("say", "tell", "guess") if title != "parts" else ():
                 for text in entry.get(way, ()):
                     when, template = frozenset(map(Scope, entry["when"])), templates.parse(text, parts)
-                    found.append(Phrase(title, when, entry.get("rule", ""), way == "tell", template))
+                    found.append(
+                        Phrase(title, when, entry.get("rule", ""), way != "say", template, way != "guess")
+                    )
         return found
 
     def number_words(self, number: int) -> list[str]:

@@ -149,7 +149,10 @@ class Phrases:
         for node, fields, cost in self._walk(root, words, listening) if words else ():
             for phrase in node.ends:
                 match = Match(
-                    intents.build(phrase.title, fields), "unsure" not in fields, cost, phrase.addressed
+                    intents.build(phrase.title, fields),
+                    phrase.sure and "unsure" not in fields,
+                    cost,
+                    phrase.addressed,
                 )
                 found.append((self._order[id(phrase)], match))
         return [match for _, match in sorted(found, key=lambda pair: pair[0])]

@@ -36,7 +36,7 @@ class Round:
     """As much of play as helps to tell what was meant."""
 
     standing: int | None = None
-    legal: frozenset[int] = frozenset()  # the claims that may come next
+    just_shown: frozenset[int] = frozenset()  # the last round's claim and dice, until the next one opens
     playing: tuple[str, ...] = ()
 
 

@@ -8,6 +8,7 @@ from voice_mia.game import dice, moves
 from voice_mia.game.history import History
 from voice_mia.game.state import State
 from voice_mia.messages.lines import Line, line
+from voice_mia.referee.coaching import coach
 from voice_mia.referee.conversation import Conversation, Playing
 from voice_mia.referee.plan import Plan
 from voice_mia.strategy import player
@@ -22,7 +23,7 @@ def play_on(plan: Plan) -> Plan:
     for _ in range(MOST_AT_ONCE):
         if not _a_person_plays(plan.state) or not (made := _due(plan.conversation)):
             break
-        plan = _aloud(plan, made)
+        plan = coach(_aloud(plan, made), plan.conversation.history)
     if _only_computers_are_left(plan.state) and _due(plan.conversation):
         plan = _to_the_end(plan)
     return plan.change(last_call=last_call)

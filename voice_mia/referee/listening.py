@@ -1,9 +1,8 @@
 """Which parts of the grammars are open in a conversation."""
 
 from voice_mia.game import moves
-from voice_mia.game.events import Claimed, Happened
+from voice_mia.game.events import Claimed, Happened, Revealed
 from voice_mia.game.history import History
-from voice_mia.game.play import legal_claims
 from voice_mia.messages.listening import Listening, Round, Scope
 from voice_mia.referee.conversation import Conversation, Offer, Paused, Setup
 from voice_mia.referee.questions import WhichRule
@@ -30,9 +29,14 @@ def listening(conversation: Conversation) -> Listening:
         (question.new[0], question.old[0]) if isinstance(question, WhichRule) else (),
         conversation.floor.called,
         Round(
-            state.standing.value if state.standing else None, frozenset(legal_claims(state)), state.playing
+            state.standing.value if state.standing else None, _just_shown(conversation.history), state.playing
         ),
     )
+
+
+def _just_shown(history: History) -> frozenset[int]:
+    shown = (event for event in history.events if isinstance(event, Revealed) and not history.state.standing)
+    return frozenset(value for event in shown for value in (event.claim, event.dice) if value)
 
 
 def _table_rule_is_due(history: History) -> bool:

@@ -34,7 +34,7 @@ class Transition:
 
 def commit(transition: Transition, former: Conversation, at: float) -> Plan:
     """The only way from one conversation to the next. The computer players answer before the table can."""
-    plan = coaching.coach(computers.play_on(transition.plan), former.history)
+    plan = computers.play_on(coaching.coach(transition.plan, former.history))
     if not plan.lines:
         return plan
     times, lines = Counter(plan.conversation.times_said), []

@@ -53,7 +53,7 @@ class OwnWords:
 
     def guesses(self, sentence: Sorted, kinds: set[type[Intent]], listening: Listening) -> Iterator[Guess]:
         """What a label of another kind had is not shared out: it is evidence against all of these."""
-        tokens, labels = sentence.tokens, self._dice_or_verdict(sentence, listening)
+        tokens, labels = sentence.tokens, self._pooled(sentence, listening)
         for label, probability in labels.items():
             if probability > NEGLIGIBLE and intents.KINDS.get(label.partition(":")[0]) in kinds:
                 for intent, share, sure in self._filled(label, tokens, listening):
@@ -66,9 +66,13 @@ class OwnWords:
             at: head.probabilities(self._describer.mention(tokens, at, label, listening)) for at in mentions
         }
 
-    def _dice_or_verdict(self, sentence: Sorted, listening: Listening) -> dict[str, float]:
-        """Dice that are read out settle it, whatever verdict comes with them."""
+    def _pooled(self, sentence: Sorted, listening: Listening) -> dict[str, float]:
+        """Labels that mean the same count together. Dice settle a doubt, whatever the verdict with them."""
         labels = dict(sentence.labels)
+        values = {token.number for token in sentence.tokens if token.mention is Mention.VALUE}
+        if len(values) == 1 and labels.get("yes", 0) > 1 - UNSURE:  # saying the value again is a yes too
+            labels["yes"] += sum(labels.pop(label, 0) for label in ("claim", "correct", "reveal"))
+            labels["reveal"] = 0.0
         verdicts = {label: labels.get(label, 0) for label in ("reveal:true", "reveal:lie")}
         if (total := labels.get("reveal", 0) + sum(verdicts.values())) <= NEGLIGIBLE:
             return labels
@@ -126,6 +130,8 @@ class OwnWords:
             rest = dropwhile(lambda token: not token.after_break, tokens)
             meant = any(token.number for token in rest)
         for slots, share, sure in values:
+            # The table goes on talking about the cup that was just lifted.
+            sure &= label != "claim" or slots["value"] not in listening.round.just_shown
             yield (
                 intents.build("lifted:only" if label == "lifted" else label, named | slots),
                 share,
