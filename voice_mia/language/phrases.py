@@ -96,6 +96,9 @@ class Phrases:
 
     def out_of_place(self, words: tuple[Word, ...], listening: Listening) -> bool:
         """Whether the words are a plain phrase for another moment or other rules, and so mean no more."""
+        asked = replace(listening, scopes=frozenset({Scope.ANSWER}))
+        if len(words) == 1 and self.opening_answer(words, asked):
+            return True
         ends = (phrase for node, _, _ in self._walk(self._requests, words, listening) for phrase in node.ends)
         return any(not intents.kind_of(phrase.title).own_words for phrase in ends)
 

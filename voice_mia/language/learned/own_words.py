@@ -54,6 +54,8 @@ class OwnWords:
     def guesses(self, sentence: Sorted, kinds: set[type[Intent]], listening: Listening) -> Iterator[Guess]:
         """What a label of another kind had is not shared out: it is evidence against all of these."""
         tokens, labels = sentence.tokens, self._pooled(sentence, listening)
+        if all(token.mention in (Mention.PLAYER, Mention.STRANGER) for token in tokens):
+            kinds = kinds & {intents.Names}  # names alone call nothing
         for label, probability in labels.items():
             if probability > NEGLIGIBLE and intents.KINDS.get(label.partition(":")[0]) in kinds:
                 for intent, share, sure in self._filled(label, tokens, listening):
