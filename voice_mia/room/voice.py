@@ -1,5 +1,6 @@
 """The referee's voice at one table: its language, volume and speed, and the lines that it will need next."""
 
+import random
 from collections.abc import Iterable
 
 from voice_mia.game import dice
@@ -12,20 +13,32 @@ from voice_mia.speaking.mouth import Mouth, Sentence
 from voice_mia.speaking.synthesiser import Synthesiser
 from voice_mia.table import Phrased, Table
 
+PITCHES = (2, -2, 4, -3, 1, -1, 3)  # of the computer players, in steps of two semitones from the referee's
+THINKING = 0.5, 1.0  # seconds; chance alone picks it, so it gives no bluff away
+
 
 class RefereeVoice:
     def __init__(self, table: Table, synth: Synthesiser, mouth: Mouth, wanted: str | None) -> None:
         self._table, self._synth, self.mouth = table, synth, mouth
         language = table.manner.language
         self._voices = {language: synth.referees_voice(language, wanted)}
+        self._computers: dict[str, int] = {}
 
     def learn(self, language: str) -> None:
         if language not in self._voices:
             self._voices[language] = self._synth.referees_voice(language)
 
     def _sentences(self, said: Iterable[Phrased]) -> list[Sentence]:
-        manner = self._table.manner
-        return [Sentence(each.text, self._voices[manner.language], manner.speed, each.vital) for each in said]
+        manner, sentences, before = self._table.manner, [], None
+        for each in said:
+            sentence = Sentence(each.text, self._voices[manner.language], manner.speed, each.vital)
+            if each.speaker:
+                seat = self._computers.setdefault(each.speaker, len(self._computers))
+                sentence.pitch = PITCHES[seat % len(PITCHES)]
+                sentence.pause = random.uniform(*THINKING) if each.speaker != before else 0.0
+            sentences.append(sentence)
+            before = each.speaker
+        return sentences
 
     def say(self, said: Iterable[Phrased], replacing: bool = True) -> None:
         self.mouth.volume = self._table.manner.volume
