@@ -1,5 +1,7 @@
 """The echo filter on its own, in rooms that the virtual sound card can't play."""
 
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 import soxr
@@ -7,6 +9,8 @@ import soxr
 from tests.support import flite
 from voice_mia.hearing.echo import Echo, EchoFilter
 from voice_mia.hearing.echo_path import FRAME
+from voice_mia.room.microphone import Microphone
+from voice_mia.room.sound_card import Block
 from voice_mia.sound import decibels
 
 LINES = ["Anna starts, so roll the dice", "forty three, Ben", "sixty one, Cleo", "double twos, Anna"]
@@ -64,6 +68,21 @@ def test_a_late_loudspeaker_is_not_taken_for_a_player(referee, seconds):
     microphone = echo_of(loudspeaker, round(seconds * 16000))
     samples, echo = filtered(loudspeaker, microphone)
     assert decibels(np.where(echo == Echo.ONLY, 0, samples)[32000:]) < decibels(microphone) - 20
+
+
+@pytest.mark.parametrize("shift", [1400, -700])
+def test_after_an_underrun_the_referee_does_not_hear_itself(referee, shift):
+    loudspeaker = referee[: SETTLED + 64000]
+    microphone = np.r_[echo_of(loudspeaker)[:SETTLED], echo_of(loudspeaker, 1900 + shift)[SETTLED:]]
+    blocks = [
+        Block(kind, sound[at : at + FRAME].astype(np.float32), slipped=at == SETTLED)
+        for at in range(0, len(loudspeaker), FRAME)
+        for kind, sound in (("output", loudspeaker), ("input", microphone))
+    ]
+    card = SimpleNamespace(read=iter(blocks).__next__, lost=list, worth_reopening=False)
+    listener = Microphone(card, None, pytest.fail)
+    after = [frame for _ in blocks for frame in listener.read()][SETTLED // FRAME :]
+    assert [frame for frame in after if frame.echo is not Echo.ONLY and decibels(frame.samples) > -45] == []
 
 
 @pytest.mark.parametrize("fault", ["none", "drifting clock", "dropped block"])

@@ -60,7 +60,7 @@ class InputStream:
 
     def _run(self):
         while self in streams and self.device in _hardware():
-            self._callback(self._block, len(self._block))
+            self._callback(self._block, len(self._block), None, None)
             time.sleep(0.02)
 
     def abort(self, **_):

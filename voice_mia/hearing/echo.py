@@ -113,9 +113,9 @@ class EchoFilter:
         self._reference: deque[Samples] = deque(maxlen=100)
         self._backlog: deque[int] = deque(maxlen=100)
         self._since_played = PARTS
-        self._start_learning()
+        self.start_learning()
 
-    def _start_learning(self) -> None:
+    def start_learning(self) -> None:
         self._canceller, self._path, self._double_talk = EchoCanceller(RATE), EchoPath(), DoubleTalk()
         self._frames_played, self._loudness = 0, Loudness()
 
@@ -143,7 +143,7 @@ class EchoFilter:
         played, delay = self._next_reference(), self._delay.frames
         far = self._delay.follow(frame, played, _audible(played))
         if self._delay.frames != delay:
-            self._start_learning()
+            self.start_learning()
         self._since_played = 0 if _audible(far) else self._since_played + 1
         self._frames_played += not self._since_played
         if self._since_played > PARTS:  # both cancellers have been fed the whole echo, and can rest

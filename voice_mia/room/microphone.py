@@ -28,6 +28,8 @@ class Microphone:
         self._keep_connected()
         if block is None:
             return []
+        if block.slipped:  # the echo has moved, and what was learned would let it through
+            self._echo.start_learning()
         if block.kind == "output":
             self._echo.played(block.samples)
             return []

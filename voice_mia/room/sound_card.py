@@ -27,6 +27,7 @@ SILENT_FOR_TOO_LONG = 1.5  # seconds without a callback
 class Block(NamedTuple):
     kind: Kind
     samples: Samples
+    slipped: bool = False  # the driver lost or padded some sound before it
 
 
 class SoundCard:
@@ -99,28 +100,28 @@ class SoundCard:
             f"Close what is using it, or pick another with --{kind}-device."
         )
 
-    def _record(self, data: Samples, *_: object) -> None:
-        self._pass_on("input", self._mono.mix(data))
+    def _record(self, data: Samples, _count: int, _time: object, status: object) -> None:
+        self._pass_on("input", self._mono.mix(data), bool(status))
 
-    def _play(self, data: Samples, count: int, *_: object) -> None:
+    def _play(self, data: Samples, count: int, _time: object, status: object) -> None:
         samples = self._mouth.pull(count)
         data[:] = samples[:, None]
-        self._pass_on("output", samples)
+        self._pass_on("output", samples, bool(status))
 
-    def _pass_on(self, kind: Kind, samples: Samples) -> None:
+    def _pass_on(self, kind: Kind, samples: Samples, slipped: bool) -> None:
         self._last_callback[kind] = time.monotonic()
         try:
-            self._blocks.put_nowait(Block(kind, samples))
+            self._blocks.put_nowait(Block(kind, samples, slipped))
         except queue.Full:
             self.dropped += 1
 
     def read(self, timeout: float = 0.1) -> Block | None:
         """What was recorded or played next, in the order it happened, at the listening rate."""
         try:
-            kind, samples = self._blocks.get(timeout=timeout)
+            kind, samples, slipped = self._blocks.get(timeout=timeout)
         except queue.Empty:
             return None
-        return Block(kind, np.asarray(self._resamplers[kind].resample_chunk(samples), np.float32))
+        return Block(kind, np.asarray(self._resamplers[kind].resample_chunk(samples), np.float32), slipped)
 
     @property
     def caught_up(self) -> bool:
