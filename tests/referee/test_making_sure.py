@@ -46,6 +46,10 @@ def test_a_move_straight_after_talk_needs_more_certainty_but_a_question_or_reque
     assert evening.mumble({"referee undo": 0.86}, amid_talk=True).startswith("Undone.")
 
 
+def test_a_call_that_was_cut_out_of_other_words_is_asked_about_at_most():
+    assert [Evening().mumble({"54": heard}, cut=True) for heard in (0.99, 0.6)] == ["Fifty-four?", ""]
+
+
 def test_a_faint_wake_word_is_answered_unless_the_table_is_chatting():
     evening = Evening()
     assert evening.mumble({"referee": 0.4}) == "Yes?"
@@ -94,6 +98,30 @@ def test_an_okay_in_the_middle_of_talk_is_no_answer():
     evening.mumble({"54": 0.4})
     assert evening.say("who wants a beer", "okay") == ""
     assert evening.say("yes") == "Fifty-four. Ben."
+
+
+@pytest.mark.parametrize(
+    ("language", "talk", "yes"),
+    [("en", "we went by train", "yes"), ("de", "wir sind mit dem Zug gefahren", "ja")],
+)
+@pytest.mark.parametrize(
+    ("certainty", "at", "amid_talk", "claim"),
+    [(0.3, 3, False, 54), (0.7, 3, True, 54), (0.3, 3, True, None), (0.7, 6, False, None)],
+)
+def test_after_other_talk_only_a_prompt_yes_is_an_answer(
+    language, talk, yes, certainty, at, amid_talk, claim
+):
+    evening = Evening(language=language)
+    assert evening.mumble({"54": certainty}).endswith("?")
+    evening.mumble({talk: 1}, at=2)
+    said = evening.mumble({yes: 1}, at=at, amid_talk=amid_talk)
+    assert (evening.state["claim"], bool(said)) == (claim, bool(claim))
+
+
+def test_a_table_that_has_kept_quiet_may_take_its_time_to_answer():
+    evening = Evening()
+    evening.mumble({"54": 0.3})
+    assert evening.mumble({"yes": 1}, at=8) == "Fifty-four. Ben."
 
 
 def test_a_repeat_that_was_asked_for_is_free():

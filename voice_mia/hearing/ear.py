@@ -1,4 +1,8 @@
-"""From a stream of sound to utterances. Microphones and recordings both come through here."""
+"""From a stream of sound to utterances. Microphones and recordings both come through here.
+
+An utterance is usually a stretch of speech between two pauses. Where that means nothing, or has no end, a
+part of it that is a plain call takes its place.
+"""
 
 from collections import deque
 from collections.abc import Callable, Sequence
@@ -8,31 +12,30 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from voice_mia.hearing.echo import Echo
-from voice_mia.hearing.recogniser import LONGEST_SECONDS, Decoding, Recogniser, recognise
-from voice_mia.hearing.voice_detector import FRAME, FRAME_SECONDS, VoiceDetector
+from voice_mia.hearing.parts import Frame, Part, Parts
+from voice_mia.hearing.recogniser import LONGEST_SECONDS, Decoding, Recogniser
+from voice_mia.hearing.voice_detector import FRAME, FRAME_SECONDS, VoiceDetector, frames
 from voice_mia.language.expectation import Expectation
 from voice_mia.messages.inputs import Hypothesis, Utterance
-from voice_mia.messages.readings import Decision, Preview
+from voice_mia.messages.readings import Decision, Preview, Risk
 from voice_mia.sound import Frames, Samples
 
-
-def _frames(seconds: float) -> int:
-    return round(seconds / FRAME_SECONDS)
-
-
-LEAD_IN = _frames(0.45)  # soft beginnings come before the detector is sure
-GUESS_AFTER = _frames(0.16)  # decoding starts here, so that it is done when the pause proves to be the end
-GUESS_IN_NOISE = _frames(0.29)  # noise hides the ends of words from the detector
+LEAD_IN = frames(0.45)  # soft beginnings come before the detector is sure
+GUESS_AFTER = frames(0.16)  # decoding starts here, so that it is done when the pause proves to be the end
+GUESS_IN_NOISE = frames(0.29)  # noise hides the ends of words from the detector
 NOISY = 18.0  # dB from the room to the voice
-END_OF_A_CALL = _frames(0.26)  # a clear call needs no more proof that it is over
-END_AFTER = _frames(0.35)  # shorter answers sooner, but cuts "I paid ... sixty-four" in two
-END_OF_FREE_SPEECH = _frames(0.75)  # people pause between names
-WAIT_FOR_THE_REST = _frames(1.25)  # after "sixty ..."
-BREATH = _frames(0.8)  # a longer pause is seldom inside a sentence
-SHORTEST = _frames(0.09)
-SHORTEST_WORD = _frames(0.25)
-LONGEST_CALL = _frames(3.0)
-LONGEST = _frames(LONGEST_SECONDS)
+END_OF_A_CALL = frames(0.26)  # a clear call needs no more proof that it is over
+END_AFTER = frames(0.35)  # shorter answers sooner, but cuts "I paid ... sixty-four" in two
+END_OF_FREE_SPEECH = frames(0.75)  # people pause between names
+WAIT_FOR_THE_REST = frames(1.25)  # after "sixty ..."
+WAIT_TO_ASK = frames(1.2)  # after an unclear part; the words around it may yet make it clear
+STALE = frames(4.0)  # a part that is older is no longer asked about
+BREATH = frames(0.8)  # a longer pause is seldom inside a sentence
+SHORTEST = frames(0.09)
+SHORTEST_WORD = frames(0.25)
+LONGEST_CALL = frames(3.0)
+LONGEST = frames(LONGEST_SECONDS)
+LIKELY = 0.5  # a whole that means something else with this certainty stands against a sure part
 
 
 class Listener(Protocol):
@@ -44,10 +47,19 @@ class Listener(Protocol):
 
 
 class Attempt(NamedTuple):
-    """One try at what has been said so far."""
+    """One try at what has been said."""
 
     utterance: Utterance
     preview: Preview
+    part: Part | None = None
+
+    @property
+    def sure(self) -> bool:
+        return self.preview.decision is Decision.ACT
+
+    @property
+    def rank(self) -> tuple[bool, bool, float]:
+        return self.sure, self.preview.decision is Decision.ASK, self.preview.certainty
 
 
 @dataclass
@@ -56,15 +68,17 @@ class Stretch:
 
     expectation: Expectation
     decoding: Decoding
+    start: int
+    amid_talk: bool
     length: int = 0
     voiced: int = 0
     quiet: int = 0  # frames since the last voiced one
     overlapped: int = 0  # voiced frames during the referee's own speech
     damaged: int = 0  # those of them that the canceller has left holes in
-    last_part: list[Samples] = field(default_factory=list)  # since the last pause
-    after_waiting: bool = False  # whether that pause was long enough to have been the end
+    rest: list[Samples] = field(default_factory=list)  # since a pause that could have been the end
     attempt: Attempt | None = None
-    amid_talk: bool = False
+    parts: list[Part] = field(default_factory=list)  # not tried yet
+    best_part: Attempt | None = None
 
 
 class Ear:
@@ -73,10 +87,11 @@ class Ear:
     ) -> None:
         self.recogniser, self._listener = recogniser, listener
         self.detector = detector or VoiceDetector()
-        self._cutter = Frames(FRAME)
+        self._cutter, self._parts = Frames(FRAME), Parts()
         self._recent: deque[Samples] = deque(maxlen=LEAD_IN + 1)
         self._frames_heard = 0
         self._talk_ended = -BREATH
+        self._settled = 0  # the sound before this frame has had its answer
         self.stretch: Stretch | None = None
 
     @property
@@ -89,48 +104,63 @@ class Ear:
     def hear(self, samples: Samples, on_heard: Callable[[Utterance], object], echo: Echo = Echo.NONE) -> None:
         """`on_heard` runs before the next frame is looked at, because it changes what is listened for."""
         for frame in self._cutter.cut(samples):
-            if heard := self._frame(frame, echo):
-                on_heard(heard)
+            voiced = self.detector.voiced(frame, echo is Echo.ONLY)
+            if heard := self._frame(
+                Frame(frame, self.detector.level, self.detector.probability, voiced, echo)
+            ):
+                on_heard(self._given(heard))
 
     def finish(self, on_heard: Callable[[Utterance], object]) -> None:
         """The recording has ended, perhaps straight after a call."""
         if self.stretch and (heard := self._close(self.stretch)):
-            on_heard(heard)
+            on_heard(self._given(heard))
 
-    def _frame(self, frame: Samples, echo: Echo) -> Utterance | None:
+    def _frame(self, frame: Frame) -> Attempt | None:
         self._frames_heard += 1
-        voiced = self.detector.voiced(frame, echo is Echo.ONLY)
-        self._recent.append(frame)
-        stretch = self.stretch
-        if stretch is None:
-            if not voiced:
-                return None
-            expectation = self._listener.expectation()
-            decoding = self.recogniser.begin(expectation)
-            amid_talk = self._frames_heard - self._talk_ended < BREATH
-            stretch = self.stretch = Stretch(expectation, decoding, amid_talk=amid_talk)
-            for earlier in list(self._recent)[:-1]:
-                decoding.feed(earlier, voiced=False)
-                stretch.length += 1
+        self._recent.append(frame.samples)
+        parts = [part for part in self._parts.add(frame) if part.start >= self._settled]
+        stretch = self.stretch or (self._open() if frame.voiced else None)
+        if stretch is None:  # a voice that the detector took for noise
+            return _best(*map(self._tried, parts))
+        self._add(stretch, frame)
+        stretch.parts += parts
+        if stretch.quiet >= GUESS_AFTER:
+            return self._pause(stretch)
+        return self._while_they_talk(stretch) if frame.voiced else None
+
+    def _open(self) -> Stretch:
+        expectation = self._listener.expectation()
+        amid_talk = self._frames_heard - self._talk_ended < BREATH
+        self.stretch = Stretch(expectation, self.recogniser.begin(expectation), self._frames_heard, amid_talk)
+        for earlier in list(self._recent)[:-1]:
+            self.stretch.decoding.feed(earlier, voiced=False)
+            self.stretch.length += 1
+        return self.stretch
+
+    def _add(self, stretch: Stretch, frame: Frame) -> None:
         stretch.length += 1
         if stretch.length <= LONGEST:
-            stretch.decoding.feed(frame, voiced)
-        if stretch.last_part and len(stretch.last_part) <= LONGEST:
-            stretch.last_part.append(frame)
-
-        if not voiced:
+            stretch.decoding.feed(frame.samples, frame.voiced)
+        if stretch.rest and len(stretch.rest) <= LONGEST:
+            stretch.rest.append(frame.samples)
+        if not frame.voiced:
             stretch.quiet += 1
-            return self._pause(stretch)
-        if stretch.quiet > GUESS_AFTER and (stretch.quiet >= END_AFTER or not stretch.after_waiting):
-            stretch.last_part = list(self._recent)[-min(stretch.quiet, LEAD_IN) :]
-            stretch.after_waiting = stretch.quiet >= END_AFTER
+            return
+        if stretch.quiet >= END_AFTER:
+            stretch.rest = list(self._recent)[-min(stretch.quiet, LEAD_IN) :]
         stretch.voiced += 1
-        stretch.overlapped += echo is not Echo.NONE
-        stretch.damaged += echo is Echo.CANCELLED
+        stretch.overlapped += frame.echo is not Echo.NONE
+        stretch.damaged += frame.echo is Echo.CANCELLED
         stretch.quiet, stretch.attempt = 0, None
-        return None
 
-    def _pause(self, stretch: Stretch) -> Utterance | None:
+    def _while_they_talk(self, stretch: Stretch) -> Attempt | None:
+        best = self._best_part(stretch)
+        # A claim that is too low may be the standing one, said again in disbelief.
+        if not best or not best.part or best.part.leads or best.preview.risk is Risk.NOTHING:
+            return None
+        return best if best.sure or self._frames_heard - best.part.end >= WAIT_TO_ASK else None
+
+    def _pause(self, stretch: Stretch) -> Attempt | None:
         if (
             stretch.quiet == (GUESS_IN_NOISE if self.detector.prominence < NOISY else GUESS_AFTER)
             and stretch.length <= LONGEST_CALL
@@ -151,63 +181,89 @@ class Ear:
 
     def _so_far(self, stretch: Stretch) -> Attempt:
         if stretch.attempt is None:
-            too_long = stretch.length > LONGEST
+            how = Utterance(
+                amid_talk=stretch.amid_talk,
+                too_long=stretch.length > LONGEST,
+                damaged=bool(stretch.damaged),
+                call_sized=stretch.damaged >= SHORTEST
+                and stretch.voiced >= SHORTEST_WORD
+                and stretch.length <= LONGEST_CALL,
+                overlap=stretch.overlapped / stretch.voiced,
+            )
 
             def judge(hypotheses: Sequence[Hypothesis]) -> Preview:
-                return self._attempt(stretch, hypotheses, stretch.amid_talk).preview
+                return self._attempt(replace(how, hypotheses=tuple(hypotheses))).preview
 
-            hypotheses = () if too_long else stretch.decoding.hypotheses(judge)
-            stretch.attempt = self._attempt(stretch, hypotheses, stretch.amid_talk, too_long)
+            heard = () if how.too_long else tuple(stretch.decoding.hypotheses(judge))
+            stretch.attempt = self._attempt(replace(how, hypotheses=heard, engine=stretch.decoding.engine))
         return stretch.attempt
 
-    def _attempt(
-        self,
-        stretch: Stretch,
-        hypotheses: Sequence[Hypothesis],
-        amid_talk: bool = False,
-        too_long: bool = False,
-    ) -> Attempt:
-        utterance = Utterance(
-            tuple(hypotheses),
-            self.now,
-            amid_talk=amid_talk,
-            too_long=too_long,
-            damaged=bool(stretch.damaged),
-            call_sized=stretch.damaged >= SHORTEST
-            and stretch.voiced >= SHORTEST_WORD
-            and stretch.length <= LONGEST_CALL,
-            overlap=stretch.overlapped / stretch.voiced,
-            engine=stretch.decoding.engine,
-        )
-        return Attempt(utterance, self._listener.preview(utterance))
+    def _recognised(self, samples: Samples, expectation: Expectation, how: Utterance) -> Utterance:
+        decoding = self.recogniser.begin(expectation)
+        decoding.feed(samples)
+        hypotheses = tuple(decoding.hypotheses())
+        return replace(how, hypotheses=hypotheses, engine=decoding.engine)
 
-    def _close(self, stretch: Stretch) -> Utterance | None:
-        self.stretch = None
-        # The next lead-in must not hold this utterance's end.
-        for _ in range(len(self._recent) - stretch.quiet):
-            self._recent.popleft()
-        if stretch.voiced < SHORTEST:
+    def _attempt(self, utterance: Utterance, part: Part | None = None) -> Attempt:
+        return Attempt(utterance, self._listener.preview(replace(utterance, at=self.now)), part)
+
+    def _close(self, stretch: Stretch) -> Attempt | None:
+        whole = self._whole(stretch) if stretch.voiced >= SHORTEST else None
+        end = self._frames_heard - stretch.quiet
+        stretch.parts = [each for each in stretch.parts if not (whole and each.spans(stretch.start, end))]
+        part = None if whole and whole.sure else self._best_part(stretch)
+        self._end(end)
+        heard = whole if whole and part and _stands(whole, part) else _best(whole, part)
+        if heard and heard.preview.meaning is None and stretch.voiced >= SHORTEST_WORD:
+            self._talk_ended = end
+        return heard
+
+    def _whole(self, stretch: Stretch) -> Attempt:
+        """What came after a wait may not have been what was waited for."""
+        whole = self._so_far(stretch)
+        if whole.sure or not SHORTEST + GUESS_AFTER < len(stretch.rest) - stretch.quiet <= LONGEST:
+            return whole
+        how = replace(whole.utterance, amid_talk=False, too_long=False)
+        rest = self._attempt(self._recognised(np.concatenate(stretch.rest), stretch.expectation, how))
+        return rest if rest.sure or rest.preview.certainty > whole.preview.certainty else whole
+
+    def _best_part(self, stretch: Stretch) -> Attempt | None:
+        kept = stretch.best_part
+        fresh = kept and kept.part and self._frames_heard - kept.part.end < STALE
+        stretch.best_part = _best(kept if fresh else None, *map(self._tried, stretch.parts))
+        stretch.parts.clear()
+        return stretch.best_part
+
+    def _tried(self, part: Part) -> Attempt | None:
+        """None unless it is a plain call."""
+        expectation, stretch = self._listener.expectation(), self.stretch
+        if expectation.free_speech:
             return None
-        heard = self._so_far(stretch)
-        if heard.preview.decision is not Decision.ACT:
-            heard = self._last_part(stretch, heard)
-        if heard.preview.meaning is None and stretch.voiced >= SHORTEST_WORD:
-            self._talk_ended = self._frames_heard - stretch.quiet
+        talk_ended = part.start if stretch and stretch.start < part.start - LEAD_IN else self._talk_ended
+        how = Utterance(amid_talk=part.start - talk_ended < BREATH, cut=part.follows or part.leads)
+        tried = self._attempt(self._recognised(part.samples, expectation.for_a_part, how), part)
+        return tried if tried.preview.call and tried.preview.decision is not Decision.IGNORE else None
+
+    def _given(self, heard: Attempt) -> Utterance:
+        if heard.part and self.stretch:  # the talk goes on, as a new stretch
+            self._end(heard.part.end + GUESS_AFTER)
+        if heard.preview.decision is not Decision.IGNORE:
+            self._settled = self._frames_heard - len(self._recent) if not heard.part else heard.part.end
         return replace(heard.utterance, at=self.now)
 
-    def _last_part(self, stretch: Stretch, whole: Attempt) -> Attempt:
-        """A call may follow laughter or somebody's story with hardly a breath between."""
-        longest = LONGEST if stretch.after_waiting else LONGEST_CALL * 2 // 3
-        if not SHORTEST + GUESS_AFTER < len(stretch.last_part) - stretch.quiet <= longest:
-            return whole
-        part = self._attempt(
-            stretch, recognise(self.recogniser, np.concatenate(stretch.last_part), stretch.expectation)
-        )
-        sure = part.preview.decision is Decision.ACT
-        if stretch.after_waiting:
-            return part if sure or part.preview.certainty > whole.preview.certainty else whole
-        if not (sure and part.preview.call):
-            return whole
-        # If there were other words before it, it might be the end of a sentence.
-        alone = part.preview.meaning == whole.preview.meaning
-        return part if alone else part._replace(utterance=replace(part.utterance, cut=True))
+    def _end(self, frame: int) -> None:
+        """The next lead-in must not hold this utterance's end."""
+        self.stretch = None
+        while len(self._recent) > self._frames_heard - frame:
+            self._recent.popleft()
+
+
+def _stands(whole: Attempt, part: Attempt) -> bool:
+    """Whether the whole means something else than its part, and is the better guess."""
+    if whole.preview.decision is Decision.IGNORE or whole.preview.meaning == part.preview.meaning:
+        return False
+    return not part.sure or whole.preview.certainty > LIKELY
+
+
+def _best(*attempts: Attempt | None) -> Attempt | None:
+    return max(filter(None, attempts), key=lambda each: each.rank, default=None)

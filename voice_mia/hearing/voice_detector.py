@@ -3,6 +3,7 @@
 import importlib.util
 from collections import deque
 from collections.abc import Callable
+from itertools import islice
 
 import numpy as np
 
@@ -14,11 +15,15 @@ FRAME_SECONDS = FRAME / RATE
 BEGINS, GOES_ON = 0.35, 0.2  # Silero's probability; lower finds more calls in noise, and more dice
 ABOVE_ROOM = 4.5  # dB; in a pub Silero hears voices all the time, and no utterance would ever end
 BELOW_PEAK = 24.0  # dB; further down than this is the room's reverberation
-ROOM_MEMORY = 150  # frames
+ROOM_MEMORY, LONG_MEMORY = 150, 450  # frames; the long one outlasts a shake of the cup, or a story
 ROOM_PERCENTILE = 20
 COMFORTABLE = -20.0  # dB; Silero misses faint voices, so it gets them turned up towards this
 MOST_GAIN = 24.0
 DOZE_AFTER, CATCH_UP = 60, 8  # frames; in a silent room Silero is most of our work
+
+
+def frames(seconds: float) -> int:
+    return round(seconds / FRAME_SECONDS)
 
 
 class Silero:
@@ -41,7 +46,7 @@ class VoiceDetector:
     def __init__(self, silero: Silero | None = None) -> None:
         self._silero = silero or Silero()
         self._silero.reset()
-        self._levels: deque[float] = deque(maxlen=ROOM_MEMORY)
+        self._levels: deque[float] = deque(maxlen=LONG_MEMORY)
         self._peak = self.level = -120.0
         self._quiet_frames = ROOM_MEMORY
         self._since_loud = 0
@@ -57,12 +62,13 @@ class VoiceDetector:
         self._levels.append(self.level)
         speaking = self._quiet_frames < 10
         self._peak = max(self._peak - 0.1, self.level) if speaking else self.level
-        room = sorted(self._levels)[len(self._levels) * ROOM_PERCENTILE // 100]
+        lately = list(islice(reversed(self._levels), ROOM_MEMORY))
+        room = min(sorted(each)[len(each) * ROOM_PERCENTILE // 100] for each in (lately, self._levels))
         loud = self.level > max(room + ABOVE_ROOM, self._peak - BELOW_PEAK)
         self._since_loud = 0 if loud else self._since_loud + 1
         self._unheard.append(frame)
         if self._since_loud < DOZE_AFTER:
-            gain = np.float32(10 ** (min(MOST_GAIN, max(0.0, COMFORTABLE - max(self._levels))) / 20))
+            gain = np.float32(10 ** (min(MOST_GAIN, max(0.0, COMFORTABLE - max(lately))) / 20))
             while self._unheard:
                 self.probability = self._silero.probability(self._unheard.popleft() * gain)
 

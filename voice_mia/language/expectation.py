@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from voice_mia.language import templates
@@ -40,6 +40,11 @@ class Expectation:
     meaning: Callable[[str], Intent | None]  # of a text that leaves no doubt about it
     request_prompt: str = ""  # for a second try at something that was said to the referee
     who_prompt: str = ""  # the same, while the referee is waiting for a player's name
+    part: bool = False  # it is cut out of other sound, and only a plain call is of use
+
+    @cached_property
+    def for_a_part(self) -> "Expectation":
+        return replace(self, part=True)
 
 
 def expect(reader: Reader, listening: Listening) -> Expectation:
@@ -66,7 +71,7 @@ def _expect(reader: Reader, listening: Listening) -> Expectation:
     return Expectation(
         language=grammar.code,
         phrases=tuple(dict.fromkeys(_phrases(reader, listening, free_speech))),
-        odds=Odds(reader, listening, free_speech),
+        odds=Odds(reader, listening),
         wake=tuple(grammar.wake),
         decoys=(*grammar.words["common"], *(grammar.number_words(n)[0] for n in range(7, 21))),
         exact=frozenset(grammar.words["exact"]).union(

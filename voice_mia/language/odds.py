@@ -1,57 +1,75 @@
-"""How likely the table is to say a text, in log-odds against an ordinary call."""
+"""What sort of thing a text would be at this table. How likely each sort is, a recogniser's weights say."""
 
 import re
+from collections.abc import Hashable
+from enum import StrEnum, auto
 from functools import lru_cache
 from typing import NamedTuple
 
 from voice_mia.language.reader import Reader
-from voice_mia.language.words import keys, squash
+from voice_mia.language.words import squash
 from voice_mia.messages import intents
-from voice_mia.messages.intents import Intent
 from voice_mia.messages.listening import Listening
+from voice_mia.messages.readings import Reading
 
-SKIPPED_WORDS = -1.5  # fillers fit anywhere, so they are no evidence
-CLEAR_WORDING = 0.85
+MEANT = 0.5  # the reader's probability
+
+
+class Sort(StrEnum):
+    CALL = auto()  # these four are plain phrases
+    ANSWER = auto()
+    ATTENTION = auto()  # "Referee" alone, which is also how every request begins
+    PHRASE = auto()
+    WORDED = auto()  # any of them in the player's own words
+    NEW_WORDS = auto()  # a new name or table rule, which could be any words at all
+    TALK = auto()
 
 
 class Fit(NamedTuple):
-    odds: float
-    letters: int  # as spoken, with digits spelled out
-    request: bool  # "Referee", and something more
-    meant: bool = False  # no talk
-    fixed_words: bool = False  # nor a new name or table rule, which could be any words at all
+    sort: Sort
+    meaning: Hashable  # equal for texts that the referee would treat alike, and None for talk
+    spellings: tuple[str, ...]  # its letters as spoken; "64" may be a number or two dice
+    request: bool = False  # "Referee", and something more
+    padded: bool = False  # with fillers, which fit anywhere
+
+    @property
+    def plain(self) -> bool:
+        return self.sort not in (Sort.WORDED, Sort.NEW_WORDS, Sort.TALK)
 
 
 class Odds:
-    def __init__(self, reader: Reader, listening: Listening, free_speech: bool) -> None:
-        self._reader, self._listening, self._free_speech = reader, listening, free_speech
-        numbers = self._numbers = reader.grammar.words["recognition"]["odds"]
-        self.sharpness: float = numbers["sharpness"]
-        self.something_else: float = numbers["something_else"]
-        self.longer: float = numbers["longer"]
-        self.mumble: float = numbers["mumble"]
-        self.fit = lru_cache(maxsize=256)(self._fit)
+    def __init__(self, reader: Reader, listening: Listening) -> None:
+        self._reader, self._listening = reader, listening
+        self.fit = lru_cache(maxsize=512)(self._fit)
 
     def _fit(self, text: str) -> Fit:
-        spelled = re.sub(r"\d\d?", lambda digits: self._reader.grammar.number_words(int(digits[0]))[0], text)
-        best, letters = next(iter(self._reader.interpret(text, self._listening)), None), len(squash(spelled))
+        best = next(iter(self._reader.interpret(text, self._listening)), None)
+        spellings = tuple(
+            {squash(re.sub(digits, self._in_words, text)): None for digits in (r"\d\d?", r"\d")}
+        )
         request = bool(best and best.addressed and not isinstance(best.intent, intents.Attention))
-        clear = best and best.wording >= CLEAR_WORDING and (best.plain or request or self._free_speech)
-        if not best or not clear or isinstance(best.intent, intents.Unclear | intents.UnclearRule):
-            return Fit(self._numbers["own_words" if self._free_speech else "talk"], letters, request)
-        intent, odds = best.intent, SKIPPED_WORDS if best.padded else 0.0
-        if not self._free_speech:
-            said = f" {' '.join(keys(text))} "
-            odds += self._by_kind(intent)
-            # These set the prompt's leanings right against talk. After the wake word there is none.
-            leanings = {} if request else self._numbers["words"]
-            odds += sum(extra for words, extra in leanings.items() if f" {words} " in said)
-        return Fit(odds, letters, request, meant=True, fixed_words=not intent.own_words)
+        if not best or best.wording < MEANT or isinstance(best.intent, intents.Unclear | intents.UnclearRule):
+            return Fit(Sort.TALK, None, spellings, request)
+        intent = best.intent
+        backwards = getattr(intent, "form", None) is intents.Form.BACKWARDS
+        meaning = intent.kind() if intent.own_words else (intent, backwards)
+        return Fit(_sort(best), meaning, spellings, request, best.padded)
 
-    def _by_kind(self, intent: Intent) -> float:
-        if isinstance(intent, intents.Call):
-            return 0.0
-        casual = isinstance(intent, intents.Yes) and intent.variant == "casual"
-        answer = isinstance(intent, intents.Answer) and not casual and not isinstance(intent, intents.Hush)
-        attention = isinstance(intent, intents.Attention)
-        return float(self._numbers["answer" if answer else "attention" if attention else "other"])
+    def _in_words(self, digits: re.Match[str]) -> str:
+        return self._reader.grammar.number_words(int(digits[0]))[0]
+
+
+def _sort(reading: Reading) -> Sort:
+    intent = reading.intent
+    if intent.own_words:
+        return Sort.NEW_WORDS
+    if isinstance(intent, intents.Attention):
+        return Sort.ATTENTION
+    if not reading.plain:
+        return Sort.WORDED
+    if isinstance(intent, intents.Call):
+        return Sort.CALL
+    casual = isinstance(intent, intents.Hush) or (
+        isinstance(intent, intents.Yes) and intent.variant == "casual"
+    )
+    return Sort.ANSWER if isinstance(intent, intents.Answer) and not casual else Sort.PHRASE

@@ -11,6 +11,7 @@ from voice_mia.messages.inputs import Utterance
 from voice_mia.messages.intents import Form, Intent
 from voice_mia.messages.readings import Decision, Reading, Risk
 from voice_mia.referee.conversation import Conversation, Floor
+from voice_mia.referee.questions import Question
 
 # The certainty needed to act. Lower acts on more calls, and on more talk.
 ACT = {
@@ -26,11 +27,12 @@ ACT_DAMAGED = 0.9  # the echo canceller leaves holes in a call that was made ove
 ACT_AMID_TALK = 0.9  # straight after talk, it may be the rest of the sentence
 
 # Lower drops fewer calls in silence, and interrupts more talk.
-ASK = 0.07
+ASK = 0.15
 ASK_WORDING = 0.25  # talk that only resembles a call is far commoner than talk that is misheard as one
 ASK_WORDING_ADDRESSED = 0.15  # after the wake word, the likeliest guess beats "I didn't understand"
-ASK_AFTER_TALK = 0.2
+ASK_AFTER_TALK = 0.25
 ASK_WHEN_SHY = 0.55
+ASK_CUT = 0.8  # a few syllables out of a sentence easily sound like a call
 ECHO = 0.3  # a guess below this, made while we spoke, is likelier our own voice than a player
 ALL_OVERLAP = 0.9
 
@@ -42,6 +44,7 @@ SAME_BY_CHANCE = 0.05  # the odds of mishearing the same call twice
 # The referee is shy while a conversation is going on: after some talk, or when nobody answered it.
 CHATTER = 2  # utterances
 SHY_IN_CHATTER, SHY_WHEN_UNANSWERED = 4.0, 60.0  # seconds
+TAKEN_UP_WITHIN = 4.0  # seconds; after that, and after other talk, a yes is for somebody else
 
 
 @dataclass(frozen=True, slots=True)
@@ -120,10 +123,11 @@ def decide(candidate: Candidate, risk: Risk, utterance: Utterance, conversation:
         return Decision.IGNORE
     if isinstance(intent, intents.Unclear):
         return Decision.IGNORE if isinstance(intent, intents.Missed) and shy else Decision.ACT
-    casual = isinstance(intent, intents.Yes) and (intent.variant == "casual" or reading.wording < 1)
-    if casual and question and question.talked_over:
+    if question and question.talked_over and _stray_yes(reading, question, utterance, floor):
         return Decision.IGNORE
 
+    if utterance.cut and certainty < ASK_CUT:
+        return Decision.IGNORE
     sure = certainty >= needed(risk, utterance, reading.addressed) and candidate.heard_best
     if sure and not utterance.cut and not _backwards(intent):
         return Decision.ACT
@@ -135,6 +139,17 @@ def decide(candidate: Candidate, risk: Risk, utterance: Utterance, conversation:
         doubtful = isinstance(intent, intents.Attention) and (shy or floor.chatter)
         return Decision.ACT if reading.addressed and not doubtful else Decision.IGNORE
     return Decision.ASK if reading.addressed or _worth_asking(candidate, floor, shy) else Decision.IGNORE
+
+
+def _stray_yes(reading: Reading, question: Question, utterance: Utterance, floor: Floor) -> bool:
+    """Whether it belongs to the talk with which the table has passed over the question."""
+    if not isinstance(reading.intent, intents.Yes):
+        return False
+    if reading.intent.variant == "casual" or reading.wording < 1:
+        return True
+    late = utterance.at - floor.spoke_at > TAKEN_UP_WITHIN
+    in_talk = utterance.amid_talk and question.certainty < ASK_WHEN_SHY
+    return question.about is not None and not reading.addressed and (late or in_talk)
 
 
 def _backwards(intent: Intent) -> bool:

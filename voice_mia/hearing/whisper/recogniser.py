@@ -1,5 +1,7 @@
 """Whisper behind the recognisers' interface."""
 
+import json
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
@@ -9,18 +11,23 @@ import numpy as np
 from voice_mia.hearing.recogniser import LONGEST_SECONDS
 from voice_mia.hearing.voice_detector import FRAME
 from voice_mia.hearing.whisper.network import Network, Sound
-from voice_mia.hearing.whisper.search import Search, Transcript
+from voice_mia.hearing.whisper.search import Search, Transcript, Unheard
+from voice_mia.hearing.whisper.speller import Speller, Spelling, frames_of
 from voice_mia.hearing.whisper.vocabulary import Guide, Vocabulary
-from voice_mia.hearing.whisper.weighing import Shape, weigh
+from voice_mia.hearing.whisper.weighing import Candidate, Evidence, pooled, weigh
 from voice_mia.language.expectation import Digits, Expectation
+from voice_mia.language.odds import Sort
 from voice_mia.messages.inputs import Hypothesis
-from voice_mia.sound import RATE, Samples, silence
+from voice_mia.sound import RATE, Frames, Samples, brightness, silence
 
+WEIGHTS = Path(__file__).with_name("weights")
 TOKENS_PER_SECOND = 7
 CLEAR_ENOUGH = 0.9  # to need no second try
 LONGEST_WAKE_WORD = 1.0  # seconds
 LONGEST_OPENING = 64  # tokens, for the usual prompts
 WORD_CLEARLY_BETTER = 1.0  # how much "forty-six" must beat "four six" by, for "46" to be the word
+MOST_TEXTS, DEPTH = 16, 9.0  # of Whisper's, and how far behind its best
+SPELT_LIKE_A_CALL = -12.0  # the speller's score; lower finds more calls in talk, and searches more of it
 
 
 class WhisperRecogniser:
@@ -29,6 +36,8 @@ class WhisperRecogniser:
     def __init__(self, folder: Path) -> None:
         self.network = Network(folder)
         self.vocabulary = Vocabulary(folder / "vocabulary.json")
+        self._speller = Speller(WEIGHTS / "speller.npz", folder)
+        self._weights = json.loads((WEIGHTS / "clues.json").read_text(encoding="utf-8"))
         self._guide = lru_cache(maxsize=8)(lambda phrases: Guide(self.vocabulary, phrases))
         self._unheard = lru_cache(maxsize=4)(self._without_speech)
         self._hiss = self.network.encode(np.random.default_rng(0).normal(0, 0.1, RATE).astype(np.float32))
@@ -43,25 +52,32 @@ class WhisperRecogniser:
     def begin(self, expectation: Expectation) -> "WhisperDecoding":
         return WhisperDecoding(self, expectation)
 
-    def hypotheses(self, samples: Samples, shape: Shape, expectation: Expectation) -> list[Hypothesis]:
-        sound, seconds = self.network.encode(samples), len(samples) / RATE
-        hypotheses = self._weighed(sound, seconds, shape, expectation)
+    def hypotheses(self, samples: Samples, voiced: float, expectation: Expectation) -> list[Hypothesis]:
+        """`voiced` is the seconds of speech."""
+        sound = self.network.encode(samples)
+        spelling = self.spell(frames_of(sound, len(samples)), expectation)
+        if expectation.part and spelling and not self.spelt_like_a_call(spelling, expectation):
+            return []
+
+        def weighed(expected: Expectation) -> list[Hypothesis]:
+            transcripts = self.transcripts(sound, len(samples) / RATE, expected)
+            evidence = self.evidence(transcripts, spelling, clarity(samples), expected)
+            return weigh(evidence, expected, self._weights["with speller" if spelling else "without"])
+
+        hypotheses = weighed(expectation)
         # Whisper needs to be told the names, but a prompt that holds them is a poor one for calls.
-        if prompt := _second_prompt(hypotheses[0], shape, expectation):
-            return self._weighed(sound, seconds, shape, replace(expectation, prompt=prompt))
-        return hypotheses
+        prompt = _second_prompt(hypotheses[0], voiced, expectation)
+        return weighed(replace(expectation, prompt=prompt)) if prompt else hypotheses
 
-    def _weighed(
-        self, sound: Sound, seconds: float, shape: Shape, expectation: Expectation
-    ) -> list[Hypothesis]:
-        transcripts = self.transcripts(sound, seconds, expectation)
-        phrases = self._guide(expectation.phrases).phrases
-        unheard = self._unheard(expectation.language, expectation.prompt)
-        return weigh(transcripts, shape, expectation, phrases, unheard.beginning_with)
+    def spell(self, frames: Samples, expectation: Expectation) -> Spelling | None:
+        language = expectation.language
+        return self._speller.spell(frames, language) if self._speller.knows(language) else None
 
-    def _without_speech(self, language: str, prompt: str) -> Search:
-        """A search in plain hiss, which shows what Whisper expects before it has heard anything."""
-        return Search(self.network, self.vocabulary, self._hiss, self.vocabulary.opening(language, prompt))
+    def spelt_like_a_call(self, spelling: Spelling, expectation: Expectation) -> bool:
+        return any(
+            score > SPELT_LIKE_A_CALL and expectation.odds.fit(text).sort is Sort.CALL
+            for text, score in spelling.nearest(self._guide(expectation.phrases).phrases)
+        )
 
     def transcripts(self, sound: Sound, seconds: float, expectation: Expectation) -> list[Transcript]:
         guide = self._guide(expectation.phrases)
@@ -70,14 +86,59 @@ class WhisperRecogniser:
         transcripts = search.transcripts(guide, 5 + round(TOKENS_PER_SECOND * seconds))
         for digits in expectation.ambiguous:
             transcripts = _told_apart(transcripts, digits, search)
-        return transcripts
+        return _merged(transcripts)
+
+    def evidence(
+        self,
+        transcripts: Sequence[Transcript],
+        spelling: Spelling | None,
+        clarity: float,
+        expectation: Expectation,
+    ) -> Evidence:
+        phrases = self._guide(expectation.phrases).phrases
+        found = {phrases.get(each.squashed, each.text): each for each in transcripts}
+        for text, _ in spelling.nearest(phrases) if spelling else ():
+            found.setdefault(text, Transcript(text, text, transcripts[0].score - DEPTH, len(text.split())))
+        fits = [expectation.odds.fit(text) for text in found]
+        plain = [each.written for each, fit in zip(found.values(), fits, strict=True) if fit.plain]
+        unheard = self._unheard(expectation.language, expectation.prompt).scores(plain)
+        spelt = spelling.scores([each for fit in fits for each in fit.spellings]) if spelling else {}
+        candidates = [
+            Candidate(
+                text, fit, each, unheard.get(each.written, 0), max(spelt.get(s, 0) for s in fit.spellings)
+            )
+            for (text, each), fit in zip(found.items(), fits, strict=True)
+        ]
+        return Evidence(pooled(candidates), clarity)
+
+    def _without_speech(self, language: str, prompt: str) -> Unheard:
+        return Unheard(
+            Search(self.network, self.vocabulary, self._hiss, self.vocabulary.opening(language, prompt))
+        )
 
 
-def _second_prompt(best: Hypothesis, shape: Shape, expectation: Expectation) -> str:
+def clarity(samples: Samples) -> float:
+    """The dB from the noise to the peak."""
+    noise, peak = np.percentile([brightness(frame) for frame in Frames(FRAME).cut(samples)], (15, 97))
+    return float(peak - noise)
+
+
+def _merged(transcripts: Sequence[Transcript]) -> list[Transcript]:
+    """The best spelling of each text, with the score of them all."""
+    ranked = sorted(transcripts, key=lambda transcript: -transcript.score)
+    merged: dict[str, Transcript] = {}
+    for transcript in (each for each in ranked if each.score > ranked[0].score - DEPTH):
+        key = transcript.squashed or transcript.text
+        twin = merged.get(key)
+        merged[key] = twin._replace(score=np.logaddexp(twin.score, transcript.score)) if twin else transcript
+    return sorted(merged.values(), key=lambda transcript: -transcript.score)[:MOST_TEXTS]
+
+
+def _second_prompt(best: Hypothesis, voiced: float, expectation: Expectation) -> str:
     fit = expectation.odds.fit(best.text)
-    if fit.meant and best.probability > CLEAR_ENOUGH:
+    if expectation.part or (fit.plain and best.probability > CLEAR_ENOUGH):
         return ""
-    broken_off = best.text in expectation.wake and shape.span > LONGEST_WAKE_WORD
+    broken_off = best.text in expectation.wake and voiced > LONGEST_WAKE_WORD
     return expectation.request_prompt if fit.request or broken_off else expectation.who_prompt
 
 
@@ -114,12 +175,11 @@ class WhisperDecoding:
     def __init__(self, recogniser: WhisperRecogniser, expectation: Expectation) -> None:
         self._recogniser, self._expectation = recogniser, expectation
         self._fed: list[Samples] = []
-        self._voiced: list[bool] = []
+        self._voiced = 0.0
 
     def feed(self, samples: Samples, voiced: bool = True) -> None:
         self._fed.append(samples)
-        self._voiced += [voiced] * (len(samples) // FRAME)
+        self._voiced += voiced * len(samples) / RATE
 
     def hypotheses(self, judge: object = None) -> list[Hypothesis]:
-        samples = np.concatenate(self._fed)
-        return self._recogniser.hypotheses(samples, Shape.of(samples, self._voiced), self._expectation)
+        return self._recogniser.hypotheses(np.concatenate(self._fed), self._voiced, self._expectation)

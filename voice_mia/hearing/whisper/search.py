@@ -15,6 +15,7 @@ from voice_mia.sound import Samples
 GUIDED_WIDTH, FREE_WIDTH = 10, 3
 GUIDED_DEPTH, FREE_DEPTH = 7.0, 2.0  # how far a path may fall behind the best finished one
 BEHIND_THE_LEADER = 11.0
+MOST_REMEMBERED = 5000  # texts
 
 
 class Path(NamedTuple):
@@ -113,6 +114,20 @@ class Search:
             rows, _ = self._network.decode(self._sound, self._past, last, visible, range(len(branches)))
             scores |= dict(zip(branches, rows, strict=True))
         return [sum(float(scores[tokens[:n]][token]) for n, token in enumerate(tokens)) for tokens in encoded]
+
+
+class Unheard:
+    """A search in plain hiss, which shows what Whisper expects before it has heard anything."""
+
+    def __init__(self, search: Search) -> None:
+        self._search, self._known = search, dict[str, float]()
+
+    def scores(self, texts: Sequence[str]) -> dict[str, float]:
+        if len(self._known) > MOST_REMEMBERED:
+            self._known.clear()
+        new = [text for text in texts if text not in self._known]
+        self._known |= zip(new, self._search.beginning_with(new), strict=True)
+        return {text: self._known[text] for text in texts}
 
 
 def _best(paths: list[Path], width: int, floor: float) -> list[Path]:
