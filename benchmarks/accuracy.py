@@ -96,7 +96,7 @@ def main(
                 outcome = (
                     verdict if verdict is not Decision.ACT else "right" if meaning == clip.expect else "wrong"
                 )
-                for group in ("all", clip.group):
+                for group in ("all", clip.group, clip.source):
                     tally[name, room, group][outcome] += 1
     print(f"{'':30}  right  or asked  wrong  calls")
     for key, count in sorted(tally.items()):

@@ -23,6 +23,15 @@ class Clip(NamedTuple):
     group: str
     expect: str  # a value, or "doubt"
     samples: Samples
+    source: str = ""
+
+
+def trimmed(samples: Samples) -> Samples:
+    """Cut to the stretch that is within 30 dB of the peak, and a little more."""
+    step = RATE // 100
+    power = np.mean(np.square(samples[: len(samples) // step * step].reshape(-1, step)), axis=1)
+    loud = np.flatnonzero(power > power.max() / 1000)
+    return samples[max(0, loud[0] - 2) * step : (loud[-1] + 3) * step]
 
 
 class Corpus:
@@ -33,28 +42,35 @@ class Corpus:
         except OSError as error:
             raise click.ClickException(f"{folder} has no manifest.tsv. See docs/performance.md.") from error
         self._folder, self._language, self.random = folder, language, Random(seed)
-        self._rooms, self._noises = self.clips("room"), self.clips("noise")
+        self.rooms, self.noises = self.clips("room"), self.clips("noise")
 
     def clips(self, *groups: str) -> list[Clip]:
         return [
-            Clip(row["group"], row["expect"], np.concatenate([*recording.blocks(self._folder / row["path"])]))
+            Clip(
+                row["group"],
+                row["expect"],
+                np.concatenate([*recording.blocks(self._folder / row["path"])]),
+                row.get("source", ""),
+            )
             for row in self._rows
             if row["group"] in groups
-            and (row["language"] == self._language or row["group"] in ("room", "noise"))
+            and (row["language"] in (self._language, "-") or row["group"] in ("room", "noise"))
         ]
 
-    def across_the_table(self, speech: Samples) -> Samples:
+    def across_the_table(self, speech: Samples, room: Clip | None = None) -> Samples:
         """With a room's reverberation, and at one level."""
-        room = self.random.choice(self._rooms).samples
-        size = 1 << (len(speech) + len(room)).bit_length()
-        heard = np.fft.irfft(np.fft.rfft(speech, size) * np.fft.rfft(room, size))[: len(speech) + RATE // 2]
+        response = (room or self.random.choice(self.rooms)).samples
+        size = 1 << (len(speech) + len(response)).bit_length()
+        heard = np.fft.irfft(np.fft.rfft(speech, size) * np.fft.rfft(response, size))[
+            : len(speech) + RATE // 2
+        ]
         powers = np.mean(np.square(Frames(RATE // 50).cut(heard)), axis=1)
         return np.asarray(
             heard * SPEECH_LEVEL / np.sqrt(powers[powers > powers.max() / 1000].mean()), np.float32
         )
 
     def with_noise(self, speech: Samples, below: float) -> Samples:
-        noise = self.random.choice(self._noises).samples
+        noise = self.random.choice(self.noises).samples
         noise = noise.take(np.arange(len(speech)) + self.random.randrange(len(noise)), mode="wrap")
         return np.asarray(speech + noise * SPEECH_LEVEL / noise.std() / 10 ** (below / 20), np.float32)
 
