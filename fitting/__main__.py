@@ -1,6 +1,10 @@
+from pathlib import Path
+
 import click
 
+from benchmarks.corpus import folder_argument
 from fitting import reading
+from voice_mia import paths
 from voice_mia.language import grammar
 
 
@@ -15,6 +19,22 @@ def reader(languages: tuple[str, ...]) -> None:
     """Fit the reader to the examples of these languages, or of all."""
     for language in languages or grammar.languages():
         reading.fit(language, click.echo)
+
+
+@fit.command()
+@folder_argument
+@click.option(
+    "--cache",
+    type=click.Path(file_okay=False, path_type=Path),
+    default=paths.models().with_name("fitting"),
+    help="Where to keep what takes long. Delete it after changing a voice, a prompt or the search.",
+)
+@click.option("--without", multiple=True, help="A source to leave out, so that benchmarks meet strangers.")
+def hearing(folder: Path, cache: Path, without: tuple[str, ...]) -> None:
+    """Train the speller and fit the weights of Whisper's clues, with the corpus in FOLDER."""
+    from fitting.hearing import run  # it needs PyTorch, which the reader doesn't
+
+    run.fit(folder, cache, without, click.echo)
 
 
 fit(prog_name="script/fit")

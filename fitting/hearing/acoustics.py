@@ -1,0 +1,96 @@
+"""Makes many speakers of one, and puts them in rooms and noise."""
+
+from collections.abc import Sequence
+from typing import TypeVar
+
+import numpy as np
+import parselmouth
+from scipy import signal
+
+from voice_mia.sound import RATE, Samples, resample
+
+Random = np.random.Generator
+T = TypeVar("T")
+
+
+def one_of(choices: Sequence[T], random: Random) -> T:
+    return choices[int(random.integers(len(choices)))]
+
+
+def at_unit_level(speech: Samples) -> Samples:
+    """By the moments in which it sounds."""
+    step = RATE // 50
+    power = np.mean(np.square(speech[: len(speech) // step * step].reshape(-1, step)), axis=1)
+    return np.asarray(speech / np.sqrt(power[power > power.max() / 1000].mean()), np.float32)
+
+
+def disguised(speech: Samples, random: Random) -> Samples:
+    """Another throat, pitch and pace, perhaps a shout, and perhaps a poor microphone."""
+    shout = random.random() < 0.2
+    slow = random.random() < 0.3 and len(speech) < 1.1 * RATE
+    pace = random.uniform(1.2, 1.9) if slow else random.uniform(0.75, 1.15)
+    throat = random.uniform(0.88, 1.18)
+    sound = parselmouth.Sound(np.pad(speech, RATE // 20).astype(float), RATE)
+    pitches = sound.to_pitch(0.02, 70, 500)
+    voiced = pitches.selected_array["frequency"][pitches.selected_array["frequency"] > 0]
+    if len(voiced) > 3:
+        pitch = (
+            np.median(voiced) * throat * (random.uniform(1.3, 1.8) if shout else random.uniform(0.8, 1.25))
+        )
+        parselmouth.praat.run(
+            f"random_initializeWithSeedUnsafelyButPredictably({random.integers(1, 1 << 30)})"
+        )
+        changes = throat, min(pitch, 450), random.uniform(0.5, 1.5), pace
+        try:
+            changed = parselmouth.praat.call([sound, pitches], "Change gender", *changes).values[0]
+            speech = changed if changed.std() > 0 else speech  # a rattle can come out as nothing
+        except parselmouth.PraatError:  # a wider tune can fall below zero
+            speech = resample(speech, RATE * throat, RATE)
+    tilt = random.uniform(0.6, 0.95) if shout else random.uniform(-0.6, 0.6)
+    speech = signal.lfilter([1, -tilt], [1], speech)
+    if random.random() < 0.25:
+        band = random.uniform(100, 400), random.uniform(3200, 5500)
+        speech = signal.sosfilt(signal.butter(6, band, "bandpass", fs=RATE, output="sos"), speech)
+    if random.random() < (0.5 if shout else 0.1):
+        limit = np.abs(speech).max() * random.uniform(0.15, 0.6)
+        speech = speech.clip(-limit, limit)
+    return at_unit_level(speech)
+
+
+def made_up_room(random: Random) -> Samples:
+    """An impulse response: the direct sound, early reflections, and a tail whose highs die first."""
+    seconds = random.uniform(0.15, 0.8)
+    time = np.arange(round(seconds * RATE)) / RATE
+    hiss = random.normal(size=len(time)) * (random.random(len(time)) < 0.02 + time * 15)
+    dull = signal.lfilter([0.4], [1, -0.6], hiss)
+    tail = dull * 10 ** (-3 * time / seconds) + (hiss - dull) * 10 ** (-random.uniform(3, 6) * time / seconds)
+    tail *= 10 ** (random.uniform(-6, 10) / 20) / np.linalg.norm(tail)
+    tail[0] = 1
+    return np.asarray(tail, np.float32)
+
+
+def in_room(speech: Samples, room: Samples) -> Samples:
+    return at_unit_level(signal.fftconvolve(speech, room[:RATE])[: len(speech) + RATE // 2])
+
+
+def stretch_of(noise: Samples, length: int, random: Random) -> Samples:
+    taken = noise.take(np.arange(length) + random.integers(len(noise)), mode="wrap")
+    return np.asarray(taken / noise.std(), np.float32)
+
+
+def talking(sayings: Sequence[Samples], length: int, random: Random) -> Samples:
+    """One voice after another, with hardly a pause."""
+    pieces: list[Samples] = []
+    while sum(map(len, pieces)) < length + RATE:
+        pieces.append(at_unit_level(one_of(sayings, random)))
+    return np.concatenate(pieces)[random.integers(RATE) :][:length]
+
+
+def hum(length: int, random: Random) -> Samples:
+    """Noise of any colour."""
+    noise = signal.lfilter([1], [1, -random.uniform(0, 0.98)], random.normal(size=length))
+    return np.asarray(noise / noise.std(), np.float32)
+
+
+def below(decibels: float) -> float:
+    return float(10 ** (-decibels / 20))

@@ -1,0 +1,91 @@
+"""Trains the speller, with PyTorch."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+import torch
+from torch import nn
+from torch.nn import functional
+
+from fitting.hearing.lessons import Lesson
+from voice_mia.hearing.whisper.speller import DILATIONS, LETTERS, encoded
+from voice_mia.language.words import squash
+
+KEPT, WIDTH = 256, 192  # directions of Whisper's frames, and the speller's own
+EPOCHS, BATCH, LEARNING_RATE = 10, 24, 3e-3
+
+
+class Pupil(nn.Module):
+    """`Speller.spell`, for batches."""
+
+    def __init__(self, languages: int) -> None:
+        super().__init__()
+        self.first = nn.Linear(2 * KEPT, WIDTH, bias=False)
+        self.language = nn.Parameter(torch.zeros(languages, WIDTH))
+        self.layers = nn.ModuleList(nn.Conv1d(WIDTH, WIDTH, 3, dilation=n, padding=n) for n in DILATIONS)
+        self.last = nn.Linear(WIDTH, len(LETTERS))
+
+    def forward(self, frames: torch.Tensor, languages: torch.Tensor, inside: torch.Tensor) -> torch.Tensor:
+        # Whole directions are dropped, so that none which only these voices have is relied on.
+        frames = frames * functional.dropout(torch.ones(len(frames), 1, KEPT), 0.15)
+        frames = frames + 0.5 * torch.randn_like(frames)
+        x = self.first(frames.reshape(len(frames), -1, 2 * KEPT)) + self.language[languages, None]
+        for layer in self.layers:
+            normed = functional.layer_norm(x, [WIDTH]) * inside[..., None]
+            x = x + functional.dropout(layer(normed.transpose(1, 2)).relu().transpose(1, 2), 0.1)
+        return functional.log_softmax(self.last(functional.layer_norm(x, [WIDTH])), -1)
+
+
+def _whitening(lessons: Sequence[Lesson]) -> tuple[np.ndarray, np.ndarray]:
+    frames = np.concatenate([each.frames[::5] for each in lessons[:3000]]).astype(np.float32)
+    variances, directions = np.linalg.eigh(np.cov(frames.T, dtype=np.float32))
+    # Only in part: the faint directions are mostly noise.
+    scaled = directions[:, -KEPT:] / variances[-KEPT:] ** 0.35
+    return frames.mean(axis=0), scaled / ((frames - frames.mean(axis=0)) @ scaled).std()
+
+
+def teach(lessons: Sequence[Lesson], report: Callable[[str], object]) -> dict[str, np.ndarray]:
+    """The weights, as `Speller` loads them."""
+    torch.manual_seed(0)
+    random, languages = np.random.default_rng(0), sorted({each.language for each in lessons})
+    mean, whitening = _whitening(lessons)
+    frames = [torch.from_numpy((each.frames - mean) @ whitening) for each in lessons]
+    labels = [torch.tensor(encoded(squash(each.text)), dtype=torch.long) for each in lessons]
+    pupil, steps = Pupil(len(languages)), len(lessons) // BATCH
+    optimiser = torch.optim.AdamW(pupil.parameters(), weight_decay=0.1, fused=True)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, LEARNING_RATE, EPOCHS * steps, pct_start=0.1)
+    for epoch in range(EPOCHS):
+        by_length, total = np.argsort([len(each) + random.uniform(0, 10) for each in frames]), 0.0
+        for step in random.permutation(steps):
+            batch = by_length[step * BATCH :][:BATCH]
+            lengths = torch.tensor([len(frames[n]) // 2 for n in batch])
+            scores = pupil(
+                nn.utils.rnn.pad_sequence([frames[n] for n in batch], batch_first=True),
+                torch.tensor([languages.index(lessons[n].language) for n in batch]),
+                torch.arange(int(lengths.max())) < lengths[:, None],
+            )
+            wanted = (
+                torch.cat([labels[n] for n in batch]),
+                lengths,
+                torch.tensor([len(labels[n]) for n in batch]),
+            )
+            loss = (
+                functional.ctc_loss(scores.transpose(0, 1), *wanted, reduction="sum", zero_infinity=True)
+                / BATCH
+            )
+            optimiser.zero_grad()
+            torch.autograd.backward(loss)
+            nn.utils.clip_grad_norm_(pupil.parameters(), 20)
+            optimiser.step()
+            schedule.step()
+            total += loss.item() / steps
+        report(f"epoch {epoch + 1} of {EPOCHS}: loss {total:.2f}")
+
+    learnt = {name: each.detach().numpy() for name, each in pupil.named_parameters()}
+    weights = {"mean": mean, "whitening": whitening, "first": learnt["first.weight"].T}
+    weights |= {"last": learnt["last.weight"].T, "letters": learnt["last.bias"]}
+    weights |= {f"language.{code}": learnt["language"][n] for n, code in enumerate(languages)}
+    for n in range(len(DILATIONS)):
+        weights[f"layer{n}"] = learnt[f"layers.{n}.weight"].transpose(2, 1, 0).reshape(-1, WIDTH)
+        weights[f"bias{n}"] = learnt[f"layers.{n}.bias"]
+    return {name: each.astype(np.float16) for name, each in weights.items()}
