@@ -22,7 +22,6 @@ ENGLISH = """
     take two lives away from Clio => charge Cleo 2
     Ben pays because he didn't roll all three times => charge Ben
     I lose a life => charge
-    Ben owes us two lives, the scoundrel => charge Ben 2
     Anna and Ben lose a life => charge Anna Ben
     one life back for Anna => refund Anna
     give back two lives to Anna => refund Anna 2

@@ -152,3 +152,17 @@ def test_talk_about_the_dice_that_were_just_shown_opens_no_round():
     evening = Evening()
     evening.say("61", "liar", "42", "a measly forty-two, honestly, can you beat that")
     assert evening.state["claim"] is None
+
+
+@pytest.mark.parametrize(
+    ("language", "text"),
+    [
+        ("en", "last round I just went sixty-five"),
+        ("de", "vorhin hab ich einfach Fünferpasch gesagt"),
+        ("de", "dann wär das fünfundsechzig"),
+    ],
+)
+def test_a_memory_or_a_supposition_is_no_claim(language, text):
+    evening = Evening(language=language)
+    evening.say("43", text)
+    assert evening.state["claim"] == 43

@@ -147,6 +147,12 @@ class Arbiter:
         if saying.called and Scope.PAUSED not in scopes:
             guesses.append(Guess(intents.Unknown("rule" if judged.labels["rules"] > UNSURE else ""), 1.0))
         elif Scope.NAMES in scopes or (Scope.SETUP in scopes and judged.labels[TALK] < CLEARLY):
+            # A faint guess at a question would get no reply, and the table is waiting for one.
+            guesses = [
+                each
+                for each in guesses
+                if each.probability >= UNSURE or not isinstance(each.intent, intents.Query)
+            ]
             guesses.append(Guess(intents.Unknown("overheard"), 1.0))
         return guesses
 
@@ -165,8 +171,14 @@ class Arbiter:
         """The model's guesses, and for a question about a rule, which rule."""
         kinds = self.phrases.open_kinds(listening.scopes, listening.rules, listening.addressed)
         for intent, probability in self._own_words.guesses(judged, kinds, listening):
+            # A number of lives that belongs to nobody is the rule: "do we have five lives?".
+            rule = (
+                self._asked_rule(words)
+                if isinstance(intent, intents.RulesInForce) or intent == intents.Score()
+                else None
+            )
             yield Guess(
-                self._asked_rule(words) if isinstance(intent, intents.RulesInForce) else intent, probability
+                rule if rule and (rule.settings or intent != intents.Score()) else intent, probability
             )
         if intents.Explain in kinds and judged.labels["explain"] > 1 - CLEARLY:
             topic = self._rules.topic(words, len(words))
@@ -188,17 +200,16 @@ class Arbiter:
     ) -> list[Guess]:
         """The model judges whether rules are meant, and their own wordings tell which."""
         playing = Scope.GAME in listening.scopes
-        people = (token.key for token in judged.tokens if token.mention in (Mention.PLAYER, Mention.STRANGER))
+        people = {token.key for token in judged.tokens if token.mention in (Mention.PLAYER, Mention.STRANGER)}
         # No rule is about one player, though a player may be called as a rule is.
-        if playing and not set(people) <= self._rules.vocabulary:
+        if playing and not people <= self._rules.vocabulary:
             return guesses
         rule, sure = self._rules.read(words, listening.rule_sets, exact=playing) or (None, False)
-        if rule is None:
+        if rule is None or (playing and people and isinstance(rule, intents.UnclearRule)):
             return guesses
-        # "No social" is a rule, though it resembles a no.
-        rivals = (
-            each for each in guesses if not (sure and isinstance(each.intent, intents.GoOn | intents.Answer))
-        )
+        # A rule that is fully understood may resemble a no, or a claim: "no social", "without Hamburger".
+        resembles = (intents.GoOn, intents.Answer, intents.Move, intents.Correct) if sure else ()
+        rivals = (guess for guess in guesses if not isinstance(guess.intent, resembles))
         rival = max((guess.probability for guess in rivals), default=0.0)
         if sure and rival < (CLEARLY if isinstance(rule, intents.Rules) else 1 - UNSURE):
             return [Guess(rule, 1.0)]

@@ -8,7 +8,7 @@ from rapidfuzz import fuzz
 from rapidfuzz.distance import Levenshtein
 
 from voice_mia.language.grammar import Grammar
-from voice_mia.language.words import Word, fold, keys, written
+from voice_mia.language.words import Word, fold, keys, places, written
 
 NEAR_ENOUGH = 75  # "Clio" for Cleo
 
@@ -18,7 +18,7 @@ class Names:
         data = grammar.words["names"]
         self._sounds: list[list[str]] = data["sounds"]
         self.titles = set(map(fold, data["titles"]))
-        self._between = sorted((keys(text) for text in data["between"]), key=len, reverse=True)
+        self._between = frozenset(map(keys, data["between"]))
         self._fillers = grammar.fillers
         self._numbers = grammar.exact
         self.also_words = frozenset(map(fold, data["allowed"]))
@@ -99,9 +99,9 @@ class Names:
     def _groups(self, words: tuple[Word, ...]) -> list[list[Word]]:
         groups: list[list[Word]] = [[]]
         said, at = tuple(word.key for word in words), 0
+        joins = {place.start: len(place) for place in reversed([*places(said, self._between)])}
         while at < len(words):
-            skip = next((len(way) for way in self._between if said[at : at + len(way)] == way), 0)
-            skip = skip or int(said[at] in self._fillers)
+            skip = joins.get(at) or int(said[at] in self._fillers)
             if skip or words[at].after_break:
                 groups.append([])
             if not skip:

@@ -10,11 +10,12 @@ from voice_mia.language.names import Names
 from voice_mia.language.rule_wordings import RuleWordings
 from voice_mia.language.templates import wordings
 from voice_mia.language.words import Word, keys, split, written
-from voice_mia.messages.listening import Listening
+from voice_mia.messages.listening import Listening, Scope
 
 OPEN = 3  # what open vocabulary costs, so that a phrase of the grammar wins over it
 LONGEST_VALUE = 9
 LONGEST_NAME = 4
+LONGEST_LIST = 10
 
 
 class Filling(NamedTuple):
@@ -49,10 +50,13 @@ class Slots:
         if slot in ("value", "slip"):
             yield from self._value(slot, words, start, listening)
             return
+        any_length = slot in ("names", "letters", "text") or (
+            slot == "guests" and Scope.SETUP in listening.scopes
+        )
         longest = (
             len(words)
-            if slot in ("names", "guests", "absent", "letters", "text", "topic")
-            else start + LONGEST_NAME
+            if any_length
+            else start + (LONGEST_LIST if slot in ("guests", "absent", "topic") else LONGEST_NAME)
         )
         for end in range(start + 1, min(longest, len(words)) + 1):
             if found := self._span(slot, words[start:end], listening):
@@ -84,7 +88,9 @@ class Slots:
         match slot:
             case "names" if names := self._players(said, listening):
                 return {"names": names}, 0
-            case "name" | "names" | "other" | "claimant" | "name's" | "claimant's":
+            case "name" | "names" | "other" | "claimant" | "name's" | "claimant's" if (
+                len(span) <= LONGEST_NAME
+            ):
                 letters, slot = "".join(said), "name" if slot == "names" else slot
                 found = self._names.seated(letters, listening.names)
                 if slot.endswith("'s") and not (found and found[1]):  # a name that ends in s gets no other

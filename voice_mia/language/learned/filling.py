@@ -32,7 +32,8 @@ class Filler:
         odds: dict[int, float] = defaultdict(float)
         slots: dict[int, tuple[Form | None, bool]] = {}
         for at, token in enumerate(tokens):
-            if token.mention is Mention.VALUE:
+            teens = token.key.isdecimal() and 11 < int(token.key) < 20  # amid other words, "16" is sixteen
+            if token.mention is Mention.VALUE and not teens:
                 mended = self._mended(tokens, at)
                 value, meant = mended or token.number, min(roles[at]["value"], 0.999)
                 odds[value] += meant / (1 - meant)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import fields
-from itertools import accumulate, dropwhile
+from itertools import dropwhile
 from typing import Any, NamedTuple
 
 from voice_mia.language.grammar import Grammar
@@ -23,6 +23,7 @@ UNSURE = 0.6
 """The most that a reading gets if something in it is unexplained. The policy asks about that."""
 
 NEGLIGIBLE = 0.04
+UNREAL = 0.04  # what a word of memory or supposition leaves of the odds of a call
 
 
 class Guess(NamedTuple):
@@ -43,6 +44,7 @@ class OwnWords:
         self._spans = slots.spans
         self._tokeniser = Tokeniser(grammar, names, slots, model.vocabulary)
         self._describer, self._filler = Describer(grammar), Filler(grammar, names)
+        self._unreal = grammar.listed("unreal")
         self._but = grammar.listed("but")
         self._negations, self._supposing = grammar.listed("negations"), grammar.listed("supposing")
 
@@ -57,9 +59,22 @@ class OwnWords:
         if all(token.mention in (Mention.PLAYER, Mention.STRANGER) for token in tokens):
             kinds = kinds & {intents.Names}  # names alone call nothing
         for label, probability in labels.items():
-            if probability > NEGLIGIBLE and intents.KINDS.get(label.partition(":")[0]) in kinds:
+            # Names are seated without a question, as their read-back is the check.
+            if (
+                probability > (LIKELY if label == "names" else NEGLIGIBLE)
+                and intents.KINDS.get(label.partition(":")[0]) in kinds
+            ):
                 for intent, share, sure in self._filled(label, tokens, listening):
+                    if isinstance(intent, intents.Call) and self._only_imagined(intent.value, tokens):
+                        share, sure = share * UNREAL / (probability * UNREAL + 1 - probability), False
                     yield Guess(intent, probability * share if sure else min(UNSURE, probability * share))
+
+    def _only_imagined(self, value: int | None, tokens: Sequence[Token]) -> bool:
+        """Whether every clause that holds the value is a memory or a supposition."""
+        holding = [clause for clause in _clauses(tokens) if any(token.number == value for token in clause)]
+        return bool(holding) and all(
+            any(places([token.key for token in clause], self._unreal)) for clause in holding
+        )
 
     def _roles(self, tokens: Sequence[Token], label: str, listening: Listening) -> Roles:
         head = self._model.heads["role"]
@@ -185,11 +200,15 @@ class OwnWords:
         def likelihood(clause: Sequence[Token]) -> float:
             return head.probabilities(self._describer.sentence(clause, False, listening))[label]
 
-        numbers = list(accumulate(token.after_break for token in tokens))
-        clauses = [
-            [token for token, n in zip(tokens, numbers, strict=True) if n == wanted]
-            for wanted in sorted(set(numbers))
-        ]
-        clause = max(clauses, key=likelihood)
+        clause = max(_clauses(tokens), key=likelihood)
         bare = [token for token in clause if (token.key,) not in self._negations]
         return len(bare) < len(clause) and likelihood(bare) > CLEAR * likelihood(clause)
+
+
+def _clauses(tokens: Sequence[Token]) -> list[list[Token]]:
+    clauses: list[list[Token]] = []
+    for token in tokens:
+        if token.after_break or not clauses:
+            clauses.append([])
+        clauses[-1].append(token)
+    return clauses

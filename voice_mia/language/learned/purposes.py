@@ -11,6 +11,7 @@ TALK = "talk"
 QUERY, REQUEST = "query", "request"
 """Labels that the head for the latter divides further, both together."""
 
+SHARPNESS = 1.3  # higher asks less, and is more often wrong
 CLEAR_VARIANT = 0.7
 # The plain kind is a safe stand-in for each of its variants: a doubt alone leads to asking for the dice.
 _NESTED = ("doubt", "join", "go_on", "new_game", "rules_in_force", "hush")
@@ -24,11 +25,17 @@ def head_for(listening: Listening) -> str:
     return next((scope for scope in (Scope.SETUP, Scope.REVEAL) if scope in listening.scopes), Scope.CLAIM)
 
 
+def _calibrated(probabilities: dict[str, float]) -> dict[str, float]:
+    odds = {label: p**SHARPNESS for label, p in probabilities.items()}
+    total = sum(odds.values())
+    return {label: each / total for label, each in odds.items()}
+
+
 def purposes(model: Model, features: Features, listening: Listening, asking: bool) -> dict[str, float]:
     """A sentence that is `asking` is never a request, however much it resembles one."""
-    found = defaultdict(float, model.heads[head_for(listening)].probabilities(features))
+    found = defaultdict(float, _calibrated(model.heads[head_for(listening)].probabilities(features)))
     asked, told = found.pop(QUERY), found.pop(REQUEST) + (found.pop("rules", 0) if asking else 0)
-    which = model.heads[REQUEST].probabilities(features)
+    which = _calibrated(model.heads[REQUEST].probabilities(features))
     if asking:
         which = {label: share for label, share in which.items() if is_query(label)}
         told *= listening.addressed or Scope.SETUP in listening.scopes
@@ -37,7 +44,14 @@ def purposes(model: Model, features: Features, listening: Listening, asking: boo
         found[label] += scale * share
     if Scope.ANSWER in listening.scopes and Scope.SETUP not in listening.scopes:
         answers = model.heads[Scope.ANSWER].probabilities(features)
-        rest = answers.pop(TALK)
+        del answers[TALK]
+        if Scope.OVER in listening.scopes:  # "no, I really had it" is about the last cup, not the rematch
+            verdicts = model.heads[Scope.REVEAL].probabilities(features)
+            answers = {
+                label: share * (1 - verdicts["reveal:true"] - verdicts["reveal:lie"])
+                for label, share in answers.items()
+            }
+        rest = 1 - sum(answers.values())
         found = defaultdict(float, {label: rest * probability for label, probability in found.items()})
         for label, probability in answers.items():
             found[label] += probability

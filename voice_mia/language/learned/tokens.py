@@ -88,12 +88,13 @@ class Tokeniser:
                     continue
                 named = fields["value"] == dice.MEIER and fields["form"] is Form.NAME
                 other_meier = named and start > 0 and (words[start - 1].key,) in self._meier_kinds
+                low_first = word.key.isdecimal() and word.key < word.key[::-1]  # "16" is seldom two dice
                 token = replace(
                     _plain(words, start),
                     mention=Mention.VALUE,
                     number=fields["value"],
                     form=fields["form"],
-                    unsure="unsure" in fields or (other_meier and not word.after_break),
+                    unsure="unsure" in fields or low_first or (other_meier and not word.after_break),
                 )
                 yield range(start, end), token
 
