@@ -138,4 +138,7 @@ class Assistant:
 
     @property
     def referees(self):
-        return [child for child in psutil.Process(self.core.pid).children() if "play" in child.cmdline()]
+        every = psutil.process_iter(["ppid", "cmdline"], ad_value=[])  # a process may end meanwhile
+        return [
+            each for each in every if each.info["ppid"] == self.core.pid and "play" in each.info["cmdline"]
+        ]
