@@ -40,7 +40,7 @@ def kitchen(service):
         satellite.type("no")
     for words in ("Anna, Ben and Cleo", "yes", "we play with one life"):
         satellite.type(words)
-    assert satellite.type("let's start") == "Anna starts."
+    assert satellite.type("let's start").endswith("Anna starts.")
     yield satellite
     satellite.type("stop Mia")
 
@@ -61,7 +61,7 @@ def test_a_whole_game(kitchen):
         kitchen.type(words)
     assert "Cleo wins" in kitchen.type("sixty two")
     assert (kitchen.type("referee, quit"), kitchen.listening) == ("Really quit?", True)
-    assert (kitchen.type("yes"), kitchen.listening) == ("Good night!", False)
+    assert (kitchen.type("yes"), kitchen.listening) == ("Wins tonight: Cleo one. Good night!", False)
     assert (kitchen.type("sixty four"), kitchen.handled) == ("To begin, say: let's play Mia.", False)
 
 

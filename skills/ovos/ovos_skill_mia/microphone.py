@@ -10,26 +10,22 @@ CONTINUOUS = "continuous"
 
 class Microphone:
     def __init__(self, bus: Any, note: Path) -> None:
-        """`note` holds the listener's usual mode during a game, so that it outlasts a crash."""
+        """`note` exists during a game, with any mode to go back to, so that it outlasts a crash."""
         self._bus, self._note = bus, note
         self._handed_over = self.stays_open = False
 
-    def _borrow(self) -> bool:
-        """Whether the listener has modes."""
-        state = self._bus.wait_for_response(Message("recognizer_loop:state.get"), "recognizer_loop:state", 1)
-        self._note.write_text(state.data["mode"] if state else "")
-        return bool(state)
-
     def hand_over(self) -> None:
         """The assistant stops listening. Both can have the device open."""
-        self._borrow()
+        self._note.write_text("")
         self._handed_over = True
         self._mute(True)
 
     def keep_open(self) -> None:
         """Otherwise it shuts after three seconds of silence, and beeps at each reopening."""
-        self.stays_open = self._borrow()
-        if self.stays_open:
+        state = self._bus.wait_for_response(Message("recognizer_loop:state.get"), "recognizer_loop:state", 1)
+        if state:  # not every listener has modes
+            self._note.write_text(state.data["mode"])
+            self.stays_open = True
             self._set_mode(CONTINUOUS)
 
     def assistant_speaks(self, speaking: bool) -> None:

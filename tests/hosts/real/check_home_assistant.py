@@ -48,6 +48,7 @@ def test_a_round_with_a_restart_of_each_side(tmp_path):
         assert turn("I don't believe you")[0].startswith("Peter doubts")
         assert "Anna lied" in turn("it's a five and a three")[0]
         assert turn("referee, quit") == ["Really quit?", True]
-        assert turn("yes") == ["Good night!", False]
+        said, listens = turn("yes")
+        assert (said.endswith("Good night!"), listens) == (True, False)
         said, listens = turn(text="Lass uns Mäxchen spielen", satellite="hall", language="de")
         assert (said.endswith("fortsetzen?"), listens) == (True, True)

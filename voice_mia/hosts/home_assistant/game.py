@@ -5,6 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from voice_mia.game.house_rules import HouseRules
+from voice_mia.game.moves import Start
 from voice_mia.game.state import Phase
 from voice_mia.hosts.home_assistant.holder import Holder
 from voice_mia.hosts.home_assistant.words import words
@@ -43,8 +44,10 @@ class Game(Host):
 
     def go_on(self, holder: Holder) -> None:
         """The table never stopped playing, so it is not asked whether to resume."""
-        last = self._keeper.memory.last_table  # a game without a move has no file yet
-        self.deliver(self.table.open(holder.players, last.rules if last else HouseRules()))
+        # A game without a move has no file yet, and is only remembered as the last table.
+        last = self._keeper.memory.last_table or Start(holder.players, HouseRules())
+        computers = tuple(name for name in last.computers if name in holder.players)
+        self.deliver(self.table.open(holder.players, last.rules, computers=computers))
         if self._reply.phase == Phase.SETUP:
             self.hear(Utterance.typed(words(self.table.manner.language).resume))
         self.last_turn = holder.last_turn
