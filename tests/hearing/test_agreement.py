@@ -28,6 +28,7 @@ def hear(guided, free, before="", language="en"):
         ("en", "", "meier", "mire"),
         ("en", "", "sixty four", "uh sixty four"),
         ("en", "43", "liar", "lawyer"),
+        ("en", "54|liar", "[unk] sixty two", "[unk] sixty to"),
         ("en", "43", "i doubt it", "eye doubt it"),
         ("en", "43", "undo", "and do"),
         ("en", "43|referee quit", "yes", "yeah"),
@@ -43,7 +44,7 @@ def hear(guided, free, before="", language="en"):
 )
 def test_another_spelling_is_acted_on_like_the_typed_words(language, before, guided, free):
     typed = Evening(language=language)
-    typed.say(*filter(None, before.split("|")), guided)
+    typed.say(*filter(None, before.split("|")), guided.removeprefix("[unk] "))
     assert typed.last.said
     assert hear(guided, free, before, language).last.said == typed.last.said
 

@@ -18,7 +18,9 @@ class TwoEars:
         self.first.prepare(expectation)
         self.second.prepare(expectation)
 
-    def begin(self, expectation: Expectation) -> "TwoDecodings":
+    def begin(self, expectation: Expectation) -> Decoding:
+        if expectation.part:  # a piece cut out of talk is never Vosk's to decide
+            return self.second.begin(expectation)
         return TwoDecodings(self.first.begin(expectation), self.second.begin(expectation))
 
 

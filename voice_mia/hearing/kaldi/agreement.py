@@ -20,6 +20,9 @@ def weigh(guided: str, free: str, expectation: Expectation) -> list[Hypothesis]:
     """`guided` keeps to the game's words, whatever was said. `free` may use any."""
     if guided == free == UNKNOWN or not (guided or free):
         return []
+    if guided.startswith(f"{UNKNOWN} ") and free.startswith(f"{UNKNOWN} "):
+        # What is no word even to the open decoder is a noise before the call: dice, or the end of our echo.
+        free = free.removeprefix(f"{UNKNOWN} ")
     known, whole = " ".join(guided.replace(UNKNOWN, " ").split()), UNKNOWN not in free
     free, sound = free.replace(UNKNOWN, "unk"), expectation.sounds.of
     meant, meant_freely = expectation.meaning(known), expectation.meaning(free)
