@@ -99,7 +99,7 @@ def test_without_barge_in_the_microphone_is_ignored_meanwhile(room):
     with room(*GAME, "--no-barge-in", "--faster", "--faster") as table:
         table.say("what are the rules")
         table.card.referee_starts(table.since)
-        table.speak("sixty four")
+        table.card.say(flite.speak("sixty four", "rms"))
         assert table.say("forty one")["said"] == "Forty-one. Ben."
 
 
@@ -110,7 +110,7 @@ def test_thirty_of_its_own_lines_move_nothing(room):
             reply = table.say(call)
             assert reply["said"].lower().replace("-", " ").startswith(call) or reply["intent"] == "give_up"
             table.wait()
-            assert all(line["state"] == reply["state"] and not line["said"] for line in table.program.rest())
+            assert not [x for x in table.program.rest() if x["state"] != reply["state"] or x["said"]]
         assert sum(reply["state"]["paid"].values()) == 2
 
 
