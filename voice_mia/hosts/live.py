@@ -66,7 +66,7 @@ class Live(Host):
             self._voice.say(reply.sentences, replacing=not missed)
         self._mouth.go_on()
         self._view.show(reply)
-        if reply.sentences:
+        if reply.sentences and reply.state.turn:  # in set-up it is nobody's
             self._voice.think_ahead(reply.state)
         self._ear.prepare()
 
