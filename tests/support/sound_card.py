@@ -67,7 +67,9 @@ class VirtualCard:
         """Play into the room, and return when that is done."""
         data = np.concatenate([samples, np.zeros(800)]).astype(np.float32).tobytes()
         # With a short buffer, a busy machine tears gaps into the words.
-        subprocess.run(["paplay", "-d", "room", *RAW, "--latency-msec=2000"], input=data, env=self._env, check=True)
+        subprocess.run(
+            ["paplay", "-d", "room", *RAW, "--latency-msec=2000"], input=data, env=self._env, check=True
+        )
 
     def referee_starts(self, since):
         return eventually(lambda: next((when for when in self.sounded["speaker"] if when > since), None))
