@@ -1,5 +1,6 @@
 """The command line. This file starts and ends the process. It imports little, so Ctrl-C works at once."""
 
+import gc
 import os
 import signal
 import socket
@@ -50,8 +51,11 @@ def _watch_signals() -> None:
 
 def _run() -> int:
     _on_signals(_leave)  # native modules turn an exception during their import into another
+    gc.disable()  # modules last as long as the process, so the collector needn't ever look at them
     from voice_mia.cli.commands import run
 
+    gc.freeze()
+    gc.enable()
     _watch_signals()
     _on_signals(_interrupt)
     for stream in (sys.stdout, sys.stderr):

@@ -14,7 +14,7 @@ from voice_mia.cli import options
 from voice_mia.cli.equipment import equipment
 from voice_mia.errors import Trouble
 from voice_mia.game.house_rules import HouseRules
-from voice_mia.hearing import engines, recording
+from voice_mia.hearing import engines
 from voice_mia.hearing.voice_detector import Silero
 from voice_mia.hosts.demo import Demo
 from voice_mia.hosts.single_call import hear_call
@@ -38,6 +38,8 @@ from voice_mia.terminal.views import View, notify, understood_fields
 @options.as_json
 def hear(files: tuple[str, ...], engine: str, model: str | None, language: str, as_json: bool) -> None:
     """Say what each recording is understood as."""
+    from voice_mia.hearing import recording  # FFmpeg is slow to import
+
     for file in files:
         recording.check(Path(file))
     recogniser, silero = options.load_recogniser(engine, model, language), Silero()

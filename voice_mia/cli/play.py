@@ -11,7 +11,7 @@ import click
 from voice_mia import paths
 from voice_mia.cli import options, rule_flags
 from voice_mia.errors import Trouble, WrongUse
-from voice_mia.hearing import engines, recording
+from voice_mia.hearing import engines
 from voice_mia.hearing.ear import Ear
 from voice_mia.hosts.recording import Recording
 from voice_mia.hosts.typed import Typed, lines_of
@@ -165,6 +165,8 @@ def _ear(
 
 
 def _from_recording(table: Table, view: View, opening: Opening, hardware: Hardware, path: Path) -> None:
+    from voice_mia.hearing import recording  # FFmpeg is slow to import
+
     recording.check(path)
     ear, switch = _ear(table, view, hardware)
     Recording(table, ear, view.show, switch).run(opening([]), recording.blocks(path))

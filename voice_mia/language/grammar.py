@@ -119,12 +119,7 @@ class Grammar:
     @cached_property
     def vocabulary(self) -> frozenset[str]:
         """Every word of the phrases and values."""
-        texts = {
-            word
-            for phrase in self.phrases
-            for wording in templates.cover(phrase.template)
-            for word in wording
-        }
+        texts = {word for phrase in self.phrases for word in templates.words(phrase.template)}
         texts |= {word for spelling in self.spellings for word in spelling.text.split()}
         texts |= {*self.wake, *self.words["fillers"]}
         return frozenset(key for text in texts if not text.startswith("{") for key in keys(text))

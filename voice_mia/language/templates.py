@@ -38,6 +38,11 @@ def expand(template: Template) -> Iterator[tuple[str, ...]]:
     return (sum(wording, ()) for wording in product(*each))
 
 
+def words(template: Template) -> Iterator[str]:
+    for item in template:
+        yield from [item] if isinstance(item, str) else (word for option in item for word in words(option))
+
+
 def cover(template: Template) -> list[tuple[str, ...]]:
     """The plainest wording, and then each alternative once. This grows by sums where `expand` multiplies."""
     each = [[(item,)] if isinstance(item, str) else [w for o in item for w in cover(o)] for item in template]
@@ -50,5 +55,5 @@ def cover(template: Template) -> list[tuple[str, ...]]:
 
 def wordings(texts: list[str], **blanks: str) -> list[str]:
     """Every wording of the templates, with {blanks} filled in first. A + joins two words into one."""
-    spaced = (" ".join(words) for text in texts for words in expand(parse(text.format(**blanks))))
-    return [re.sub(r" ?\+ ?", "", text) for text in spaced]
+    spaced = (" ".join(wording) for text in texts for wording in expand(parse(text.format(**blanks))))
+    return [re.sub(r" ?\+ ?", "", text) if "+" in text else text for text in spaced]

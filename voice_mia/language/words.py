@@ -24,6 +24,8 @@ class Word(NamedTuple):
 
 @lru_cache(maxsize=4096)
 def fold(word: str) -> str:
+    if word.isascii():  # most are, and start-up folds thousands
+        return word.lower().replace("'", "")
     folded = unicodedata.normalize("NFKD", unicodedata.normalize("NFC", word).lower().translate(_FOLDS))
     return "".join(char for char in folded if not unicodedata.combining(char))
 
