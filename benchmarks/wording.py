@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable
 from functools import partial
 from random import Random
-from statistics import median
+from statistics import median, quantiles
 
 from fitting import examples
 from voice_mia import paths
@@ -43,9 +43,9 @@ def main() -> None:
         print(f"{language}: the weights load in {loading:.0f} ms")
         for name, some in (("sentences", texts), (f"texts of {MAX_CHARACTERS} characters", long)):
             times = [_milliseconds(partial(table.preview, Utterance.typed(text))) for text in some]
-            print(
-                f"{language}: {len(some)} {name}, median {median(times):.1f} ms, longest {max(times):.1f} ms"
-            )
+            usual, rare = median(times), quantiles(times, n=100, method="inclusive")[-1]
+            print(f"{language}: {len(some)} {name}, median {usual:.1f} ms,", end=" ")
+            print(f"99% within {rare:.1f} ms, longest {max(times):.1f} ms")
 
 
 if __name__ == "__main__":

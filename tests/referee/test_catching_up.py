@@ -166,3 +166,13 @@ def test_a_memory_or_a_supposition_is_no_claim(language, text):
     evening = Evening(language=language)
     evening.say("43", text)
     assert evening.state["claim"] == 43
+
+
+@pytest.mark.parametrize(("answer", "doubter"), [("yes", "Cleo"), ("no", "Ben")])
+def test_a_doubt_after_a_question_that_nobody_answered(answer, doubter):
+    evening = Evening()
+    evening.say("43")
+    assert evening.mumble({"53": 0.7}) == "Fifty-three?"
+    assert evening.say("I doubt it") == "Did Ben claim fifty-three before that?"
+    evening.say(answer)
+    assert (evening.state["phase"], evening.state["turn"]) == ("reveal", doubter)

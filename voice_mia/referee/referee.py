@@ -13,6 +13,7 @@ from voice_mia.messages.readings import Decision, Reading, Risk
 from voice_mia.referee import coaching, computers, policy
 from voice_mia.referee.clarifying import clarify
 from voice_mia.referee.conversation import Conversation, Floor
+from voice_mia.referee.handlers import catching_up
 from voice_mia.referee.handlers.evening import Remind, SayWhereWeAre
 from voice_mia.referee.plan import Plan
 from voice_mia.referee.risk import risk_of
@@ -118,6 +119,8 @@ def _with_the_open_question(intent: Intent, plan: Plan) -> Plan:
         return plan.change(question=None).do(following)
     if isinstance(intent, intents.Yes | intents.No):
         return plan.ask(question)
+    if asked := catching_up.claim_left_open(question, intent, plan):
+        return plan.ask(asked)
     stays = intent.aside or (question.outlasts_queries and isinstance(intent, intents.Query))
     return (plan if stays else plan.change(question=None)).do(intent)
 

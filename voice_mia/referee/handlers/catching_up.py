@@ -8,6 +8,7 @@ from itertools import islice
 from voice_mia.game import moves
 from voice_mia.game.events import Paid
 from voice_mia.game.history import History
+from voice_mia.game.play import legal_claims
 from voice_mia.game.state import Illegal, Phase, State
 from voice_mia.messages import intents
 from voice_mia.messages.intents import Intent
@@ -15,9 +16,10 @@ from voice_mia.messages.lines import line
 from voice_mia.referee import announcing
 from voice_mia.referee.conversation import Playing, Taken, TooLow
 from voice_mia.referee.plan import Plan, handle
-from voice_mia.referee.questions import Question, WhatClaim
+from voice_mia.referee.questions import InTurn, Question, WhatClaim
 
 LOOK_BACK = 12  # steps; nobody remembers who said what before that
+LIKELY = 0.5
 
 
 def out_of_turn(move: intents.Move, plan: Plan) -> Plan | None:
@@ -38,6 +40,25 @@ def out_of_turn(move: intents.Move, plan: Plan) -> Plan | None:
     key = "ask_behind_lifted" if state.phase is Phase.REVEAL else "ask_behind"
     asked = Question(line(key, name=state.turn, other=claimant), CatchUp(move), intents.WhoseTurn())
     return replace(plan, refused=True).ask(asked)
+
+
+def claim_left_open(question: Question, intent: Intent, plan: Plan) -> Question | None:
+    """The table doubts or gives up without answering "fifty-three?". Who pays depends on that answer."""
+    claim = question.about
+    if not isinstance(claim, intents.Claim) or not isinstance(intent, intents.Doubt | intents.GiveUp):
+        return None
+    if (
+        question.certainty < LIKELY
+        or claim.value not in legal_claims(plan.state)
+        or plan.state.rules.say_once
+    ):
+        return None
+    asked = line("ask_claim_first", name=plan.state.turn, value=claim.value)
+    return (
+        Question(asked, InTurn((question.yes or claim, intent)), intent)
+        if type(question) is Question
+        else None
+    )
 
 
 @dataclass(frozen=True)
