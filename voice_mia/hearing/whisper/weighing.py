@@ -17,6 +17,7 @@ from voice_mia.language.odds import Fit, Sort
 from voice_mia.messages.inputs import Hypothesis
 
 FAR = -7.0  # Whisper's search looks no further behind its best
+NEGLIGIBLE = 0.001  # reading each text takes the referee a millisecond or two
 
 Clues = dict[str, float]
 
@@ -114,7 +115,8 @@ def weigh(evidence: Evidence, expectation: Expectation, weights: Mapping[str, fl
     ]
     total = np.logaddexp.reduce(logits)
     likeliest = sorted(zip(logits, (each.text for each in evidence.candidates), strict=False), reverse=True)
-    return [Hypothesis(text, math.exp(logit - total)) for logit, text in likeliest]
+    best, *others = (Hypothesis(text, math.exp(logit - total)) for logit, text in likeliest)
+    return [best, *(each for each in others if each.probability > NEGLIGIBLE)]
 
 
 def _softened(score: float) -> float:
