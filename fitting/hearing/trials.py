@@ -26,7 +26,7 @@ from voice_mia.referee.conversation import Manner
 from voice_mia.sound import RATE, Frames, Samples, brightness
 from voice_mia.table import Table
 
-SHORT = 1.6  # seconds; longer talk is never taken for a call whole, but its parts may be
+SHORT = 1.6  # seconds; longer talk is a story
 CALLS_OF_A_SOURCE = 150  # about, by repeating them
 
 
@@ -139,6 +139,13 @@ class Studio:
             yield self._take("noise", "word", "", acoustics.stretch_of(noise.samples, RATE, self._random))
         yield from self._pieces_of_stories(170)
 
+    def stories(self) -> Iterator[tuple[Trial, Samples]]:
+        """Whisper makes little of people's sentences in a room, and no phrase may pass for the lack."""
+        people = [clip for clip in self._stories if clip.source != "synthetic"]
+        for _ in range(40):
+            clip, length = self._any(people), round(self._random.uniform(1.5, 4) * RATE)
+            yield self._take(clip.source, "story", "", trimmed(clip.samples)[:length])
+
     def _pieces_of_stories(self, count: int) -> Iterator[tuple[Trial, Samples]]:
         while count > 0:
             clip, noise, parts = self._any(self._stories), self._random.uniform(10, 28), Parts()
@@ -163,7 +170,7 @@ def heard(folder: Path, voices: Voices, recogniser: WhisperRecogniser, cache: Pa
         transcripts = recogniser.transcripts(sound, len(samples) / RATE, expected)
         return Heard(trial, frames_of(sound, len(samples)).astype(np.float16), clarity(samples), transcripts)
 
-    for seed, kind in enumerate((Studio.calls, Studio.talk, Studio.synthetic)):
+    for seed, kind in enumerate((Studio.calls, Studio.talk, Studio.synthetic, Studio.stories)):
         for language in script.TEACHERS:
             path = cache / f"trials-{kind.__name__}-{language}.pickle"
             if not path.exists():

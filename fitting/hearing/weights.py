@@ -14,7 +14,7 @@ from voice_mia.language.expectation import Expectation
 from voice_mia.language.odds import Sort
 
 RIDGE = 0.5
-COUNTS = {"call": 1.0}  # all else counts twice, as it is rarer in the trials than at a table
+COUNTS = {"call": 1.0, "story": 6.0}  # all else counts twice; talk is rarer in the trials than at a table
 
 
 class Case(NamedTuple):
@@ -30,7 +30,7 @@ def case(heard: Heard, recogniser: WhisperRecogniser, with_speller: bool) -> Cas
     trial = heard.trial
     expected = trials.expectation(trial.language, trial.setting, trial.part)
     spelling = recogniser.spell(heard.frames.astype(np.float32), expected) if with_speller else None
-    if trial.part and spelling and not recogniser.spelt_like_a_call(spelling, expected):
+    if trial.part and spelling and not recogniser.calls_spelt(spelling, expected):
         return None
     evidence = recogniser.evidence(heard.transcripts, spelling, heard.clarity, expected)
     return labelled(trial, trials.meaning(trial), evidence, expected)

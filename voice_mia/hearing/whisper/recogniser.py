@@ -56,7 +56,7 @@ class WhisperRecogniser:
         """`voiced` is the seconds of speech."""
         sound = self.network.encode(samples)
         spelling = self.spell(frames_of(sound, len(samples)), expectation)
-        if expectation.part and spelling and not self.spelt_like_a_call(spelling, expectation):
+        if expectation.part and spelling and not self.calls_spelt(spelling, expectation):
             return []
 
         def weighed(expected: Expectation) -> list[Hypothesis]:
@@ -73,11 +73,11 @@ class WhisperRecogniser:
         language = expectation.language
         return self._speller.spell(frames, language) if self._speller.knows(language) else None
 
-    def spelt_like_a_call(self, spelling: Spelling, expectation: Expectation) -> bool:
-        return any(
-            score > SPELT_LIKE_A_CALL and expectation.odds.fit(text).sort is Sort.CALL
-            for text, score in spelling.nearest(self._guide(expectation.phrases).phrases)
-        )
+    def calls_spelt(self, spelling: Spelling, expectation: Expectation) -> list[str]:
+        """The plain calls that the speller may have heard."""
+        nearest = spelling.nearest(self._guide(expectation.phrases).phrases)
+        likely = (text for text, score in nearest if score > SPELT_LIKE_A_CALL)
+        return [text for text in likely if expectation.odds.fit(text).sort is Sort.CALL]
 
     def transcripts(self, sound: Sound, seconds: float, expectation: Expectation) -> list[Transcript]:
         guide = self._guide(expectation.phrases)
@@ -97,7 +97,7 @@ class WhisperRecogniser:
     ) -> Evidence:
         phrases = self._guide(expectation.phrases).phrases
         found = {phrases.get(each.squashed, each.text): each for each in transcripts}
-        for text, _ in spelling.nearest(phrases) if spelling else ():
+        for text in self.calls_spelt(spelling, expectation) if spelling else ():
             found.setdefault(text, Transcript(text, text, transcripts[0].score - DEPTH, len(text.split())))
         fits = [expectation.odds.fit(text) for text in found]
         plain = [each.written for each, fit in zip(found.values(), fits, strict=True) if fit.plain]
