@@ -168,7 +168,7 @@ def test_a_round_in_german(room, vosk_models):
     assert said == [
         "Vierundfünfzig. Ben.",
         "Ben glaubt Anna nicht. Was liegt unterm Becher?",
-        "Dreiundfünfzig. Anna hat gelogen und hat noch zwei Leben. Ben fängt an.",
+        "Dreiundfünfzig. Anna hat gelogen und hat noch zwei Leben. Ben eröffnet.",
     ]
 
 
