@@ -1,5 +1,7 @@
 """The real Whisper, on synthetic voices. Accuracy on people is the benchmarks' business."""
 
+import re
+
 import numpy as np
 import pytest
 import soundfile
@@ -127,6 +129,11 @@ def test_the_demo_reaches_a_winner(whisper, tmp_path, language, players, ending)
     )
     assert ending in done.stdout.splitlines()[-1], done.stderr
     assert "typed" not in done.stdout
+    shown = {
+        "en": ("lie to you|Easy start", "(No,|I said) ", "Meier!"),
+        "de": ("anlügen|gemütlich", "(Nein,|Ich meine) ", "Mäxchen!"),
+    }
+    assert [words for words in shown[language] if not re.search(words, done.stdout)] == []
     assert soundfile.info(out).duration > len(done.stdout.splitlines())
 
 

@@ -1,0 +1,8 @@
+"""Downloads and builds the models once, before two test runs at a time would both do so."""
+
+from tests.support import vosk_model
+from voice_mia.hearing import engines
+
+if __name__ == "__main__":
+    engines.load("whisper", None, "en", print)
+    vosk_model.models()
