@@ -142,3 +142,21 @@ def test_a_question_that_changes_nothing_is_answered_when_less_sure():
     evening = Evening()
     assert evening.mumble({"whose turn is it": 0.3}) == ""
     assert evening.mumble({"whose turn is it": 0.6}) == "Anna starts."
+
+
+def test_in_a_long_conversation_only_a_clear_call_or_a_repeated_one_gets_through():
+    evening = Evening()
+    evening.say("32", *["and then we went home"] * 6)
+    assert [evening.say("twenty-five"), evening.mumble({"54": 0.7})] == ["", ""]
+    assert evening.mumble({"54": 0.7}) == "Fifty-four?"
+    assert evening.say("yes") == "Fifty-four. Cleo."
+    assert evening.say(*["and then we went home"] * 6, "61") == "Sixty-one. Anna."
+
+
+def test_talk_that_twice_resembles_a_doubt_is_no_doubt():
+    evening = Evening()
+    evening.say("32")
+    assert evening.mumble({"you lying toad, show us": 0.6}) == "Ben, was that a doubt?"
+    evening.say("who wants a beer")
+    evening.mumble({"nope not having that": 0.6})
+    assert evening.state["phase"] == "claim"

@@ -43,6 +43,8 @@ SAME_BY_CHANCE = 0.05  # the odds of mishearing the same call twice
 
 # The referee is shy while a conversation is going on: after some talk, or when nobody answered it.
 CHATTER = 2  # utterances
+CONVERSATION = 6  # utterances; a table that has talked for so long is seldom in the middle of a call
+ASK_IN_CONVERSATION = 0.85
 SHY_IN_CHATTER, SHY_WHEN_UNANSWERED = 4.0, 60.0  # seconds
 TAKEN_UP_WITHIN = 4.0  # seconds; after that, and after other talk, a yes is for somebody else
 
@@ -93,6 +95,9 @@ def _with_repetition(reading: Reading, conversation: Conversation) -> float:
     question, now = conversation.question, reading.probability
     if question is None or question.about != reading.intent:
         return now
+    # Two sentences of talk can both resemble a doubt, however well they are heard.
+    if not reading.plain and (question.talked_over or reading.wording < ASK_WHEN_SHY):
+        return now
     both = question.certainty * now
     return max(now, both / (both + SAME_BY_CHANCE * (1 - question.certainty) * (1 - now)))
 
@@ -126,6 +131,12 @@ def decide(candidate: Candidate, risk: Risk, utterance: Utterance, conversation:
     if question and question.talked_over and _stray_yes(reading, question, utterance, floor):
         return Decision.IGNORE
 
+    if (
+        floor.chatter >= CONVERSATION
+        and not reading.addressed
+        and _lost_in_talk(candidate, risk, conversation)
+    ):
+        return Decision.IGNORE
     if utterance.cut and certainty < ASK_CUT:
         return Decision.IGNORE
     sure = certainty >= needed(risk, utterance, reading.addressed) and candidate.heard_best
@@ -139,6 +150,19 @@ def decide(candidate: Candidate, risk: Risk, utterance: Utterance, conversation:
         doubtful = isinstance(intent, intents.Attention) and (shy or floor.chatter)
         return Decision.ACT if reading.addressed and not doubtful else Decision.IGNORE
     return Decision.ASK if reading.addressed or _worth_asking(candidate, floor, shy) else Decision.IGNORE
+
+
+def _lost_in_talk(candidate: Candidate, risk: Risk, conversation: Conversation) -> bool:
+    """In a long conversation, much resembles a call by chance. Whoever really made one says it again."""
+    reading, intent, question = candidate.reading, candidate.reading.intent, conversation.question
+    if conversation.setup or (question and question.about == intent and not question.talked_over):
+        return False
+    if isinstance(intent, intents.Answer):
+        casual = isinstance(intent, intents.Yes) and (intent.variant == "casual" or not reading.plain)
+        return casual and question is not None and question.certainty < ASK_IN_CONVERSATION
+    if intent == conversation.floor.passed_over and candidate.certainty >= ASK_WHEN_SHY:
+        return False
+    return candidate.certainty < (ACT[risk] if reading.plain else ASK_IN_CONVERSATION) or _backwards(intent)
 
 
 def _stray_yes(reading: Reading, question: Question, utterance: Utterance, floor: Floor) -> bool:
