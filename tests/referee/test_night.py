@@ -149,7 +149,7 @@ def test_strange_words_after_a_yes_bring_the_question_back_once():
     Evening().talk("""
         Referee, quit              => Really quit?
         yes, but after this round  => Really quit?
-        yes, if the taxi is late   =>
+        yes, the taxi is late      =>
         no                         => On we go. ...
         Referee, quit
         yes, the taxi is waiting   => Good night!

@@ -137,6 +137,8 @@ def decide(candidate: Candidate, risk: Risk, utterance: Utterance, conversation:
         and _lost_in_talk(candidate, risk, conversation)
     ):
         return Decision.IGNORE
+    if question and question.repeated and risk is Risk.DISCARD and not reading.plain:
+        return Decision.IGNORE  # one answer was unclear already, so only a plain one ends a game
     if utterance.cut and certainty < ASK_CUT:
         return Decision.IGNORE
     sure = certainty >= needed(risk, utterance, reading.addressed) and candidate.heard_best
