@@ -1,33 +1,46 @@
-"""Typed games in the manual's phrases do what they did in release 0.1.0.
+"""Typed games in the manual's phrases go as they did in release 0.1.0.
 
-released.jsonl was recorded from that release: its rule keys, then random games. A game stops where a later
-release deliberately does something else. Never record it again from newer code.
+released.txt holds random games that were recorded from that release. Never record them from newer code.
 """
 
-import json
-import zlib
 from pathlib import Path
+
+import pytest
 
 from tests.support.talking import Evening
 from voice_mia.terminal.views import reply_fields
 
 FIELDS = "phase turn claim claimant direction lives paid out away winner wins table_rule".split()
+GAMES = Path(__file__).with_name("released.txt").read_text(encoding="utf-8").split("\n\n")[1:]
 
 
-def as_released(line, rule_keys):
-    """The intent, its value, and a checksum of the fields and rules that the release had."""
-    state = [*(line["state"][field] for field in FIELDS), *(line["state"]["rules"][key] for key in rule_keys)]
-    return [line["intent"], line["value"], zlib.crc32(json.dumps(state).encode())]
+def written(value):
+    if isinstance(value, dict):
+        return ",".join(f"{name}:{count}" for name, count in value.items()) or "none"
+    return ",".join(value) or "none" if isinstance(value, list) else str(value or "none")
 
 
-def test_released_games():
-    rule_keys, *games = map(json.loads, Path(__file__).with_name("released.jsonl").read_bytes().splitlines())
-    assert len(games) > 100
-    for game in games:
-        evening = Evening(game["players"], game["rules"], game["language"])
-        for typed, intent, value, state in game["lines"]:
-            evening.say(typed)
-            found = as_released(reply_fields(evening.last), rule_keys)
-            # What the release took for talk may now get an answer, but must leave the game as it is.
-            assert found[2] == state, [reply.understood for reply in evening.replies]
-            assert intent is None or found[:2] == [intent, value], typed
+def transcript(heading, typed):
+    """Each utterance with its intent, the reply, and all of the state that it changed."""
+    _, language, players, rules = (part.strip() for part in heading.split("|"))
+    evening = Evening(players, rules, language)
+    yield heading
+    for words in typed:
+        before = evening.state
+        evening.say(words)
+        line, after = reply_fields(evening.last), evening.state
+        changed = {field: after[field] for field in FIELDS if after[field] != before[field]}
+        changed |= {key: value for key, value in after["rules"].items() if value != before["rules"][key]}
+        meant = " ".join(str(line[part]) for part in ("verdict", "intent", "value") if line[part])
+        state = " ".join(f"{field}={written(value)}" for field, value in changed.items())
+        yield f"{words} => [{meant}] {line['said']}".rstrip() + (f" | {state}" if state else "")
+
+
+@pytest.mark.parametrize("game", GAMES, ids=range(1, len(GAMES) + 1))
+def test_released_game(game):
+    heading, *rows = game.splitlines()
+    assert list(transcript(heading, (row.partition(" => ")[0] for row in rows))) == [heading, *rows]
+
+
+def test_no_game_has_gone():
+    assert len(GAMES) == 144

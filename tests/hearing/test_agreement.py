@@ -1,4 +1,4 @@
-"""Pairs of transcripts as an official Vosk model would give them, and what the referee makes of each."""
+"""Made-up pairs of transcripts from Vosk's two decoders, and what the referee makes of each."""
 
 import pytest
 
@@ -7,8 +7,6 @@ from voice_mia.game import dice
 from voice_mia.hearing.kaldi import agreement
 from voice_mia.language import grammar
 from voice_mia.messages.inputs import Utterance
-from voice_mia.messages.readings import Risk
-from voice_mia.referee import policy
 
 
 def hear(guided, free, before="", language="en"):
@@ -91,9 +89,22 @@ def test_own_words_that_the_grammar_lacks_are_the_open_decoders():
     assert "three lives" in evening.last.said
 
 
-def test_the_stand_ins_for_a_confidence_do_what_their_comments_say():
-    highest = max(policy.ACT.values())
-    assert max(highest, policy.ACT_DAMAGED, policy.ACT_AMID_TALK) <= agreement.SAME
-    assert min(policy.ACT_DAMAGED, policy.ACT_AMID_TALK) > agreement.ALIKE >= highest
-    assert policy.ACT[Risk.LIFT] > agreement.PLAUSIBLE >= policy.ACT[Risk.CLAIM]
-    assert policy.ASK_AFTER_TALK < agreement.DOUBTFUL < policy.ACT[Risk.NOTHING]
+@pytest.mark.parametrize(
+    ("certainty", "words", "how", "verdict"),
+    [
+        (agreement.SAME, "I give up", {"amid_talk": True}, "act"),
+        (agreement.SAME, "54", {"damaged": True}, "act"),
+        (agreement.ALIKE, "I doubt it", {}, "act"),
+        (agreement.ALIKE, "I doubt it", {"amid_talk": True}, "ask"),
+        (agreement.ALIKE, "54", {"damaged": True}, "ask"),
+        (agreement.PLAUSIBLE, "54", {}, "act"),
+        (agreement.PLAUSIBLE, "I give up", {}, "ask"),
+        (agreement.DOUBTFUL, "54", {}, "ask"),
+        (agreement.FAINT, "54", {}, "ignore"),
+    ],
+)
+def test_what_each_degree_of_agreement_is_enough_for(certainty, words, how, verdict):
+    evening = Evening()
+    evening.say("43")
+    evening.mumble({words: certainty}, **how)
+    assert evening.last.understood.decision == verdict

@@ -1,8 +1,12 @@
-"""Questions and requests in words that no phrase of the grammar has."""
+"""Questions and requests in the players' own words."""
+
+import re
 
 import pytest
 
-from tests.support.talking import Evening
+from fitting import examples
+from tests.support.talking import Evening, likeliest
+from voice_mia.language.words import keys
 from voice_mia.messages import intents
 from voice_mia.messages.readings import Decision
 
@@ -30,7 +34,6 @@ ENGLISH = """
     count David in => join David
     seat Mary Jane behind Ben => join Mary Jane Ben
     David sits between Anna and Ben => join:between David Anna Ben
-    add some salt => join
     Ben stops playing => leave Ben
     Ben doesn't want to play anymore => leave Ben
     Ben is out => leave Ben ?
@@ -53,7 +56,7 @@ ENGLISH = """
     he is taking a break => sit_out
     Ben's off to the loo => sit_out Ben
     hold on a sec => pause
-    Anna and Ben slap seats => swap Anna Ben
+    Anna and Ben slap seats => swap Anna Ben ?
 """
 GERMAN = """
     nimm den letzten Zug zurück => undo
@@ -75,8 +78,43 @@ GERMAN = """
     Lautstärke runter => manner:quieter
     wir spielen ohne Hamburger => rules
 """
-ROWS = [("en", f"Referee, {row.strip()}") for row in ENGLISH.strip().splitlines()]
-ROWS += [("de", f"Schiri, {row.strip()}") for row in GERMAN.strip().splitlines()]
+# Some of those are phrases or examples. These are neither, so asking first is right too.
+NEW_ENGLISH = """
+    that last claim came from Cleo, actually => that_was Cleo
+    it should be Ben rolling now, not Cleo => set_turn Ben
+    hand the turn over to Anna please => set_turn Anna
+    let's have this round from the top => restart_round
+    wipe the board and begin a fresh game => new_game
+    we're calling it a night now => quit
+    knock one life off Ben for that => charge Ben
+    Anna and Ben both owe a life => charge Anna Ben
+    deal David in as well => join David
+    put a chair for David between Anna and Ben => join:between David Anna Ben
+    Ben has had enough and is heading home => leave Ben
+    Ben will skip a round or two => sit_out Ben
+    Ben has sat down again and wants to play => come_back Ben
+    give us a short break here => pause
+    turn yourself up a notch => manner:louder
+    keep your answers a lot shorter => manner:brief
+    what did I just miss there => what_happened
+"""
+NEW_GERMAN = """
+    die letzte Ansage kam eigentlich von Cleo => that_was Cleo
+    jetzt müsste eigentlich Ben dran sein => set_turn Ben
+    wer muss denn jetzt eigentlich würfeln => whose_turn
+    zieh Ben dafür mal ein Leben ab => charge Ben
+    Ben hat genug und geht jetzt heim => leave Ben
+    Ben setzt mal ein paar Runden aus => sit_out Ben
+    wir unterbrechen mal für einen Moment => pause
+    dreh dich mal ein Stück leiser => manner:quieter
+"""
+
+
+def rows(english, german):
+    tables = (("en", "Referee", english), ("de", "Schiri", german))
+    return [
+        (code, f"{wake}, {row.strip()}") for code, wake, text in tables for row in text.strip().splitlines()
+    ]
 
 
 def understood(text, code="en", names="Anna,Ben,Cleo"):
@@ -85,15 +123,40 @@ def understood(text, code="en", names="Anna,Ben,Cleo"):
     return evening.last.understood
 
 
-@pytest.mark.parametrize(("code", "row"), ROWS)
-def test_requests_in_other_words(code, row):
-    text, expected = row.split(" => ")
-    _, intent, decision, _ = understood(text, code)
+def request(text, code):
+    _, intent, decision, *_ = understood(text, code)
     slots = vars(intent)
     title = f"{intent.kind()}:{slots.get('variant', '')}".removesuffix(":")
     people = (*slots.get("guests", ()), *slots.get("names", ()), slots.get("name"), slots.get("other"))
     parts = (title, *people, slots.get("number", 1) > 1 and slots["number"], "?" * (decision is Decision.ASK))
-    assert " ".join(str(part) for part in parts if part) == expected
+    return " ".join(str(part) for part in parts if part)
+
+
+@pytest.mark.parametrize(("code", "row"), rows(ENGLISH, GERMAN))
+def test_requests_in_other_words(code, row):
+    text, expected = row.split(" => ")
+    assert request(text, code) == expected
+
+
+@pytest.mark.parametrize(("code", "row"), rows(NEW_ENGLISH, NEW_GERMAN))
+def test_requests_in_words_that_it_has_never_met(code, row):
+    text, expected = row.split(" => ")
+    assert request(text, code).removesuffix(" ?") == expected
+
+
+@pytest.mark.parametrize("code", ["en", "de"])
+def test_those_words_are_no_phrases_and_no_examples(code):
+    def shape(text):
+        return keys(re.sub(r"\{\w+\}|Anna|Ben|Cleo|David", "", text))
+
+    known = {shape(each.text) for each in examples.written(code)}
+    for text in (row.split(" => ")[0] for its, row in rows(NEW_ENGLISH, NEW_GERMAN) if its == code):
+        assert not likeliest(text, language=code).plain, text
+        assert shape(text.partition(", ")[2]) not in known, text
+
+
+def test_salt_is_no_player():
+    assert isinstance(understood("Referee, add some salt").intent, intents.Unknown)
 
 
 @pytest.mark.parametrize(

@@ -176,7 +176,7 @@ def test_the_odds_but_no_advice_in_a_real_game():
     """)
 
 
-@settings(max_examples=15)
+@settings(max_examples=25)
 @given(
     house_rules, st.sampled_from(["Anna,Robo", "Robo,Anna,Pixel,Ben", "Anna,Robo,Pixel"]), st.integers(0, 999)
 )
@@ -234,15 +234,15 @@ def test_a_kill_changes_no_roll(home):
 
 
 def test_nothing_shows_its_dice_early():
-    """Whatever it rolled, the same claim gives the same words and the same state."""
+    """Whatever it rolled, the same calls give the same words and the same state."""
     shown = {}
     for seed in range(80):
         evening = duel(seed=seed)
-        evening.say("53")
-        if evening.state["claimant"] == "Robo" and len(rolls(evening)) == 1 and evening.lives == [3, 3]:
-            evening.say("what happened", "what was claimed this round", "what are the odds")
-            seen = json.dumps([reply_fields(reply) for reply in evening.replies]), evening.last.state
-            shown.setdefault(evening.state["claim"], {})[rolls(evening)[0]] = seen
+        evening.say("53", "what happened", "what was claimed this round", "what are the odds")
+        made = [move for step in evening.table.conversation.history.steps() for move in step.moves]
+        calls = tuple(move for move in made if not isinstance(move, moves.Roll))
+        seen = json.dumps([reply_fields(reply) for reply in evening.replies]), evening.last.state
+        shown.setdefault(calls, {})[tuple(rolls(evening))] = seen
     assert max(map(len, shown.values())) > 3
     assert all(len(set(by_roll.values())) == 1 for by_roll in shown.values())
 

@@ -92,8 +92,8 @@ PLAYED_OUT = {
         two doubles with much air => Double twos. Ben.
         undo
         Referee, only the exact value counts
-        two doubles with air => Double twos...
-        Referee, start the round again
+        two doubles with air => Double twos. Ben.
+        undo
         54
         liar
         65 => Sixty-five. Anna lied, ...""",

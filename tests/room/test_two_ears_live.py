@@ -18,9 +18,7 @@ def test_a_whole_game(install, engines):
     ):
         table = Room(card, program)
         replies = [table.say(call) for call in calls]
-    assert replies[-1]["state"]["winner"] == "Cleo"
-    # The small model's open decoder slips now and then, and without Whisper that is rightly a question.
-    assert len(table.repeats) <= (0 if "whisper" in engines else 1), table.repeats
-    assert engines[0] in {reply["engine"] for reply in replies if reply["intent"] == "claim"}
-    assert {reply["engine"] for reply in replies if reply["intent"] != "claim"} == {engines[-1]}
+    assert (replies[-1]["state"]["winner"], table.repeats) == ("Cleo", [])
+    by_intent = {(reply["intent"], reply["engine"]) for reply in replies}
+    assert by_intent == {("claim", engines[0]), ("doubt", engines[-1]), ("reveal", engines[-1])}
     assert sum("voice-mia models download" in line for line in program.errors) == 2 - len(engines)
