@@ -14,8 +14,8 @@ from voice_mia.game.house_rules import PRESETS, HouseRules
 from voice_mia.game.play import apply, legal_claims
 from voice_mia.game.state import Phase, State
 from voice_mia.strategy import player
-from voice_mia.strategy.evidence import Step
-from voice_mia.strategy.player import Knowledge, Strength
+from voice_mia.strategy.observations import Step
+from voice_mia.strategy.player import Knowledge, Skill
 
 BASE = HouseRules()
 MEMORY = 2000
@@ -23,7 +23,7 @@ MEMORY = 2000
 
 @dataclass
 class Computer:
-    strength: Strength = Strength.BEST
+    strength: Skill = Skill.BEST
     learns: bool = True
 
     def respond(self, knowledge: Knowledge, random: Random) -> moves.Move | None:
@@ -105,10 +105,10 @@ def strengths(rounds: int, seed: int) -> None:
         "doubts from 62": Simple(62),
         "doubts from 44": Simple(44),
         "doubts from 62, bluffs up to 4 higher": Simple(62, bluff=4),
-        "the equilibrium": Computer(Strength.NORMAL, learns=False),
+        "the equilibrium": Computer(Skill.NORMAL, learns=False),
     }
     for name, opponent in opponents.items():
-        lost = (Night([Computer(strength), opponent], seed).share_paid(rounds) for strength in Strength)
+        lost = (Night([Computer(strength), opponent], seed).share_paid(rounds) for strength in Skill)
         print(f"  {name}:", *(f"{share:.1%}" for share in lost))
 
 
@@ -130,7 +130,7 @@ def speed(rounds: int, seed: int) -> None:
             knowledge, times = Knowledge(claimed, (*night.seen, (state, tuple(events)))), []
             for _ in range(101):
                 start = time.process_time()
-                player.respond(knowledge, Strength.BEST, Random(seed))
+                player.respond(knowledge, Skill.BEST, Random(seed))
                 times.append(1000 * (time.process_time() - start))
             first, *later = times
             print(

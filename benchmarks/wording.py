@@ -10,7 +10,7 @@ from fitting import examples
 from voice_mia import paths
 from voice_mia.game.house_rules import HouseRules
 from voice_mia.language import grammar
-from voice_mia.language.learned import model
+from voice_mia.language.learned import heads
 from voice_mia.language.reader import MAX_CHARACTERS
 from voice_mia.messages.inputs import Utterance
 from voice_mia.referee.conversation import Manner
@@ -29,7 +29,7 @@ def _milliseconds(work: Callable[[], object]) -> float:
 
 def main() -> None:
     for language in grammar.languages():
-        loading = _milliseconds(partial(model.Model.load, paths.GRAMMARS / language / model.FILE))
+        loading = _milliseconds(partial(heads.Heads.load, paths.GRAMMARS / language / heads.FILE))
         table, random = Table(Manner(language)), Random(0)
         table.open(PLAYERS, HouseRules())
         table.handle(Utterance.typed("43"))

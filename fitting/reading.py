@@ -12,8 +12,8 @@ from fitting import examples
 from fitting.lessons import Lesson, Teacher
 from voice_mia import paths
 from voice_mia.language import grammar
-from voice_mia.language.learned import model
-from voice_mia.language.learned.model import Head, Model
+from voice_mia.language.learned import heads
+from voice_mia.language.learned.heads import Head, Heads
 
 LOOSENESS = 1.5  # scikit-learn's C. Higher is surer of itself, also where it is wrong.
 FEWEST_LESSONS = 3  # for a feature to be kept
@@ -34,16 +34,16 @@ def fit(language: str, report: Callable[[str], object]) -> None:
     teacher, by_head = Teacher(grammar.load(language)), defaultdict(list)
     for lesson in teacher.lessons():
         by_head[str(lesson.head)].append(lesson)
-    heads = {}
+    fitted = {}
     for name, lessons in sorted(by_head.items()):
-        heads[name] = head(lessons)
-        report(f"{language} {name}: {len(lessons)} lessons, {len(heads[name].keys)} features")
-    Model(heads, teacher.vocabulary, digest(language)).save(paths.GRAMMARS / language / model.FILE)
+        fitted[name] = head(lessons)
+        report(f"{language} {name}: {len(lessons)} lessons, {len(fitted[name].keys)} features")
+    Heads(fitted, teacher.vocabulary, digest(language)).save(paths.GRAMMARS / language / heads.FILE)
 
 
 def head(lessons: Sequence[Lesson]) -> Head:
     counts = Counter(feature for lesson in lessons for feature in lesson.features)
-    keys = {feature: model.hashed(feature) for feature, count in counts.items() if count >= FEWEST_LESSONS}
+    keys = {feature: heads.hashed(feature) for feature, count in counts.items() if count >= FEWEST_LESSONS}
     columns = DictVectorizer(dtype=np.float32)
     rows = columns.fit_transform(
         {keys[f]: amount for f, amount in lesson.features.items() if f in keys} for lesson in lessons

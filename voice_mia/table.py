@@ -20,9 +20,9 @@ from voice_mia.messages.readings import Decision, Preview
 from voice_mia.referee import referee
 from voice_mia.referee.conversation import Conversation, Manner, Memory, Setup
 from voice_mia.referee.handlers.opening import Open
-from voice_mia.referee.listening import listening
 from voice_mia.referee.plan import Plan
 from voice_mia.referee.referee import Transition
+from voice_mia.referee.scopes import listening
 from voice_mia.storage.keeper import Keeper
 
 

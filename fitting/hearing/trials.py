@@ -66,7 +66,7 @@ def expectation(language: str, setting: str, part: bool = False) -> Expectation:
 def meaning(trial: Trial) -> Hashable:
     if trial.said == "doubt":
         return intents.Doubt(), False
-    return expectation(trial.language, trial.setting).odds.fit(trial.said).meaning if trial.said else None
+    return expectation(trial.language, trial.setting).sorter.fit(trial.said).meaning if trial.said else None
 
 
 class Studio:

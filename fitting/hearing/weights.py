@@ -11,7 +11,7 @@ from fitting.hearing.trials import Heard, Trial
 from voice_mia.hearing.whisper.recogniser import WhisperRecogniser
 from voice_mia.hearing.whisper.weighing import Clues, Evidence, clues
 from voice_mia.language.expectation import Expectation
-from voice_mia.language.odds import Sort
+from voice_mia.language.sorting import Sort
 
 RIDGE = 0.5
 COUNTS = {"call": 1.0, "story": 6.0}  # all else counts twice; talk is rarer in the trials than at a table

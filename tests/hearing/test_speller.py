@@ -10,7 +10,7 @@ from tests.hearing.test_whisper import meanings, mid_round, utterances
 from tests.support import flite
 from voice_mia.hearing import models
 from voice_mia.hearing.whisper.recogniser import WhisperRecogniser
-from voice_mia.hearing.whisper.speller import LETTERS, Spelling, frames_of
+from voice_mia.hearing.whisper.speller import LETTERS, LetterScores, frames_of
 from voice_mia.messages.readings import Decision
 
 
@@ -29,7 +29,9 @@ def test_a_score_is_the_sum_over_every_way_to_say_the_letters():
     for path in itertools.product(range(3), repeat=5):
         text = "".join(LETTERS[n] for n, _ in itertools.groupby(path) if n)
         ways[text] = ways.get(text, 0) + np.exp(scores[range(5), path].sum())
-    assert Spelling(scores).scores(list(ways)) == pytest.approx({text: np.log(p) for text, p in ways.items()})
+    assert LetterScores(scores).scores(list(ways)) == pytest.approx(
+        {text: np.log(p) for text, p in ways.items()}
+    )
 
 
 def test_it_neither_completes_half_a_call_nor_skips_the_rest_of_a_sentence(whisper):

@@ -10,7 +10,7 @@ from fitting import examples, reading
 from fitting.lessons import Teacher
 from voice_mia import paths
 from voice_mia.language import grammar
-from voice_mia.language.learned import model
+from voice_mia.language.learned import heads
 from voice_mia.messages import intents
 
 everywhere = pytest.mark.parametrize("code", grammar.languages())
@@ -18,7 +18,7 @@ everywhere = pytest.mark.parametrize("code", grammar.languages())
 
 @everywhere
 def test_the_weights_are_not_stale(code):
-    fitted = model.Model.load(paths.GRAMMARS / code / model.FILE)
+    fitted = heads.Heads.load(paths.GRAMMARS / code / heads.FILE)
     assert fitted.digest == reading.digest(code), f"Run: script/fit reader {code}"
 
 

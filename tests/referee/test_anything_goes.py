@@ -15,7 +15,7 @@ from voice_mia.game.history import History
 from voice_mia.language import grammar, templates
 from voice_mia.messages.readings import Risk
 from voice_mia.referee import policy
-from voice_mia.referee.listening import listening
+from voice_mia.referee.scopes import listening
 from voice_mia.storage import records
 
 CALLS = [

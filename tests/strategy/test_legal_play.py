@@ -8,7 +8,7 @@ from voice_mia.game import dice, moves
 from voice_mia.game.house_rules import HouseRules
 from voice_mia.game.play import apply, legal_claims
 from voice_mia.game.state import Phase, State
-from voice_mia.strategy.player import Knowledge, Strength, advice, claim, respond
+from voice_mia.strategy.player import Knowledge, Skill, advice, claim, respond
 
 
 @settings(max_examples=20)
@@ -17,7 +17,7 @@ from voice_mia.strategy.player import Knowledge, Strength, advice, claim, respon
 def test_games_among_computers_and_an_erratic_person_are_legal_and_end(rules, players, seed):
     random = Random(seed)
     rules = rules.having({"ending": "first-out"}) if rules.ending == "never" else rules
-    seats = {"Anna": None} | {f"Robot {n}": random.choice(list(Strength)) for n in range(1, players)}
+    seats = {"Anna": None} | {f"Robot {n}": random.choice(list(Skill)) for n in range(1, players)}
     state, _ = apply(State(rules), moves.Start(tuple(seats), rules))
     seen, cup = [], None
     while not state.over:

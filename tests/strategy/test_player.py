@@ -10,7 +10,7 @@ from voice_mia.game.house_rules import HouseRules
 from voice_mia.game.moves import Claim, Doubt, GiveUp, HandBack, Reveal, SetTurn, ShowIt, Start, Verdict
 from voice_mia.game.play import apply
 from voice_mia.game.state import State
-from voice_mia.strategy.player import Advice, Knowledge, Strength, advice, chance_to_beat, claim, respond
+from voice_mia.strategy.player import Advice, Knowledge, Skill, advice, chance_to_beat, claim, respond
 
 
 def after(*steps, players=("Anna", "Robo"), **rules):
@@ -25,11 +25,11 @@ def after(*steps, players=("Anna", "Robo"), **rules):
     return Knowledge(state, tuple(seen))
 
 
-def answers(knowledge, strength=Strength.BEST):
+def answers(knowledge, strength=Skill.BEST):
     return Counter(respond(knowledge, strength, Random(seed)) for seed in range(20))
 
 
-def claims(knowledge, dice, strength=Strength.BEST):
+def claims(knowledge, dice, strength=Skill.BEST):
     return Counter(claim(knowledge, dice, strength, Random(seed)) for seed in range(20))
 
 
@@ -69,13 +69,13 @@ def test_it_bluffs_the_trusting_and_not_the_suspicious():
 
 
 def test_it_minds_the_claim_before():
-    opened = answers(after(SetTurn("Anna"), Claim(61)), Strength.NORMAL)
-    forced = answers(after(SetTurn("Robo"), Claim(54), Claim(61)), Strength.NORMAL)
+    opened = answers(after(SetTurn("Anna"), Claim(61)), Skill.NORMAL)
+    forced = answers(after(SetTurn("Robo"), Claim(54), Claim(61)), Skill.NORMAL)
     assert opened[Doubt()] < 10 < forced[Doubt()]
 
 
 def test_the_strengths_are_ordered():
-    easy, normal, best = (Night([Computer(strength), Simple(64)], 1).share_paid(300) for strength in Strength)
+    easy, normal, best = (Night([Computer(strength), Simple(64)], 1).share_paid(300) for strength in Skill)
     assert best < normal < 0.5 < easy
 
 
@@ -85,19 +85,19 @@ def test_the_same_arguments_give_the_same_move():
     assert claims(after(), 31) == mixed
 
 
-@pytest.mark.parametrize("strength", Strength)
+@pytest.mark.parametrize("strength", Skill)
 def test_it_never_doubts_what_cannot_be_a_lie(strength):
     assert answers(after(Claim(31)), strength) == {None: 20}
 
 
-@pytest.mark.parametrize("strength", Strength)
+@pytest.mark.parametrize("strength", Skill)
 def test_it_shows_a_lie_that_was_handed_back_and_raises_on_a_good_roll(strength):
     knowledge = after(SetTurn("Robo"), Claim(54), HandBack(), hand_back=True)
     assert claims(knowledge, 41, strength) == {ShowIt(): 20}
     assert all(isinstance(move, Claim) for move in claims(knowledge, 33, strength))
 
 
-@pytest.mark.parametrize("strength", Strength)
+@pytest.mark.parametrize("strength", Skill)
 def test_it_never_gives_its_last_life_away(strength):
     last_life = {"ending": "last-standing", "lives": 1}
     assert GiveUp() not in claims(after(Claim(65), **last_life), 31, strength)

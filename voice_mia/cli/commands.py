@@ -2,7 +2,7 @@
 
 import click
 
-from voice_mia.cli import league, listening, lists, play, serve
+from voice_mia.cli import league, lists, play, serve, trials
 from voice_mia.errors import Trouble
 from voice_mia.terminal.views import notify
 
@@ -22,9 +22,9 @@ def commands() -> None:
 
 for _command in (
     play.play,
-    listening.hear,
-    listening.check,
-    listening.demo,
+    trials.hear,
+    trials.check,
+    trials.demo,
     serve.serve,
     league.league,
     *lists.COMMANDS,

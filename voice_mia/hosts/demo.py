@@ -21,7 +21,7 @@ from voice_mia.sound import RATE, resample, silence
 from voice_mia.speaking import synthesiser
 from voice_mia.speaking.synthesiser import Synthesiser
 from voice_mia.strategy import player
-from voice_mia.strategy.player import Knowledge, Strength
+from voice_mia.strategy.player import Knowledge, Skill
 from voice_mia.table import Reply, Table
 
 TRIES = 5
@@ -75,12 +75,12 @@ class Demo(Host):
         if not self._shown["meier"] and self._shown["correction"] and self._shown["banter"]:
             self._shown["meier"], self._under_the_cup = True, dice.MEIER
             return moves.Claim(dice.MEIER)
-        if self._shown["meier"] and (answer := player.respond(known, Strength.NORMAL, self._random)):
+        if self._shown["meier"] and (answer := player.respond(known, Skill.NORMAL, self._random)):
             return answer
         self._under_the_cup = dice.value_of(self._random.randint(1, 6), self._random.randint(1, 6))
         if not self._shown["meier"]:  # the first round stays low, so that it has room for all three
             return moves.Claim(self._random.choice(legal_claims(state)[2:6]))
-        return player.claim(known, self._under_the_cup, Strength.NORMAL, self._random)
+        return player.claim(known, self._under_the_cup, Skill.NORMAL, self._random)
 
     def _make(self, name: str, move: moves.Move) -> None:
         """The first round shows banter, a correction and a Meier."""

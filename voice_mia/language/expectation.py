@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from voice_mia.language import templates
 from voice_mia.language.grammar import Grammar, Phrase, holds
-from voice_mia.language.odds import Odds
 from voice_mia.language.reader import Reader
+from voice_mia.language.sorting import Sorter
 from voice_mia.language.sounds import Sounds, sounds
 from voice_mia.messages.intents import Intent, Unclear
 from voice_mia.messages.listening import Listening, Round, Scope
@@ -28,7 +28,7 @@ class Digits(NamedTuple):
 class Expectation:
     language: str
     phrases: tuple[str, ...]  # a recogniser favours these, but may return any text
-    odds: Odds
+    sorter: Sorter
     wake: tuple[str, ...]
     decoys: tuple[str, ...]
     exact: frozenset[str]  # numbers and negations, on which transcripts can't just roughly agree
@@ -71,7 +71,7 @@ def _expect(reader: Reader, listening: Listening) -> Expectation:
     return Expectation(
         language=grammar.code,
         phrases=tuple(dict.fromkeys(_phrases(reader, listening, free_speech))),
-        odds=Odds(reader, listening),
+        sorter=Sorter(reader, listening),
         wake=tuple(grammar.wake),
         decoys=(*grammar.words["common"], *(grammar.number_words(n)[0] for n in range(7, 21))),
         exact=frozenset(grammar.words["exact"]).union(

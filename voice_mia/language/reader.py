@@ -9,8 +9,8 @@ from rapidfuzz import fuzz
 
 from voice_mia.language import grammar
 from voice_mia.language.address import Address
-from voice_mia.language.arbiter import MAX_CHARACTERS as MAX_CHARACTERS
-from voice_mia.language.arbiter import Arbiter, too_long
+from voice_mia.language.interpreter import MAX_CHARACTERS as MAX_CHARACTERS
+from voice_mia.language.interpreter import Interpreter, too_long
 from voice_mia.language.learned.own_words import UNSURE
 from voice_mia.language.words import split, squash
 from voice_mia.messages import intents
@@ -24,9 +24,9 @@ LIKE_OUR_WORDS = 85
 class Reader:
     def __init__(self, language: str) -> None:
         self.grammar = grammar.load(language)
-        self._arbiter = Arbiter(self.grammar)
-        self.phrases = self._arbiter.phrases
-        self.interpret = lru_cache(maxsize=256)(self._arbiter.interpret)
+        self._interpreter = Interpreter(self.grammar)
+        self.phrases = self._interpreter.phrases
+        self.interpret = lru_cache(maxsize=256)(self._interpreter.interpret)
 
     def read(self, utterance: Utterance, listening: Listening) -> list[Reading]:
         """Each meaning once, with the probability of all the hypotheses that have it."""
@@ -48,7 +48,7 @@ class Reader:
 
     def unfinished(self, text: str, listening: Listening) -> bool:
         """Whether the speaker has probably only paused, as in "sixty ... four"."""
-        words, address = self._arbiter.wake.remove(split(text[:MAX_CHARACTERS]))
+        words, address = self._interpreter.wake.remove(split(text[:MAX_CHARACTERS]))
         if self.phrases.waits_for_more(words):
             return True
         readings = (each for each in self.interpret(text, listening) if each.wording > UNSURE or each.plain)

@@ -12,7 +12,7 @@ from voice_mia.referee.coaching import coach
 from voice_mia.referee.conversation import Conversation, Playing
 from voice_mia.referee.plan import Plan
 from voice_mia.strategy import player
-from voice_mia.strategy.player import Knowledge, Strength
+from voice_mia.strategy.player import Knowledge, Skill
 
 REMEMBERED = 1000  # steps, from which people's habits are learned
 MOST_AT_ONCE = 200  # steps; computers can hand the cup to and fro
@@ -56,7 +56,7 @@ def _due(conversation: Conversation, hurried: bool = False) -> tuple[moves.Move,
     paid = sum(seat.paid for seat in state.seats)
     random = Random(f"{conversation.secret} {state.rolls} {paid} {claim and claim.value}")
     known, strength = (
-        (Knowledge(state, ()), Strength.EASY) if hurried else (knowledge(history), Strength(state.strength))
+        (Knowledge(state, ()), Skill.EASY) if hurried else (knowledge(history), Skill(state.strength))
     )
     if claim and claim.handed_back_by and claim.virtual:
         return (player.claim(known, _last_roll(history), strength, random),)

@@ -13,7 +13,7 @@ from voice_mia.game.moves import Start
 from voice_mia.messages.lines import Line
 from voice_mia.referee.conversation import Memory
 from voice_mia.storage import files
-from voice_mia.strategy.player import Strength
+from voice_mia.strategy.player import Skill
 
 FORMAT, VERSION = "voice-mia settings", 2
 
@@ -29,7 +29,7 @@ def _table(plain: dict[str, Any]) -> Start:
     """Version 1 has no computer players."""
     players, computers = (tuple(map(str, names)) for names in (plain["players"], plain.get("computers", ())))
     return Start(
-        players, files.rules_from(plain["rules"]), computers, Strength(plain.get("strength", "normal")).value
+        players, files.rules_from(plain["rules"]), computers, Skill(plain.get("strength", "normal")).value
     )
 
 

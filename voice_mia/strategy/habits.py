@@ -7,7 +7,7 @@ import numpy as np
 from voice_mia.game import dice
 from voice_mia.strategy import styles
 from voice_mia.strategy.equilibrium import Play, solve
-from voice_mia.strategy.evidence import Evidence, Turn
+from voice_mia.strategy.observations import Observations, Turn
 from voice_mia.strategy.tree import CHANCES, Floats, Tree
 
 # A stranger is taken to play well: as if seen for so many turns in the equilibrium, and in all other styles.
@@ -34,8 +34,8 @@ class Habits:
         places |= {(faced, None): (tree.give_up[s], s) for faced, s in first.items() if s in tree.give_up}
         self._places = {turn: place for turn, place in places.items() if tree.legal[place]}
 
-    def of(self, name: str, evidence: Evidence) -> Play:
-        made, answered = evidence.made[name], evidence.answered[name]
+    def of(self, name: str, observed: Observations) -> Play:
+        made, answered = observed.made[name], observed.answered[name]
         sights = [_SIGHTS[turn.dice or turn.true] for turn in made]
         answers = [int(bool(turn.doubted)) for turn in answered]
         return Play(

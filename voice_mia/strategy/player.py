@@ -12,20 +12,20 @@ from voice_mia.game.events import Paid
 from voice_mia.game.play import apply, legal_claims
 from voice_mia.game.state import Phase, Standing, State
 from voice_mia.strategy.equilibrium import Play
-from voice_mia.strategy.evidence import Step, gather
 from voice_mia.strategy.habits import habits_under
 from voice_mia.strategy.leaning import lean
+from voice_mia.strategy.observations import Step, gather
 from voice_mia.strategy.styles import beginner
 from voice_mia.strategy.tree import CHANCES, OPENING, Tree, tree_of
 
 
-class Strength(StrEnum):
+class Skill(StrEnum):
     EASY = "easy"
     NORMAL = "normal"
     BEST = "best"
 
 
-BOLDNESS = {Strength.NORMAL: 3, Strength.BEST: 25}
+BOLDNESS = {Skill.NORMAL: 3, Skill.BEST: 25}
 MEMORY = 1000  # steps; older ones would weigh next to nothing
 RECENT = 50  # steps in which to look for the standing claim
 ACQUAINTANCE = 10  # of the neighbours' answers and lifted cups, after which half of the boldness is used
@@ -46,7 +46,7 @@ class Advice:
     bluff: int | None  # what to claim on too low a roll; None when opening, or if every claim is shown
 
 
-def respond(knowledge: Knowledge, strength: Strength, random: Random) -> moves.Move | None:
+def respond(knowledge: Knowledge, strength: Skill, random: Random) -> moves.Move | None:
     """The answer to the standing claim, or None to roll."""
     state = knowledge.state
     if state.standing is None:
@@ -56,7 +56,7 @@ def respond(knowledge: Knowledge, strength: Strength, random: Random) -> moves.M
     return None if legal_claims(state) else moves.GiveUp()
 
 
-def claim(knowledge: Knowledge, dice: int, strength: Strength, random: Random) -> moves.Move:
+def claim(knowledge: Knowledge, dice: int, strength: Skill, random: Random) -> moves.Move:
     state, roll = knowledge.state, VALUES.index(dice)
     tree = tree_of(state)
     faced = _faced(tree, state)
@@ -82,7 +82,7 @@ def advice(knowledge: Knowledge) -> Advice:
     state, standing = knowledge.state, knowledge.state.standing
     if standing is None or state.phase is not Phase.CLAIM:
         return Advice(doubt=False, give_up=False, bluff=None)
-    tree, play = tree_of(state), _play(knowledge, Strength.BEST)
+    tree, play = tree_of(state), _play(knowledge, Skill.BEST)
     doubt = not standing.handed_back_by and _doubt_chance(knowledge, standing, play) > 0.5
     claims = legal_claims(state)
     bluffs = play.claims[:, _faced(tree, state)] @ (CHANCES * ~np.isin(VALUES, claims))
@@ -91,16 +91,16 @@ def advice(knowledge: Knowledge) -> Advice:
     return Advice(doubt, give_up=not doubt and not claims, bluff=bluff)
 
 
-def _play(knowledge: Knowledge, strength: Strength) -> Play:
+def _play(knowledge: Knowledge, strength: Skill) -> Play:
     state = knowledge.state
     tree = tree_of(state)
-    if strength is Strength.EASY:
+    if strength is Skill.EASY:
         return beginner(tree)
-    evidence, habits = gather(knowledge.seen[-MEMORY:]), habits_under(tree)
+    observed, habits = gather(knowledge.seen[-MEMORY:]), habits_under(tree)
     receiver, claimant = state.after(state.turn), state.after(state.turn, -1)
-    known = len(evidence.answered[receiver]) + sum(turn.true is not None for turn in evidence.made[claimant])
-    after = habits.of(receiver, evidence)
-    before = after if claimant == receiver else habits.of(claimant, evidence)
+    known = len(observed.answered[receiver]) + sum(turn.true is not None for turn in observed.made[claimant])
+    after = habits.of(receiver, observed)
+    before = after if claimant == receiver else habits.of(claimant, observed)
     return lean(tree, before, after, BOLDNESS[strength] * known / (known + ACQUAINTANCE))
 
 

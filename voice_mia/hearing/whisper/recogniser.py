@@ -12,11 +12,11 @@ from voice_mia.hearing.recogniser import LONGEST_SECONDS
 from voice_mia.hearing.voice_detector import FRAME
 from voice_mia.hearing.whisper.network import Network, Sound
 from voice_mia.hearing.whisper.search import Search, Transcript, Unheard
-from voice_mia.hearing.whisper.speller import Speller, Spelling, frames_of
+from voice_mia.hearing.whisper.speller import LetterScores, Speller, frames_of
 from voice_mia.hearing.whisper.vocabulary import Guide, Vocabulary
 from voice_mia.hearing.whisper.weighing import Candidate, Evidence, pooled, weigh
 from voice_mia.language.expectation import Digits, Expectation
-from voice_mia.language.odds import Sort
+from voice_mia.language.sorting import Sort
 from voice_mia.messages.inputs import Hypothesis
 from voice_mia.sound import RATE, Frames, Samples, brightness, silence
 
@@ -69,15 +69,15 @@ class WhisperRecogniser:
         prompt = _second_prompt(hypotheses[0], voiced, expectation)
         return weighed(replace(expectation, prompt=prompt)) if prompt else hypotheses
 
-    def spell(self, frames: Samples, expectation: Expectation) -> Spelling | None:
+    def spell(self, frames: Samples, expectation: Expectation) -> LetterScores | None:
         language = expectation.language
         return self._speller.spell(frames, language) if self._speller.knows(language) else None
 
-    def calls_spelt(self, spelling: Spelling, expectation: Expectation) -> list[str]:
+    def calls_spelt(self, spelling: LetterScores, expectation: Expectation) -> list[str]:
         """The plain calls that the speller may have heard."""
         nearest = spelling.nearest(self._guide(expectation.phrases).phrases)
         likely = (text for text, score in nearest if score > SPELT_LIKE_A_CALL)
-        return [text for text in likely if expectation.odds.fit(text).sort is Sort.CALL]
+        return [text for text in likely if expectation.sorter.fit(text).sort is Sort.CALL]
 
     def transcripts(self, sound: Sound, seconds: float, expectation: Expectation) -> list[Transcript]:
         guide = self._guide(expectation.phrases)
@@ -91,7 +91,7 @@ class WhisperRecogniser:
     def evidence(
         self,
         transcripts: Sequence[Transcript],
-        spelling: Spelling | None,
+        spelling: LetterScores | None,
         clarity: float,
         expectation: Expectation,
     ) -> Evidence:
@@ -99,7 +99,7 @@ class WhisperRecogniser:
         found = {phrases.get(each.squashed, each.text): each for each in transcripts}
         for text in self.calls_spelt(spelling, expectation) if spelling else ():
             found.setdefault(text, Transcript(text, text, transcripts[0].score - DEPTH, len(text.split())))
-        fits = [expectation.odds.fit(text) for text in found]
+        fits = [expectation.sorter.fit(text) for text in found]
         plain = [each.written for each, fit in zip(found.values(), fits, strict=True) if fit.plain]
         unheard = self._unheard(expectation.language, expectation.prompt).scores(plain)
         spelt = spelling.scores([each for fit in fits for each in fit.spellings]) if spelling else {}
@@ -135,7 +135,7 @@ def _merged(transcripts: Sequence[Transcript]) -> list[Transcript]:
 
 
 def _second_prompt(best: Hypothesis, voiced: float, expectation: Expectation) -> str:
-    fit = expectation.odds.fit(best.text)
+    fit = expectation.sorter.fit(best.text)
     if expectation.part or (fit.plain and best.probability > CLEAR_ENOUGH):
         return ""
     broken_off = best.text in expectation.wake and voiced > LONGEST_WAKE_WORD

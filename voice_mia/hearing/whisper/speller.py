@@ -37,7 +37,7 @@ def encoded(letters: str) -> list[int]:
     return [LETTERS.index(letter) for letter in letters if letter in LETTERS[1:]]
 
 
-class Spelling:
+class LetterScores:
     """The log-probability of each letter at each moment."""
 
     def __init__(self, scores: Samples) -> None:
@@ -81,7 +81,7 @@ class Speller:
         """It can read the frames of only the model that it was taught on."""
         return self._its_model and f"language.{language}" in self._weights
 
-    def spell(self, frames: Samples, language: str) -> Spelling:
+    def spell(self, frames: Samples, language: str) -> LetterScores:
         weights = self._weights
         whitened = (frames - weights["mean"]) @ weights["whitening"]
         x = whitened.reshape(len(frames) // 2, -1) @ weights["first"] + weights[f"language.{language}"]
@@ -89,7 +89,7 @@ class Speller:
             padded = np.pad(_normed(x), ((dilation, dilation), (0, 0)))
             around = np.hstack([padded[k * dilation :][: len(x)] for k in range(3)])
             x = x + np.maximum(around @ weights[f"layer{n}"] + weights[f"bias{n}"], 0)
-        return Spelling(_normed(x) @ weights["last"] + weights["letters"])
+        return LetterScores(_normed(x) @ weights["last"] + weights["letters"])
 
 
 def _normed(x: Samples) -> Samples:

@@ -13,7 +13,7 @@ import numpy as np
 
 from voice_mia.hearing.whisper.search import Transcript
 from voice_mia.language.expectation import Expectation
-from voice_mia.language.odds import Fit, Sort
+from voice_mia.language.sorting import Fit, Sort
 from voice_mia.messages.inputs import Hypothesis
 
 FAR = -7.0  # Whisper's search looks no further behind its best

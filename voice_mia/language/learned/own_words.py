@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from voice_mia.language.grammar import Grammar
 from voice_mia.language.learned.features import Describer
 from voice_mia.language.learned.filling import CLEAR, LIKELY, SHORT, Filler, Roles
-from voice_mia.language.learned.model import Model
+from voice_mia.language.learned.heads import Heads
 from voice_mia.language.learned.purposes import REQUEST, purposes
 from voice_mia.language.learned.tokens import Mention, Token, Tokeniser
 from voice_mia.language.mood import Mood
@@ -39,7 +39,7 @@ class Sorted(NamedTuple):
 
 
 class OwnWords:
-    def __init__(self, grammar: Grammar, names: Names, slots: Slots, model: Model) -> None:
+    def __init__(self, grammar: Grammar, names: Names, slots: Slots, model: Heads) -> None:
         self._model, self._languages = model, slots.languages
         self._spans = slots.spans
         self._tokeniser = Tokeniser(grammar, names, slots, model.vocabulary)

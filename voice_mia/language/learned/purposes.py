@@ -3,7 +3,7 @@
 from collections import defaultdict
 
 from voice_mia.language.learned.features import Features
-from voice_mia.language.learned.model import Model
+from voice_mia.language.learned.heads import Heads
 from voice_mia.messages import intents
 from voice_mia.messages.listening import Listening, Scope
 
@@ -31,7 +31,7 @@ def _calibrated(probabilities: dict[str, float]) -> dict[str, float]:
     return {label: each / total for label, each in odds.items()}
 
 
-def purposes(model: Model, features: Features, listening: Listening, asking: bool) -> dict[str, float]:
+def purposes(model: Heads, features: Features, listening: Listening, asking: bool) -> dict[str, float]:
     """A sentence that is `asking` is never a request, however much it resembles one."""
     found = defaultdict(float, _calibrated(model.heads[head_for(listening)].probabilities(features)))
     asked, told = found.pop(QUERY), found.pop(REQUEST) + (found.pop("rules", 0) if asking else 0)

@@ -28,7 +28,7 @@ class Turn:
 
 
 @dataclass
-class Evidence:
+class Observations:
     made: dict[str, list[Turn]] = field(default_factory=lambda: defaultdict(list))
     answered: dict[str, list[Turn]] = field(default_factory=lambda: defaultdict(list))
     last: Turn | None = None  # the claim that still stands
@@ -39,25 +39,25 @@ class Evidence:
             self.answered[name].append(self.last)
 
 
-def gather(seen: Sequence[Step]) -> Evidence:
-    evidence = Evidence()
+def gather(seen: Sequence[Step]) -> Observations:
+    observed = Observations()
     for age, (state, events) in enumerate(seen, 1 - len(seen)):
         weight = 2 ** (age / HALF_LIFE)
         faced = state.standing.value if state.standing else None
         for event in events:
             if isinstance(event, Claimed):
-                evidence.answer(event.name, doubted=False)
-                evidence.last = Turn(event.name, faced, event.value, weight, event.receiver)
-                evidence.made[event.name].append(evidence.last)
+                observed.answer(event.name, doubted=False)
+                observed.last = Turn(event.name, faced, event.value, weight, event.receiver)
+                observed.made[event.name].append(observed.last)
                 faced = event.value
             elif isinstance(event, Happened):
                 if event.kind == "starts":
-                    evidence.last = faced = None
+                    observed.last = faced = None
             elif isinstance(event, Lifted):
-                evidence.answer(event.doubter, doubted=True)
-            elif isinstance(event, Revealed) and evidence.last:
-                evidence.last.true, evidence.last.dice = event.true, event.dice
+                observed.answer(event.doubter, doubted=True)
+            elif isinstance(event, Revealed) and observed.last:
+                observed.last.true, observed.last.dice = event.true, event.dice
             elif isinstance(event, Paid) and event.reason in ("gave_up", "took_meier"):
-                evidence.answer(event.names[0], doubted=False)
-                evidence.made[event.names[0]].append(Turn(event.names[0], faced, None, weight))
-    return evidence
+                observed.answer(event.names[0], doubted=False)
+                observed.made[event.names[0]].append(Turn(event.names[0], faced, None, weight))
+    return observed

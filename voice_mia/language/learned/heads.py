@@ -33,13 +33,13 @@ class Head:
 
 
 @dataclass(frozen=True)
-class Model:
+class Heads:
     heads: Mapping[str, Head]
     vocabulary: frozenset[str]  # the words that the examples use more than once
     digest: str  # of what it was fitted to
 
     @classmethod
-    def load(cls, path: Path) -> "Model":
+    def load(cls, path: Path) -> "Heads":
         with np.load(path) as file:
             heads = {
                 name: Head(

@@ -37,7 +37,7 @@ class Fit(NamedTuple):
         return self.sort not in (Sort.WORDED, Sort.NEW_WORDS, Sort.TALK)
 
 
-class Odds:
+class Sorter:
     def __init__(self, reader: Reader, listening: Listening) -> None:
         self._reader, self._listening = reader, listening
         self.fit = lru_cache(maxsize=512)(self._fit)

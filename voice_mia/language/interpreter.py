@@ -7,7 +7,7 @@ from typing import NamedTuple
 from voice_mia import paths
 from voice_mia.language.address import Address, WakeWord
 from voice_mia.language.grammar import Grammar
-from voice_mia.language.learned import model
+from voice_mia.language.learned import heads
 from voice_mia.language.learned.own_words import UNSURE, Guess, OwnWords, Sorted
 from voice_mia.language.learned.purposes import TALK
 from voice_mia.language.learned.tokens import Mention
@@ -40,9 +40,9 @@ def too_long(called: bool, listening: Listening) -> list[Reading]:
     return [Reading(intents.TooLong(), 1.0)] if wanted and Scope.PAUSED not in listening.scopes else []
 
 
-class Arbiter:
+class Interpreter:
     def __init__(self, grammar: Grammar) -> None:
-        fitted = model.Model.load(paths.GRAMMARS / grammar.code / model.FILE)
+        fitted = heads.Heads.load(paths.GRAMMARS / grammar.code / heads.FILE)
         self._fillers = grammar.fillers
         self._ordinary = fitted.vocabulary | set(map(fold, grammar.words["common"]))
         self._ordinary |= {key for said in grammar.listed("meier_kinds") for key in said}
