@@ -6,7 +6,7 @@ from pocketsphinx import Decoder
 from voice_mia.hearing.whisper.recogniser import WhisperRecogniser
 from voice_mia.hosts.single_call import mid_round
 from voice_mia.language.words import squash
-from voice_mia.messages.inputs import Utterance
+from voice_mia.messages.inputs import Hypothesis
 from voice_mia.messages.intents import Claim, Doubt
 from voice_mia.sound import Samples, pcm16
 
@@ -17,7 +17,9 @@ def calls(language: str) -> dict[str, tuple[str, str]]:
     """The phrases for claims and doubts, by their squashed text, each with its value or "doubt"."""
     table, found = mid_round(language), {}
     for phrase in table.expectation().phrases:
-        if isinstance(meaning := table.preview(Utterance.typed(phrase)).meaning, Claim | Doubt):
+        if isinstance(
+            meaning := table.expectation().sorter.gist([Hypothesis(phrase)]).meaning, Claim | Doubt
+        ):
             found[squash(phrase)] = phrase, str(meaning.value or "doubt")
     return found
 

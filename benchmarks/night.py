@@ -43,7 +43,7 @@ def _evening(corpus: Corpus, table: Table, ear: Ear, seconds: float) -> Iterator
 def main(folder: Path, engine: str, model: str | None, hours: float) -> None:
     with tempfile.TemporaryDirectory() as home, closing(Keeper(Path(home))) as keeper:
         table, memory = Table(keeper=keeper), []
-        ear = Ear(options.load_recogniser(engine, model, "en"), table)
+        ear = Ear(options.load_recogniser(engine, model, "en"), table.expectation())
 
         def note(reply: Reply) -> None:
             if reply.at > SETTLED:

@@ -25,7 +25,9 @@ class Referee:
         self._table, self._replies, self._cutter = Table(Manner(language)), list[Reply](), Frames(RATE // 10)
         self.state = self._table.open(("Anna", "Ben", "Cleo"), HouseRules(lives=lives)).state
         if recogniser:
-            self._host = Recording(self._table, Ear(recogniser, self._table), self._replies.append)
+            self._host = Recording(
+                self._table, Ear(recogniser, self._table.expectation()), self._replies.append
+            )
 
     def type(self, *texts: str) -> "Referee":
         for text in texts:

@@ -64,7 +64,9 @@ def _meaning(intent: Intent) -> Intent:
 
 def _heard(recogniser: Recogniser, players: tuple[str, ...], sound: Samples) -> list[Understood]:
     table, replies = _table(players), list[Reply]()
-    Recording(table, Ear(recogniser, table), replies.append).feed(np.concatenate([sound, silence(1.5)]))
+    Recording(table, Ear(recogniser, table.expectation()), replies.append).feed(
+        np.concatenate([sound, silence(1.5)])
+    )
     return [reply.understood for reply in replies if reply.understood]
 
 

@@ -30,7 +30,7 @@ def main(folder: Path, model: str | None) -> None:
     expectation = table.expectation()
     whisper.prepare(expectation)
     ways: dict[str, Callable[[Samples], object]] = {
-        "voice-mia": lambda call: table.preview(Utterance(tuple(recognise(whisper, call, expectation)))),
+        "voice-mia": lambda call: table.consider(Utterance(tuple(recognise(whisper, call, expectation)))),
         "stock Whisper": StockWhisper(whisper, "en"),
         "PocketSphinx": PocketSphinx(),
     }

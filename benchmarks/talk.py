@@ -24,7 +24,7 @@ def _reactions(recogniser: Recogniser, language: str, talk: Samples) -> list[tup
     table = Table(Manner(language))
     table.open(("Anna", "Ben", "Cleo"), HouseRules())
     replies: list[Reply] = []
-    Recording(table, Ear(recogniser, table), replies.append).run(
+    Recording(table, Ear(recogniser, table.expectation()), replies.append).run(
         table.handle(Utterance.typed("32")), Frames(RATE).cut(talk)
     )
     return [

@@ -117,7 +117,7 @@ def talk(folder: Path, minutes: int) -> None:
         for sound in stretches:
             table, replies = Table(), list[Reply]()
             table.open(("Anna", "Ben", "Cleo"), HouseRules())
-            host = Recording(table, Ear(recogniser, table), replies.append)
+            host = Recording(table, Ear(recogniser, table.expectation()), replies.append)
             host.run(table.handle(Utterance.typed("32")), Frames(RATE).cut(sound))
             for before, reply in pairwise(replies):
                 moves += reply.state != before.state

@@ -42,7 +42,7 @@ def main() -> None:
         long = [" ".join(random.sample(texts, 30))[:MAX_CHARACTERS] for _ in range(LONG_ONES)]
         print(f"{language}: the weights load in {loading:.0f} ms")
         for name, some in (("sentences", texts), (f"texts of {MAX_CHARACTERS} characters", long)):
-            times = [_milliseconds(partial(table.preview, Utterance.typed(text))) for text in some]
+            times = [_milliseconds(partial(table.consider, Utterance.typed(text))) for text in some]
             usual, rare = median(times), quantiles(times, n=100, method="inclusive")[-1]
             print(f"{language}: {len(some)} {name}, median {usual:.1f} ms,", end=" ")
             print(f"99% within {rare:.1f} ms, longest {max(times):.1f} ms")

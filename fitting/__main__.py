@@ -1,9 +1,12 @@
+from concurrent.futures import ProcessPoolExecutor
+from itertools import repeat
 from pathlib import Path
 
 import click
 
 from benchmarks.corpus import folder_argument
 from fitting import reading
+from fitting.following.run import fit as fit_following
 from voice_mia import paths
 from voice_mia.language import grammar
 
@@ -16,9 +19,15 @@ def fit() -> None:
 @fit.command()
 @click.argument("languages", nargs=-1, type=click.Choice(grammar.languages()))
 def reader(languages: tuple[str, ...]) -> None:
-    """Fit the reader to the examples of these languages, or of all."""
-    for language in languages or grammar.languages():
-        reading.fit(language, click.echo)
+    """Fit the reader to the examples and games of these languages, or of all."""
+    with ProcessPoolExecutor() as pool:
+        list(pool.map(reading.fit, languages or grammar.languages(), repeat(print)))
+
+
+@fit.command()
+def following() -> None:
+    """Fit the weights of the referee's clues to the games. Fit the reader first."""
+    fit_following(click.echo)
 
 
 @fit.command()
@@ -37,4 +46,5 @@ def hearing(folder: Path, cache: Path, without: tuple[str, ...]) -> None:
     run.fit(folder, cache, without, click.echo)
 
 
-fit(prog_name="script/fit")
+if __name__ == "__main__":  # the workers import this too
+    fit(prog_name="script/fit")

@@ -1,36 +1,61 @@
-"""Turns the examples into lessons for each head: in many states, amid other words, and unpunctuated."""
+"""Turns the examples and the games into lessons for each head: amid other words, and unpunctuated."""
 
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from itertools import pairwise
 from random import Random
 from typing import NamedTuple
 
-from fitting import examples
+from fitting import examples, games
 from fitting.examples import Example, Filling
+from fitting.games import Game, Row
 from voice_mia.game import dice
-from voice_mia.game.house_rules import HouseRules
 from voice_mia.language.grammar import Grammar
 from voice_mia.language.learned.features import Describer, Features
-from voice_mia.language.learned.purposes import QUERY, REQUEST, TALK, is_query
-from voice_mia.language.learned.tokens import Token, Tokeniser
+from voice_mia.language.learned.purposes import (
+    DIE,
+    MOMENT,
+    PLAY,
+    QUERY,
+    REQUEST,
+    SEQUEL,
+    TALK,
+    is_call,
+    is_query,
+)
+from voice_mia.language.learned.tokens import Mention, Token, Tokeniser
 from voice_mia.language.names import Names
 from voice_mia.language.rule_wordings import RuleWordings
 from voice_mia.language.slots import Slots
-from voice_mia.language.words import keys, places, split
+from voice_mia.language.words import fold, keys, places, split
 from voice_mia.messages import intents
-from voice_mia.messages.listening import Listening, Round, Scope
+from voice_mia.messages.listening import Listening, Scope
+from voice_mia.messages.readings import moment
 
 ROLE = "role"
 SHORT_ASIDE = 5  # words
 ANSWERS = ("yes", "no", "hush:never_mind")
+FEWEST_GAMES = 3  # for a word of theirs to count as known
+LABELS = {
+    games.TALK: TALK,
+    "low": "claim",
+    "dice": "reveal",
+    "true": "reveal:true",
+    "lie": "reveal:lie",
+    "doubt, dice": "doubt:dice",
+    "doubt, true": "doubt:true",
+    "doubt, lie": "doubt:lie",
+    "show": "show_it",
+}
+"""By the kind of a game's row, where that is not the label itself."""
 
 
 class Lesson(NamedTuple):
     head: str
     label: str
     features: Features
+    game: str = ""  # that it comes from
 
 
 class Use(NamedTuple):
@@ -45,7 +70,7 @@ class Use(NamedTuple):
 class Teacher:
     def __init__(self, grammar: Grammar, every: int = 1) -> None:
         """With `every`, only so many examples give lessons."""
-        self._random = Random(0)
+        self._grammar, self._random = grammar, Random(0)
         written = list(examples.written(grammar.code))
         self._examples = [*written, *examples.from_the_grammar(grammar, {each.label for each in written})]
         counts = Counter(
@@ -53,7 +78,10 @@ class Teacher:
         )
         # Words that occur once stand in for those that a real table will bring.
         self.vocabulary = frozenset(key for key, count in counts.items() if count > 1) | grammar.vocabulary
-        self._examples = self._examples[::every]
+        self._games = games.to_fit_on(grammar.code)
+        self.vocabulary |= _common_words(self._games)
+        self._examples, self._games = self._examples[::every], self._games[::every]
+        self._namesakes = namesakes(grammar)
         names = Names(grammar)
         slots = Slots(grammar, names, RuleWordings(grammar, self.vocabulary))
         self._tokeniser, self._describer = (
@@ -80,13 +108,71 @@ class Teacher:
             for use in self._uses(example):
                 for copy in range(int(use.copies + self._random.random())):
                     yield from self._lessons(example, use, copy)
+        for game in self._games:
+            yield from self._from_a_game(game)
+        yield from self.of_talk()
+
+    def _from_a_game(self, game: Game) -> Iterator[Lesson]:
+        random = self._random
+        renamed = game.with_a_player_called(random.choice(self._namesakes))
+        for row, other in zip(game.rows, renamed.rows, strict=True):
+            if row.speaker in game.computers:
+                continue
+            yield from self._from_a_row(game, row, row.words)
+            yield from self._from_a_row(game, row, _unpunctuated(row.words)) if random.random() < 0.5 else ()
+            if other.words != row.words or row.value == dice.MEIER:
+                yield from self._from_a_row(renamed, other, other.words)
+
+    def of_talk(self) -> Iterator[Lesson]:
+        for game in self._games:
+            for row, following in pairwise(game.rows):
+                if row.kind == games.TALK and not row.before.state.over:
+                    features, tokens = (
+                        self._described(game, row.words)[0],
+                        self._described(game, following.words)[1],
+                    )
+                    yield Lesson(MOMENT, moment(row.before.state, row.speaker), features, game.name)
+                    valued = any(token.mention is Mention.VALUE for token in tokens)
+                    sequel = {
+                        games.TALK: "talk with a value" if valued else TALK,
+                        "claim": "claim",
+                        "doubt": "doubt",
+                    }
+                    yield from (
+                        [Lesson(SEQUEL, sequel[following.kind], features, game.name)]
+                        if following.kind in sequel
+                        else []
+                    )
+
+    def _described(self, game: Game, text: str) -> tuple[Features, list[Token]]:
+        listening = Listening(frozenset({Scope.GAME}), game.start.rules, game.start.players)
+        tokens = self._tokeniser.tokens(
+            self._grammar.in_standard_spelling(split(text), listening.names), listening
+        )
+        return self._describer.sentence(tokens, text.endswith("?"), listening), tokens
+
+    def _from_a_row(self, game: Game, row: Row, text: str) -> Iterator[Lesson]:
+        features, tokens = self._described(game, text)
+        label, numbers = (
+            LABELS.get(row.kind, row.kind.replace(" ", "_")),
+            [t.number for t in tokens if t.number],
+        )
+        label = DIE if label == "reveal" and len(numbers) == 1 and numbers[0] <= 6 else label
+        yield Lesson(PLAY, label, features, game.name)
+        if self._random.random() < 0.3:
+            yield Lesson(Scope.ANSWER, TALK, features, game.name)
+        if is_call(label):
+            whole = any(token.mention is Mention.VALUE and token.number == row.value for token in tokens)
+            pips = () if whole or not row.value else divmod(row.value, 10)
+            roles = {token.start: "value" for token in tokens if whole and token.number == row.value}
+            roles |= {token.start: "die" for token in tokens if token.number in pips}
+            yield from (each._replace(game=game.name) for each in self._roles(tokens, roles, label))
 
     def _uses(self, example: Example) -> Iterator[Use]:
         label, context = example.label, example.context
         kind = intents.KINDS.get(label.partition(":")[0], intents.Intent)
         if label == TALK:
-            yield Use(Scope.CLAIM, TALK, {"": 2.3, "claim": 3, "opening": 3}.get(context, 1), 0.02)
-            yield Use(Scope.REVEAL, TALK, {"": 1.2, "reveal": 3}.get(context, 0.7), 0.02)
+            yield Use(PLAY, TALK, 1 if context in ("setup", "answer") else 1.5, 0.02)
             yield Use(Scope.SETUP, TALK, 4 if context == "setup" else 0.3)
             yield Use(REQUEST, "unknown", 0.1, 0.3)
             yield Use(Scope.ANSWER, TALK, 4 if context == "answer" else 0.4)
@@ -96,114 +182,88 @@ class Teacher:
             if label == "hush:never_mind":
                 yield from self._request_uses(label, 1.0)
             elif label == "yes":
-                yield Use(Scope.CLAIM, TALK, 0.3)
-        elif issubclass(kind, intents.Move | intents.Correct):
-            yield from self._move_uses(label)
+                yield Use(PLAY, TALK, 0.2)
+        elif label == DIE or is_call(label):
+            correction = label == "correct"
+            yield Use(PLAY, label.replace("lifted", "reveal"), 2, 0.25 if correction else 0.04)
+            yield Use(Scope.ANSWER, TALK, 1 if correction else 0.2)
         elif issubclass(kind, intents.Query):
             yield Use(REQUEST, label, 3, 0.6)
-            yield from (
-                Use(head, QUERY, copies, 0.5)
-                for head, copies in ((Scope.CLAIM, 4), (Scope.REVEAL, 1.5), (Scope.SETUP, 1))
-            )
+            yield from (Use(PLAY, QUERY, 4, 0.5), Use(Scope.SETUP, QUERY, 1, 0.5))
             yield Use(Scope.ANSWER, TALK, 0.3, 0.5)
         elif context == "setup":
             yield Use(Scope.SETUP, label, 5, 0.05)
         else:
             yield from self._request_uses(label, 0.6 if kind.blurted and kind is not intents.Unknown else 1.0)
 
-    def _move_uses(self, label: str) -> Iterator[Use]:
-        kind, _, variant = label.partition(":")
-        if kind != "reveal":
-            yield Use(Scope.CLAIM, label, 3, 0.25 if kind == "correct" else 0.04)
-        if kind in ("reveal", "lifted") or (kind == "doubt" and variant):
-            yield Use(
-                Scope.REVEAL,
-                f"reveal:{variant}" if variant in ("true", "lie") else "reveal",
-                1 if kind == "doubt" else 3,
-                0.04,
-            )
-        elif kind == "correct":
-            yield Use(Scope.REVEAL, label, 1, 0.25)
-        yield Use(Scope.ANSWER, TALK, 1 if kind == "correct" else 0.2)
-
     def _request_uses(self, label: str, addressed: float) -> Iterator[Use]:
         yield Use(REQUEST, label, 3, addressed)
-        yield from (
-            Use(head, REQUEST, copies, addressed)
-            for head, copies in ((Scope.CLAIM, 1.5), (Scope.REVEAL, 0.5))
-        )
+        yield Use(PLAY, REQUEST, 1.3, addressed)
         yield Use(Scope.SETUP, "rules", 3, 0.3) if label == "rules" else Use(Scope.SETUP, REQUEST, 0.3, 1.0)
         if label != "hush:never_mind":
             yield Use(Scope.ANSWER, TALK, 0.2, 1.0)
 
-    def _situation(self, example: Example, use: Use) -> tuple[Listening, int]:
-        """A state in which the example could be said, and the value that it would hold."""
+    def _situation(self, example: Example, use: Use) -> Listening:
+        """One in which the example could be said."""
         random, label = self._random, example.label
-        players = tuple(random.sample(self._filling.first_names, 4))
-        order, scopes = (
-            dice.ranking(HouseRules()),
-            {Scope.GAME, Scope.REVEAL if use.head == Scope.REVEAL else Scope.CLAIM},
-        )
-        standing: int | None = random.choice(order if use.head == Scope.REVEAL else order[:-1])
-        answers_a_claim = "{old}" in example.text or example.context == "claim" or use.head == Scope.REVEAL
-        needs_a_claim = label.startswith(("doubt", "lifted", "believe", "give_up", "one_higher"))
-        if example.context == "opening" or (
-            not answers_a_claim and random.random() < (0.02 if needs_a_claim else 0.3)
-        ):
-            standing = None
+        players, scopes = tuple(random.sample(self._filling.first_names, 4)), {Scope.GAME}
         if use.head == Scope.SETUP:
-            step = (
-                Scope.NAMES
-                if label in ("names", "play_with_us:alone")
-                else random.choice((Scope.NAMES, Scope.RULES, Scope.READY))
-            )
-            scopes, standing, players = (
+            naming = label in ("names", "play_with_us:alone")
+            step = Scope.NAMES if naming else random.choice((Scope.NAMES, Scope.RULES, Scope.READY))
+            scopes, players = (
                 {Scope.SETUP, step},
-                None,
                 players[: random.choice((0, 0, 2))] if step is Scope.NAMES else players,
             )
         elif random.random() < (0.8 if label == "carry_on" else 0.1 * (use.addressed == 1)):
             scopes = {Scope.PAUSED}
-        elif use.head != Scope.REVEAL and random.random() < (
-            0.8 if label == "rematch" else 0.03 * (label == TALK)
-        ):
-            scopes, standing = {Scope.GAME, Scope.OVER}, None
-        value = random.choice(order)
-        if standing and label == "claim" and random.random() < 0.95:
-            value = random.choice(dice.above(standing, HouseRules()))
-        elif standing and use.label == "reveal" and "{old}" not in example.text and random.random() < 0.2:
-            value = standing
-        listening = Listening(frozenset(scopes), names=players, round=Round(standing))
-        return replace(listening, addressed=random.random() < use.addressed), value
+        elif random.random() < (0.8 if label == "rematch" else 0.03 * (label == TALK)):
+            scopes = {Scope.GAME, Scope.OVER}
+        return Listening(frozenset(scopes), names=players, addressed=random.random() < use.addressed)
 
     def _lessons(self, example: Example, use: Use, copy: int) -> Iterator[Lesson]:
         random = self._random
-        listening, value = self._situation(example, use)
+        listening = self._situation(example, use)
+        standing, value = random.sample(dice.VALUES, 2)
+        if example.label == "claim" and random.random() < 0.95:
+            standing, value = sorted((standing, value), key=dice.VALUES.index)
         template = (
             self._amid_other_words(example.text) if random.random() < (0.5 if copy else 0.1) else example.text
         )
         asks = any(place.start == 0 for place in places(keys(example.text)[:4], self._question_openings))
         if asks and random.random() < 0.9:
             template = template.rstrip("?.!") + "?" * (template.endswith(example.text))
-        filled = self._filling.fill(template, value, listening.round.standing, listening.names)
-        text = filled.text if random.random() < 0.5 else re.sub(r"[,.!?;]", " ", filled.text).lower()
+        filled = self._filling.fill(template, value, standing, listening.names)
+        text = filled.text if random.random() < 0.5 else _unpunctuated(filled.text)
         tokens = self._tokeniser.tokens(split(text), listening)
         yield Lesson(use.head, use.label, self._describer.sentence(tokens, text.endswith("?"), listening))
-        if use.label not in (TALK, QUERY, REQUEST) and not is_query(use.label):
-            yield from self._roles(tokens, filled.roles, use.label, listening)
+        if use.label not in (TALK, DIE, QUERY, REQUEST) and not is_query(use.label):
+            yield from self._roles(tokens, filled.roles, use.label)
 
-    def _roles(
-        self, tokens: Sequence[Token], roles: dict[int, str], label: str, listening: Listening
-    ) -> Iterator[Lesson]:
-        label = "reveal" if label.startswith("reveal") else label
+    def _roles(self, tokens: Sequence[Token], roles: dict[int, str], label: str) -> Iterator[Lesson]:
         for at, token in enumerate(tokens):
             if token.mention:
                 role = roles.get(token.start, "none")
                 role = "value" if role == "die" and token.form else role
-                yield Lesson(ROLE, role, self._describer.mention(tokens, at, label, listening))
+                yield Lesson(ROLE, role, self._describer.mention(tokens, at, label))
 
     def _amid_other_words(self, text: str) -> str:
         aside = self._random.choice(
             self._random.choices((self._asides, self._fillers, ["{someone}"]), (5, 3, 2))[0]
         )
         return f"{aside}, {text}" if self._random.random() < 0.55 else f"{text}, {aside}"
+
+
+def namesakes(grammar: Grammar) -> list[str]:
+    """What a player may be called that is a value too."""
+    values = {spelling.text for spelling in grammar.spellings if not spelling.rule}
+    return [name.title() for name in grammar.words["names"]["allowed"] if name in values][:2]
+
+
+def _unpunctuated(text: str) -> str:
+    return re.sub(r"[,.!?;]", " ", text).lower()
+
+
+def _common_words(written: Sequence[Game]) -> frozenset[str]:
+    people = {fold(row.speaker) for game in written for row in game.rows}
+    counts = Counter(key for game in written for key in {key for row in game.rows for key in keys(row.words)})
+    return frozenset(key for key, count in counts.items() if count >= FEWEST_GAMES) - people

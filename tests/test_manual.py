@@ -24,6 +24,7 @@ EFFECTS = """
     43 => lives.Ben=2: I give up | ich geb auf
     54 DOUBT => lives.Anna=2: it's a five and a three | she lied | fünf und drei | erwischt
     54 DOUBT => lives.Ben=2: it's true | stimmt
+    54 DOUBT => says=no_such_dice: a six and a seven | sechs und sieben
     43 => says=ask_lifted: it's only forty-one | es ist nur einundvierzig
     BACKWARDS => claim=64: yes | ja
     QUIT => says=carrying_on: no, keep playing | nein

@@ -1,8 +1,12 @@
 """One table for one night. A host hands it what happened, and gets a reply that is already saved."""
 
+import json
+import math
 import secrets
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import cache
+from pathlib import Path
 from typing import NamedTuple
 
 from voice_mia.game.house_rules import HouseRules
@@ -11,19 +15,26 @@ from voice_mia.game.tally import Tally
 from voice_mia.language.expectation import Expectation, expect
 from voice_mia.language.phrasing import Phrasing, sentences
 from voice_mia.language.reader import Reader, reader
-from voice_mia.messages import intents
 from voice_mia.messages.effects import Effect
 from voice_mia.messages.inputs import Input, Report, Tick, Utterance
 from voice_mia.messages.intents import Intent
 from voice_mia.messages.lines import Line
-from voice_mia.messages.readings import Decision, Preview
+from voice_mia.messages.readings import Decision
 from voice_mia.referee import referee
+from voice_mia.referee.clues import Weights
 from voice_mia.referee.conversation import Conversation, Manner, Memory, Setup
 from voice_mia.referee.handlers.opening import Open
 from voice_mia.referee.plan import Plan
 from voice_mia.referee.referee import Transition
-from voice_mia.referee.scopes import listening
+from voice_mia.referee.scopes import by_phase, listening
 from voice_mia.storage.keeper import Keeper
+
+WEIGHTS = Path(referee.__file__).with_name("weights.json")
+
+
+@cache
+def fitted_weights() -> Weights:
+    return dict(json.loads(WEIGHTS.read_text(encoding="utf-8")))
 
 
 class Phrased(NamedTuple):
@@ -39,6 +50,7 @@ class Understood(NamedTuple):
     intent: Intent | None  # None for talk
     decision: Decision
     engine: str | None = None
+    speaker: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +62,8 @@ class Reply:
     phase: str
     state: State
     manner: Manner
+    certainty: float = 1.0  # that the state is the table's
+    transition: Transition | None = field(default=None, compare=False, repr=False)
 
     @property
     def said(self) -> str:
@@ -69,7 +83,7 @@ class Table:
             computer_names=tuple(reader(manner.language).grammar.replies["computer"]["names"]),
             secret=secrets.randbits(128) if seed is None else seed,
         )
-        self._first_language = self.manner.language
+        self._first_language, self.weights = self.manner.language, fitted_weights()
 
     @property
     def conversation(self) -> Conversation:
@@ -80,7 +94,7 @@ class Table:
         return self._conversation.manner
 
     @property
-    def _reader(self) -> Reader:
+    def reader(self) -> Reader:
         return reader(self.manner.language)
 
     def open(
@@ -101,19 +115,24 @@ class Table:
                 return self._commit(referee.tick(self._conversation, happened), happened.at)
             case Report():
                 return self._commit(referee.note(self._conversation, happened), happened.at)
-        transition = self._consider(happened)
+        transition = self.consider(happened)
         reading = transition.reading
         understood = Understood(
             reading.text if reading else happened.text,
             reading.intent if reading else None,
             transition.decision,
             happened.engine,
+            happened.speaker,
         )
         return self._commit(transition, happened.at, understood)
 
-    def _consider(self, utterance: Utterance) -> Transition:
+    def consider(self, utterance: Utterance) -> Transition:
+        """What it would make of the utterance. This changes nothing."""
         conversation = referee.as_of(self._conversation, utterance.at)
-        return referee.hear(conversation, utterance, self._reader.read(utterance, listening(conversation)))
+        readings = {
+            phase: self.reader.read(utterance, each) for phase, each in by_phase(conversation).items()
+        }
+        return referee.hear(conversation, utterance, readings, self.weights)
 
     def _commit(self, transition: Transition, at: float, understood: Understood | None = None) -> Reply:
         plan, news = referee.commit(transition, self._conversation, at), []
@@ -122,39 +141,18 @@ class Table:
             news = self.keeper.save(now.night(self._first_language), now.remembered, bool(understood))
             now = replace(now, earlier_nights=self.keeper.earlier_nights)  # a resumed night is no earlier one
         self._conversation = now
-        said = self.phrase([*news, *plan.lines])
-        return Reply(at, understood, said, plan.effects, now.phase, now.shown_state, now.manner)
+        said, certainty = self.phrase([*news, *plan.lines]), min(1.0, math.exp(now.belief[0].weight))
+        return Reply(
+            at, understood, said, plan.effects, now.phase, now.shown_state, now.manner, certainty, transition
+        )
 
     # For the ear and the voice. None of these changes anything.
 
     def expectation(self) -> Expectation:
-        return expect(self._reader, listening(self._conversation))
-
-    def preview(self, utterance: Utterance) -> Preview:
-        transition, now = self._consider(utterance), listening(self._conversation)
-        reading = transition.reading
-        intent = reading.intent if reading else None
-        texts = (
-            {utterance.text}
-            if not reading
-            else {reading.text}
-            if transition.decision is Decision.ACT
-            else {reading.text, utterance.text}
-        )
-        free = intent is None or intent.own_words or isinstance(intent, intents.Unknown | intents.Rules)
-        meant = not isinstance(intent, intents.Missed)
-        return Preview(
-            transition.decision if meant else Decision.IGNORE,
-            transition.certainty if meant else 0.0,
-            transition.risk,
-            intent if meant else None,
-            call=bool(reading and reading.plain) and isinstance(intent, intents.Call),
-            unfinished=any(self._reader.unfinished(text, now) for text in texts),
-            open_ended=free and (self.expectation().free_speech or bool(reading and reading.addressed)),
-        )
+        return expect(self.reader, listening(self._conversation))
 
     def phrase(self, lines: Sequence[Line]) -> tuple[Phrased, ...]:
-        phrasing = Phrasing(self._reader.grammar, self._conversation.shown_state.rules, self.manner.style)
+        phrasing = Phrasing(self.reader.grammar, self._conversation.shown_state.rules, self.manner.style)
         times = self._conversation.times_said
         numbered = (replace(said, nth=times.get(said.key, 0)) if said.nth is None else said for said in lines)
         return tuple(

@@ -16,11 +16,10 @@ from fitting.hearing.teaching import teach
 from fitting.hearing.voices import Voices
 from fitting.hearing.weights import Case
 from voice_mia.hearing import models
+from voice_mia.hearing.ear import CLEAR, FAINT
 from voice_mia.hearing.whisper.network import Network
 from voice_mia.hearing.whisper.recogniser import WEIGHTS, WhisperRecogniser
 from voice_mia.hearing.whisper.speller import mark_of
-from voice_mia.messages.readings import Risk
-from voice_mia.referee import policy
 
 LESSONS = 7000
 
@@ -65,9 +64,7 @@ def left_out(cases: Sequence[Case]) -> Iterator[str]:
         for case in (each for each in cases if each.trial.source == source):
             meaning, certainty = weights.verdict(case, theirs)
             acted = "right" if meaning == case.meant else "wrong"
-            outcome = (
-                acted if certainty >= policy.ACT[Risk.CLAIM] else "asked" if certainty >= policy.ASK else ""
-            )
+            outcome = acted if certainty >= CLEAR else "asked" if certainty >= FAINT else ""
             tally[f"{source} {case.trial.language} {'meant' if case.meant else 'talk'}"][outcome] += 1
         for name, count in sorted(tally.items()):
             shares = (f"{100 * count[each] / count.total():6.1f}" for each in ("right", "asked", "wrong"))

@@ -17,7 +17,9 @@ STORY = "and then we drove all the way to the coast and back again without stopp
 def replies(whisper, *parts):
     """The time and the words of each, in one game."""
     table, shown = mid_round().table, []
-    Recording(table, Ear(whisper, table), shown.append).feed(flite.recording(*parts, voice="rms"))
+    Recording(table, Ear(whisper, table.expectation()), shown.append).feed(
+        flite.recording(*parts, voice="rms")
+    )
     return [(reply.at, reply.said) for reply in shown if reply.said]
 
 
@@ -68,7 +70,7 @@ def test_a_call_that_the_voice_detector_takes_for_noise(whisper, call):
             return False
 
     table, heard = mid_round().table, []
-    Ear(whisper, table, Deaf()).hear(flite.recording(call), heard.append)
+    Ear(whisper, table.expectation(), Deaf()).hear(flite.recording(call), heard.append)
     assert [table.handle(each).said for each in heard] == ["Sixty-four. Cleo."]
 
 

@@ -25,7 +25,7 @@ def mid_round():
 def understood(whisper, sound, evening=mid_round):
     """Each utterance is judged in the same state."""
     heard = []
-    Ear(whisper, evening().table).hear(sound, heard.append)
+    Ear(whisper, evening().table.expectation()).hear(sound, heard.append)
     return [evening().table.handle(each).understood for each in heard]
 
 
@@ -171,7 +171,7 @@ def test_requests_about_players_whose_names_whisper_would_not_guess(whisper):
     [("we went by train", 0.5, True), ("we went by train", 1.5, False), ("fifty four", 0.5, False)],
 )
 def test_only_talk_just_before_a_call_casts_doubt_on_it(whisper, before, pause, amid_talk):
-    ear, heard = Ear(whisper, mid_round().table), []
+    ear, heard = Ear(whisper, mid_round().table.expectation()), []
     ear.hear(flite.recording(before, pause, "sixty one", 0.0, voice="rms"), heard.append)
     assert (len(heard), ear.stretch.amid_talk) == (1, amid_talk)
 
@@ -195,7 +195,7 @@ def test_a_prompt_keeps_within_the_model_however_long_the_names(whisper):
 
 def test_a_call_that_the_canceller_destroyed_is_asked_for_once(whisper):
     evening, heard = Evening(), []
-    ear = Ear(whisper, evening.table)
+    ear = Ear(whisper, evening.table.expectation())
     ear.hear(flite.recording("mumble", "mumble", voice="rms"), heard.append, Echo.CANCELLED)
     assert [evening.table.handle(each).said for each in heard] == [
         "Say it again, please.",

@@ -25,7 +25,7 @@ def test_the_weights_are_not_stale(code):
 @everywhere
 def test_the_examples_use_known_labels_and_a_third_is_talk(code):
     written = list(examples.written(code))
-    assert {each.label.partition(":")[0] for each in written} <= {*intents.KINDS, "talk"}
+    assert {each.label.partition(":")[0] for each in written} <= {*intents.KINDS, "talk", "die"}
     assert {each.label for each in written} == {each.label for each in examples.written("en")}
     blanks = {blank for each in written for blank in re.findall(r"\{(\w+)\}", each.text)}
     assert blanks <= {*examples.ROLES, "old", "slip", "someone", "rule", "unknown", "language"}

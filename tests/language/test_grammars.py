@@ -30,6 +30,8 @@ PHASES += [
 FILLINGS = {
     "value": "43",
     "slip": "41",
+    "die": "6",
+    "no_die": "7",
     "name": "Ben",
     "other": "Cleo",
     "name's": "Bens",
@@ -134,10 +136,11 @@ def test_every_rule_can_be_said_heard_and_explained(code):
                 in_setup = likeliest(text, "setup answer rules", code)
                 in_play = likeliest(f"{language.wake[0]}, {text}", "game claim", code)
                 for reading in (in_setup, in_play):
-                    assert (text, reading.intent, reading.wording) == (
+                    assert (text, reading.intent, reading.wording, reading.loose) == (
                         text,
                         intents.Rules(((key, value),)),
                         1,
+                        None,
                     )
 
 

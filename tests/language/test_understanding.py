@@ -35,7 +35,7 @@ MEANINGS = {
 def test_how_people_say_it(meaning, ways):
     for way in ways.split("|"):
         found = likeliest(way, "game claim")
-        assert (way, found.wording) == (way, 1)
+        assert (way, found.wording, found.loose) == (way, 1, None)
         assert (way, found.intent.kind(), value_of(found.intent)) == (way, *meaning)
 
 
@@ -136,7 +136,7 @@ def test_rules_in_plain_words(row):
     found = likeliest(
         text.removeprefix("de:"), "setup answer rules", "de" if text.startswith("de:") else "en"
     )
-    said = ["=".join(setting) for setting in found.intent.settings] + ["?"] * (found.wording < 1)
+    said = ["=".join(setting) for setting in found.intent.settings] + ["?"] * bool(found.loose)
     assert sorted(said) == sorted(expected.split())
 
 

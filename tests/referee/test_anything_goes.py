@@ -13,8 +13,6 @@ from tests.support.talking import Evening
 from voice_mia.game import dice
 from voice_mia.game.history import History
 from voice_mia.language import grammar, templates
-from voice_mia.messages.readings import Risk
-from voice_mia.referee import policy
 from voice_mia.referee.scopes import listening
 from voice_mia.storage import records
 
@@ -38,6 +36,8 @@ CALLS = [
 FILLINGS = {
     "{value}": ["41", "sixty-five", "Meier", "forty-six"],
     "{slip}": ["43"],
+    "{die}": ["six"],
+    "{no_die}": ["seven"],
     "{name}": ["Anna", "Ben", "Cleo", "David"],
     "{names}": ["Anna", "Ben and Cleo", "everyone"],
     "{claimant}": ["Anna", "Ben"],
@@ -185,7 +185,7 @@ class Night(RuleBasedStateMachine):
         assert all(paid == before["paid"].get(who, 0) for who, paid in after["paid"].items() if who != name)
 
     @rule(one=st.sampled_from(CALLS) | phrases(), certainty=st.floats(0.05, 1), later=st.floats(0, 30))
-    def a_penalty_needs_the_higher_threshold(self, one, certainty, later):
+    def no_penalty_on_a_call_that_was_heard_once_and_faintly(self, one, certainty, later):
         self.evening.wait(self.evening.now + later)
         before, asked = self.evening.state, self.evening.table.conversation.question
         self.evening.mumble({one: certainty})
@@ -193,7 +193,7 @@ class Night(RuleBasedStateMachine):
             total > before["paid"].get(who, total) for who, total in self.evening.state["paid"].items()
         )
         repeated = asked and asked.about == self.evening.last.understood.intent
-        assert not paid or repeated or certainty >= policy.ACT[Risk.PENALTY] > policy.ACT[Risk.CLAIM]
+        assert not paid or repeated or certainty >= 0.5
 
     @rule(one=st.sampled_from(CALLS) | phrases(), other=st.sampled_from(CALLS), later=st.floats(0, 100))
     def mumble(self, one, other, later):

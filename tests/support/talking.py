@@ -19,8 +19,9 @@ def listening(scopes, rules=None, names=PLAYERS, **more):
 
 
 def likeliest(text, scopes="game claim", language="en", **more):
-    """The reader's first reading, or None."""
-    return next(iter(reader(language).interpret(text, listening(scopes, **more))), None)
+    """The reader's first reading, or None for talk."""
+    first = reader(language).interpret(text, listening(scopes, **more))[0]
+    return first if first.intent else None
 
 
 class Monotonous(Table):
@@ -78,7 +79,8 @@ class Evening:
     def mumble(self, hypotheses, at=None, **circumstances):
         """What a recogniser might make of an utterance: texts and their probabilities."""
         self.wait(self.now if at is None else at)
-        self.host.hear(Utterance(tuple(Hypothesis(*pair) for pair in hypotheses.items()), **circumstances))
+        heard = tuple(Hypothesis(*pair) for pair in hypotheses.items())
+        self.host.hear(Utterance(heard, engine="whisper", **circumstances))
         return self.last.said
 
     def talk(self, script):

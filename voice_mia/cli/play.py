@@ -21,6 +21,7 @@ from voice_mia.referee.conversation import MANNER_STEPS, Manner
 from voice_mia.storage.keeper import Keeper
 from voice_mia.table import Reply, Table
 from voice_mia.terminal.views import JsonView, View
+from voice_mia.terminal.why import Explaining
 
 Opening = Callable[[list[Line]], Reply]
 
@@ -65,6 +66,7 @@ class Hardware:
 @click.option("--faster", count=True, help="One step faster. Repeats.")
 @click.option("--slower", count=True, help="One step slower. Repeats.")
 @click.option("--brief/--chatty", default=None, help="Say less, or more.")
+@click.option("--why", is_flag=True, help="Print the leading accounts of the game, and their clues.")
 def play(
     players: str | None,
     computer: tuple[str, ...],
@@ -83,6 +85,7 @@ def play(
     faster: int,
     slower: int,
     brief: bool | None,
+    why: bool,
     **hardware: str,
 ) -> None:
     """Referee a game."""
@@ -96,7 +99,7 @@ def play(
     )
     manner = Manner(language, volume, speed, {True: "brief", False: "chatty", None: "normal"}[brief])
 
-    with closing(Keeper(paths.home())) as keeper, closing(_view(as_json, text)) as view:
+    with closing(Keeper(paths.home())) as keeper, closing(_view(as_json, text, why)) as view:
         table = Table(manner, keeper, seed)
 
         def opening(first: list[Line]) -> Reply:
@@ -129,7 +132,9 @@ def _computers(wanted: tuple[str, ...], seats: tuple[str, ...]) -> tuple[str, ..
     return computers
 
 
-def _view(as_json: bool, typing: bool) -> View:
+def _view(as_json: bool, typing: bool, why: bool) -> View:
+    if why:  # the scoreboard would paint over it
+        return Explaining(JsonView() if as_json else View())
     if as_json:
         return JsonView()
     if sys.stdout.isatty():
@@ -143,7 +148,9 @@ def _ear(
     table: Table, view: View, hardware: Hardware, also: Callable[[str], object] = str
 ) -> tuple[Ear, Callable[[str], bool]]:
     """The ear, and how to get it ready for another language."""
-    ear = Ear(options.load_recogniser(hardware.engine, hardware.model, table.manner.language), table)
+    ear = Ear(
+        options.load_recogniser(hardware.engine, hardware.model, table.manner.language), table.expectation()
+    )
 
     def switch(language: str) -> bool:
         try:

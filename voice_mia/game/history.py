@@ -97,6 +97,10 @@ class History:
                 latest = latest.earlier
         return gone[::-1], new[::-1]
 
+    def in_one_step_since(self, former: "History") -> "History":
+        """So that one undo takes it all back."""
+        return former.play(*(move for step in self.fork(former)[1] for move in step.moves))
+
     def edits_since(self, former: "History") -> list[Edit]:
         gone, new = self.fork(former)
         return [*(None for _ in gone), *(step.moves for step in new)]

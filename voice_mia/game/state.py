@@ -1,5 +1,6 @@
 """The table at one moment."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
@@ -84,6 +85,11 @@ class State:
         if self.over:
             return Phase.OVER
         return Phase.REVEAL if self.standing and self.standing.lift else Phase.CLAIM
+
+    @property
+    def position(self) -> Hashable:
+        """All that the calls of a round can change, and that decides how it goes on."""
+        return self.seats, None if self.over else self.turn, self.standing, self.direction
 
     @property
     def names(self) -> tuple[str, ...]:

@@ -5,9 +5,9 @@ part of it that is a plain call takes its place.
 """
 
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,8 +16,8 @@ from voice_mia.hearing.parts import Frame, Part, Parts
 from voice_mia.hearing.recogniser import LONGEST_SECONDS, Decoding, Recogniser
 from voice_mia.hearing.voice_detector import FRAME, FRAME_SECONDS, VoiceDetector, frames
 from voice_mia.language.expectation import Expectation
-from voice_mia.messages.inputs import Hypothesis, Utterance
-from voice_mia.messages.readings import Decision, Preview, Risk
+from voice_mia.language.sorting import Gist
+from voice_mia.messages.inputs import Utterance
 from voice_mia.sound import Frames, Samples
 
 LEAD_IN = frames(0.45)  # soft beginnings come before the detector is sure
@@ -35,31 +35,31 @@ SHORTEST = frames(0.09)
 SHORTEST_WORD = frames(0.25)
 LONGEST_CALL = frames(3.0)
 LONGEST = frames(LONGEST_SECONDS)
-LIKELY = 0.5  # a whole that means something else with this certainty stands against a sure part
-
-
-class Listener(Protocol):
-    """Whoever the ear listens for."""
-
-    def expectation(self) -> Expectation: ...
-
-    def preview(self, utterance: Utterance) -> Preview: ...
+# Of the words alone. They settle only when to stop listening, and which sound to hand on.
+CLEAR = 0.8  # lower stops sooner, and cuts more sentences in two
+LIKELY = 0.5  # a whole that means something else stands against a clear part
+FAINT = 0.15  # lower hands on more parts of talk
 
 
 class Attempt(NamedTuple):
     """One try at what has been said."""
 
     utterance: Utterance
-    preview: Preview
+    gist: Gist
     part: Part | None = None
 
     @property
-    def sure(self) -> bool:
-        return self.preview.decision is Decision.ACT
+    def clear(self) -> bool:
+        return self.gist.probability >= CLEAR and self.gist.exact and not self.utterance.cut
+
+    @property
+    def means_something(self) -> bool:
+        """A few syllables out of a sentence easily sound like a call."""
+        return self.gist.probability >= (CLEAR if self.utterance.cut else FAINT)
 
     @property
     def rank(self) -> tuple[bool, bool, float]:
-        return self.sure, self.preview.decision is Decision.ASK, self.preview.certainty
+        return self.clear, self.means_something, self.gist.probability
 
 
 @dataclass
@@ -83,9 +83,10 @@ class Stretch:
 
 class Ear:
     def __init__(
-        self, recogniser: Recogniser, listener: Listener, detector: VoiceDetector | None = None
+        self, recogniser: Recogniser, expectation: Expectation, detector: VoiceDetector | None = None
     ) -> None:
-        self.recogniser, self._listener = recogniser, listener
+        """Whoever listens keeps `expectation` up to date."""
+        self.recogniser, self.expectation = recogniser, expectation
         self.detector = detector or VoiceDetector()
         self._cutter, self._parts = Frames(FRAME), Parts()
         self._recent: deque[Samples] = deque(maxlen=LEAD_IN + 1)
@@ -99,7 +100,7 @@ class Ear:
         return self._frames_heard * FRAME_SECONDS
 
     def prepare(self) -> None:
-        self.recogniser.prepare(self._listener.expectation())
+        self.recogniser.prepare(self.expectation)
 
     def hear(self, samples: Samples, on_heard: Callable[[Utterance], object], echo: Echo = Echo.NONE) -> None:
         """`on_heard` runs before the next frame is looked at, because it changes what is listened for."""
@@ -129,7 +130,7 @@ class Ear:
         return self._while_they_talk(stretch) if frame.voiced else None
 
     def _open(self) -> Stretch:
-        expectation = self._listener.expectation()
+        expectation = self.expectation
         amid_talk = self._frames_heard - self._talk_ended < BREATH
         self.stretch = Stretch(expectation, self.recogniser.begin(expectation), self._frames_heard, amid_talk)
         for earlier in list(self._recent)[:-1]:
@@ -155,10 +156,9 @@ class Ear:
 
     def _while_they_talk(self, stretch: Stretch) -> Attempt | None:
         best = self._best_part(stretch)
-        # A claim that is too low may be the standing one, said again in disbelief.
-        if not best or not best.part or best.part.leads or best.preview.risk is Risk.NOTHING:
+        if not best or not best.part or best.part.leads:
             return None
-        return best if best.sure or self._frames_heard - best.part.end >= WAIT_TO_ASK else None
+        return best if best.clear or self._frames_heard - best.part.end >= WAIT_TO_ASK else None
 
     def _pause(self, stretch: Stretch) -> Attempt | None:
         if (
@@ -167,12 +167,12 @@ class Ear:
             and stretch.voiced >= SHORTEST
         ):
             self._so_far(stretch)
-        seen = stretch.attempt.preview if stretch.attempt else Preview()
-        clear = seen.decision is Decision.ACT and seen.call and not seen.unfinished
+        tried = stretch.attempt
+        clear = tried and tried.clear and tried.gist.call and not tried.gist.unfinished
         if stretch.quiet < (END_OF_A_CALL if clear else END_AFTER):
             return None
         if stretch.voiced >= SHORTEST and stretch.length <= LONGEST:
-            seen = self._so_far(stretch).preview
+            seen = self._so_far(stretch).gist
             if stretch.quiet < (
                 WAIT_FOR_THE_REST if seen.unfinished else END_OF_FREE_SPEECH * seen.open_ended
             ):
@@ -190,11 +190,7 @@ class Ear:
                 and stretch.length <= LONGEST_CALL,
                 overlap=stretch.overlapped / stretch.voiced,
             )
-
-            def judge(hypotheses: Sequence[Hypothesis]) -> Preview:
-                return self._attempt(replace(how, hypotheses=tuple(hypotheses))).preview
-
-            heard = () if how.too_long else tuple(stretch.decoding.hypotheses(judge))
+            heard = () if how.too_long else tuple(stretch.decoding.hypotheses())
             stretch.attempt = self._attempt(replace(how, hypotheses=heard, engine=stretch.decoding.engine))
         return stretch.attempt
 
@@ -205,27 +201,27 @@ class Ear:
         return replace(how, hypotheses=hypotheses, engine=decoding.engine)
 
     def _attempt(self, utterance: Utterance, part: Part | None = None) -> Attempt:
-        return Attempt(utterance, self._listener.preview(replace(utterance, at=self.now)), part)
+        return Attempt(utterance, self.expectation.sorter.gist(utterance.hypotheses), part)
 
     def _close(self, stretch: Stretch) -> Attempt | None:
         whole = self._whole(stretch) if stretch.voiced >= SHORTEST else None
         end = self._frames_heard - stretch.quiet
         stretch.parts = [each for each in stretch.parts if not (whole and each.spans(stretch.start, end))]
-        part = None if whole and whole.sure else self._best_part(stretch)
+        part = None if whole and whole.clear else self._best_part(stretch)
         self._end(end)
         heard = whole if whole and part and _stands(whole, part) else _best(whole, part)
-        if heard and heard.preview.meaning is None and stretch.voiced >= SHORTEST_WORD:
+        if heard and not heard.means_something and stretch.voiced >= SHORTEST_WORD:
             self._talk_ended = end
         return heard
 
     def _whole(self, stretch: Stretch) -> Attempt:
         """What came after a wait may not have been what was waited for."""
         whole = self._so_far(stretch)
-        if whole.sure or not SHORTEST + GUESS_AFTER < len(stretch.rest) - stretch.quiet <= LONGEST:
+        if whole.clear or not SHORTEST + GUESS_AFTER < len(stretch.rest) - stretch.quiet <= LONGEST:
             return whole
         how = replace(whole.utterance, amid_talk=False, too_long=False)
         rest = self._attempt(self._recognised(np.concatenate(stretch.rest), stretch.expectation, how))
-        return rest if rest.sure or rest.preview.certainty > whole.preview.certainty else whole
+        return rest if rest.clear or rest.gist.probability > whole.gist.probability else whole
 
     def _best_part(self, stretch: Stretch) -> Attempt | None:
         kept = stretch.best_part
@@ -236,18 +232,18 @@ class Ear:
 
     def _tried(self, part: Part) -> Attempt | None:
         """None unless it is a plain call."""
-        expectation, stretch = self._listener.expectation(), self.stretch
+        expectation, stretch = self.expectation, self.stretch
         if expectation.free_speech:
             return None
         talk_ended = part.start if stretch and stretch.start < part.start - LEAD_IN else self._talk_ended
         how = Utterance(amid_talk=part.start - talk_ended < BREATH, cut=part.follows or part.leads)
         tried = self._attempt(self._recognised(part.samples, expectation.for_a_part, how), part)
-        return tried if tried.preview.call and tried.preview.decision is not Decision.IGNORE else None
+        return tried if tried.gist.call and tried.means_something else None
 
     def _given(self, heard: Attempt) -> Utterance:
         if heard.part and self.stretch:  # the talk goes on, as a new stretch
             self._end(heard.part.end + GUESS_AFTER)
-        if heard.preview.decision is not Decision.IGNORE:
+        if heard.means_something:
             self._settled = self._frames_heard - len(self._recent) if not heard.part else heard.part.end
         return replace(heard.utterance, at=self.now)
 
@@ -260,9 +256,9 @@ class Ear:
 
 def _stands(whole: Attempt, part: Attempt) -> bool:
     """Whether the whole means something else than its part, and is the better guess."""
-    if whole.preview.decision is Decision.IGNORE or whole.preview.meaning == part.preview.meaning:
+    if not whole.means_something or whole.gist.meaning == part.gist.meaning:
         return False
-    return not part.sure or whole.preview.certainty > LIKELY
+    return not part.clear or whole.gist.probability > LIKELY
 
 
 def _best(*attempts: Attempt | None) -> Attempt | None:

@@ -1,17 +1,12 @@
 """The one interface of both recognisers."""
 
-from collections.abc import Callable, Sequence
 from typing import Protocol, runtime_checkable
 
 from voice_mia.language.expectation import Expectation
 from voice_mia.messages.inputs import Hypothesis
-from voice_mia.messages.readings import Preview
 from voice_mia.sound import Samples
 
 LONGEST_SECONDS = 12.0  # of an utterance
-
-Judge = Callable[[Sequence[Hypothesis]], Preview]
-"""What the table would make of these words."""
 
 
 class Decoding(Protocol):
@@ -21,7 +16,7 @@ class Decoding(Protocol):
 
     def feed(self, samples: Samples, voiced: bool = True) -> None: ...
 
-    def hypotheses(self, judge: Judge | None = None) -> list[Hypothesis]: ...
+    def hypotheses(self) -> list[Hypothesis]: ...
 
 
 class Recogniser(Protocol):

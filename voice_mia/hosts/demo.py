@@ -11,7 +11,8 @@ from voice_mia.game.play import apply, legal_claims
 from voice_mia.game.state import Phase, State
 from voice_mia.hearing.ear import Ear
 from voice_mia.hearing.recogniser import Recogniser
-from voice_mia.hosts.host import Clock, Host
+from voice_mia.hosts.by_ear import ByEar
+from voice_mia.hosts.host import Clock
 from voice_mia.language import grammar
 from voice_mia.language.phrasing import Phrasing
 from voice_mia.messages.inputs import Utterance
@@ -32,7 +33,7 @@ Speak = Callable[[str, str, str, int], object]
 """Takes the speaker's name, the words, the voice and its speed."""
 
 
-class Demo(Host):
+class Demo(ByEar):
     def __init__(
         self,
         table: Table,
@@ -42,8 +43,7 @@ class Demo(Host):
         seed: int | None,
         clock: Clock | None = None,
     ) -> None:
-        ear = self._ear = Ear(recogniser, table)
-        super().__init__(table, self._answer, clock or (lambda: ear.now))
+        super().__init__(table, Ear(recogniser, table.expectation()), self._answer, clock=clock)
         self._synth, self._speak = synth, speak
         self._random = Random(seed)
         self._grammar = grammar.load(table.manner.language)

@@ -37,6 +37,9 @@ class Host:
                 # The opening's own words must be said, whatever else went wrong.
                 unsaid = () if reply.understood else reply.sentences
                 reply = replace(refusal, understood=reply.understood, sentences=(*refusal.sentences, *unsaid))
+        self._announce(reply)
+
+    def _announce(self, reply: Reply) -> None:
         self._show(replace(reply, sentences=(*self.table.phrase(self._news()), *reply.sentences)))
 
     def _news(self) -> list[Line]:

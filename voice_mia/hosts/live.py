@@ -8,8 +8,8 @@ import numpy as np
 
 from voice_mia.hearing.ear import Ear
 from voice_mia.hearing.echo import Cleaned, Echo
-from voice_mia.hearing.unheard import UnheardWords
-from voice_mia.hosts.host import Clock, Host
+from voice_mia.hosts.by_ear import ByEar
+from voice_mia.hosts.host import Clock
 from voice_mia.messages import intents
 from voice_mia.messages.effects import CheckSound, Effect, StopTalking
 from voice_mia.messages.inputs import Report, Utterance
@@ -27,7 +27,7 @@ LAST_WORDS = 5.0
 NAP = 0.1  # waking for every block costs more than the listening does, and no call is over this soon
 
 
-class Live(Host):
+class Live(ByEar):
     def __init__(
         self,
         table: Table,
@@ -39,11 +39,10 @@ class Live(Host):
         switch: Callable[[str], bool] = bool,
         clock: Clock | None = None,
     ) -> None:
-        super().__init__(table, self._reply, clock or (lambda: ear.now), switch)
-        self._ear, self._voice, self._view, self._barge_in = ear, voice, view, barge_in
+        super().__init__(table, ear, self._reply, switch, clock)
+        self._voice, self._view, self._barge_in = voice, view, barge_in
         self._card, self._mouth = card, voice.mouth
         self.microphone = Microphone(card, self._mouth, self.tell)
-        self._unheard = UnheardWords()
         self._held_since = 0.0
         self._began_over_us = self._check_wanted = False
 
@@ -51,9 +50,6 @@ class Live(Host):
         """Something that the table should know, apart from the game."""
         self._view.notice(self.table.sentence(news))
         self._voice.say(self.table.phrase([news]), replacing=news.key == "microphone_back")
-
-    def _news(self) -> list[Line]:
-        return self._unheard.news(self._ear.recogniser, self.table.expectation())
 
     def _carry_out(self, effect: Effect) -> bool:
         self._check_wanted |= isinstance(effect, CheckSound)
@@ -71,6 +67,7 @@ class Live(Host):
         self._ear.prepare()
 
     def run(self, opening: Reply, sound_check: Callable[[], object]) -> None:
+        self._ear.expectation = self.table.expectation()
         self._ear.prepare()
         self._card.open()
         self.deliver(opening)

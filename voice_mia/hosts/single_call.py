@@ -30,19 +30,23 @@ def mid_round(language: str) -> Table:
     return table
 
 
-def _judged(utterance: Utterance, language: str) -> tuple[bool, bool, float, int, Table]:
+def _judged(utterance: Utterance, language: str) -> tuple[tuple[bool, bool, float, int], Understood]:
     """A doubt needs a standing claim, and any claim is legal only without one."""
-    table = _opening(language)
-    if not isinstance(table.preview(utterance).meaning, intents.Claim):
-        table = mid_round(language)
-    seen = table.preview(utterance)
-    return (
-        seen.decision is Decision.ACT,
-        seen.decision is Decision.ASK,
-        seen.certainty,
-        len(utterance.text),
-        table,
+    table = mid_round(language)
+    gist = table.expectation().sorter.gist(utterance.hypotheses)
+    understood = (
+        (_opening(language) if isinstance(gist.meaning, intents.Claim) else table)
+        .handle(utterance)
+        .understood
     )
+    assert understood
+    decision = understood.decision
+    return (
+        decision is Decision.ACT,
+        decision is Decision.ASK,
+        gist.probability,
+        len(utterance.text),
+    ), understood
 
 
 def hear_call(
@@ -50,12 +54,8 @@ def hear_call(
 ) -> Understood:
     """Where the recording holds several utterances, the one that the referee would take most seriously."""
     heard: list[Utterance] = []
-    ear = Ear(recogniser, mid_round(language), VoiceDetector(silero))
+    ear = Ear(recogniser, mid_round(language).expectation(), VoiceDetector(silero))
     for block in blocks:
         ear.hear(block, heard.append)
     ear.finish(heard.append)
-    judged = [(_judged(utterance, language), utterance) for utterance in heard or [Utterance()]]
-    (*_, table), utterance = max(judged, key=lambda pair: pair[0][:-1])
-    understood = table.handle(utterance).understood
-    assert understood
-    return understood
+    return max((_judged(each, language) for each in heard or [Utterance()]), key=lambda pair: pair[0])[1]

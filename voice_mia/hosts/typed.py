@@ -7,9 +7,11 @@ from typing import BinaryIO, cast
 import click
 
 from voice_mia import text_files
+from voice_mia.game.state import MAX_NAME_LENGTH
 from voice_mia.hosts.host import Clock, Host, Show
 from voice_mia.language.reader import MAX_CHARACTERS
-from voice_mia.messages.inputs import Utterance
+from voice_mia.language.words import keys
+from voice_mia.messages.inputs import GUEST, Utterance, surely
 from voice_mia.table import Reply, Table
 
 
@@ -30,7 +32,13 @@ class Typed(Host):
         super().__init__(table, show, clock)
 
     def type(self, text: str) -> None:
-        self.hear(Utterance.typed(text[: MAX_CHARACTERS + 1]))
+        """The line may begin with who spoke: a seated player's name or `guest`, and a colon."""
+        players = self.table.conversation.shown_state.names
+        speakers = {("guest",): GUEST} | {keys(name): name for name in players}
+        who, colon, words = text.partition(":")
+        speaker = speakers.get(keys(who)) if colon and len(who) <= 2 * MAX_NAME_LENGTH else None
+        voices = surely(speaker, players) if speaker is not None and players else None
+        self.hear(Utterance.typed((text if speaker is None else words.strip())[: MAX_CHARACTERS + 1], voices))
 
     def run(self, opening: Reply, lines: Iterable[str]) -> None:
         self.deliver(opening)

@@ -10,8 +10,8 @@ from voice_mia.language.grammar import Grammar, Phrase, holds
 from voice_mia.language.reader import Reader
 from voice_mia.language.sorting import Sorter
 from voice_mia.language.sounds import Sounds, sounds
-from voice_mia.messages.intents import Intent, Unclear
-from voice_mia.messages.listening import Listening, Round, Scope
+from voice_mia.messages.intents import Intent
+from voice_mia.messages.listening import Listening, Scope
 
 CLEAR_WORDING = 0.85
 
@@ -49,14 +49,13 @@ class Expectation:
 
 def expect(reader: Reader, listening: Listening) -> Expectation:
     """The same object all through a phase, so that a recogniser can keep what it has prepared."""
-    return _expect(reader, replace(listening, round=Round()))
+    return _expect(reader, replace(listening, playing=(), die=None))
 
 
 @lru_cache(maxsize=8)
 def _expect(reader: Reader, listening: Listening) -> Expectation:
     grammar = reader.grammar
     recognition = grammar.words["recognition"]
-    free_speech = bool(listening.scopes & {Scope.SETUP, Scope.DICTATION, Scope.CHOICE}) or listening.addressed
     step = "names" if Scope.NAMES in listening.scopes else "rules" if Scope.SETUP in listening.scopes else ""
     die = {pips: grammar.number_words(pips)[0] for pips in range(1, 7)}
 
@@ -65,12 +64,12 @@ def _expect(reader: Reader, listening: Listening) -> Expectation:
         return prompt.format(names=", ".join(listening.names))
 
     def meaning(text: str) -> Intent | None:
-        clear = (each.intent for each in reader.interpret(text, listening) if each.wording >= CLEAR_WORDING)
-        return next((intent for intent in clear if not isinstance(intent, Unclear)), None)
+        meant = reader.meant(text, listening)
+        return meant.intent if meant and meant.wording >= CLEAR_WORDING and not meant.loose else None
 
     return Expectation(
         language=grammar.code,
-        phrases=tuple(dict.fromkeys(_phrases(reader, listening, free_speech))),
+        phrases=tuple(dict.fromkeys(_phrases(reader, listening))),
         sorter=Sorter(reader, listening),
         wake=tuple(grammar.wake),
         decoys=(*grammar.words["common"], *(grammar.number_words(n)[0] for n in range(7, 21))),
@@ -83,7 +82,7 @@ def _expect(reader: Reader, listening: Listening) -> Expectation:
             for high in range(2, 7)
             for low in range(1, high)
         ),
-        free_speech=free_speech,
+        free_speech=listening.free_speech,
         names=listening.names,
         sounds=sounds(grammar.code),
         meaning=meaning,
@@ -92,7 +91,7 @@ def _expect(reader: Reader, listening: Listening) -> Expectation:
     )
 
 
-def _phrases(reader: Reader, listening: Listening, free_speech: bool) -> Iterator[str]:
+def _phrases(reader: Reader, listening: Listening) -> Iterator[str]:
     grammar = reader.grammar
     wake = grammar.wake[0]
     if Scope.PAUSED not in listening.scopes:
@@ -101,7 +100,7 @@ def _phrases(reader: Reader, listening: Listening, free_speech: bool) -> Iterato
         lead = f"{wake} " if phrase.addressed and not listening.addressed else ""
         yield from (lead + text for text in _wordings(grammar, phrase, listening))
     if listening.scopes & {Scope.GAME, Scope.SETUP}:
-        lead = "" if free_speech else f"{wake} "
+        lead = "" if listening.free_speech else f"{wake} "
         for rule in grammar.rules["rule"].values():
             yield from (lead + text for texts in rule["examples"].values() for text in texts)
         yield from (lead + preset["name"].lower() for preset in grammar.rules["preset"].values())

@@ -1,8 +1,10 @@
 """Loads one language from grammars/."""
 
+import re
 import tomllib
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
+from itertools import product
 from typing import Any, NamedTuple
 
 from voice_mia import paths
@@ -10,7 +12,7 @@ from voice_mia.game import dice
 from voice_mia.game.house_rules import HouseRules
 from voice_mia.language import templates
 from voice_mia.language.templates import wordings
-from voice_mia.language.words import fold, keys
+from voice_mia.language.words import Word, fold, keys
 from voice_mia.messages.intents import Form
 from voice_mia.messages.listening import Scope
 
@@ -55,6 +57,20 @@ class Grammar:
         self.replies["lines"] |= self.room["lines"]
         self.fillers = frozenset(map(fold, self.words["fillers"]))
         self.wake = wordings(self.words["wake"])
+        self._standard = lru_cache(maxsize=4096)(self._respelled)
+
+    def in_standard_spelling(self, words: tuple[Word, ...], names: tuple[str, ...]) -> tuple[Word, ...]:
+        """Regional words for the values, as the grammar has them. A player's name stays as it is."""
+        theirs = {key for name in names for key in keys(name)}
+        return tuple(
+            word if word.key in theirs else word._replace(key=self._standard(word.key)) for word in words
+        )
+
+    def _respelled(self, key: str) -> str:
+        standard = key
+        for pattern, replacement in self.words["values"]["regional"] if key not in self.vocabulary else ():
+            standard = re.sub(pattern, replacement, standard)
+        return standard if standard in self.vocabulary else key
 
     def listed(self, name: str) -> frozenset[tuple[str, ...]]:
         """The wordings of a list under [reading] in words.toml."""
@@ -106,6 +122,20 @@ class Grammar:
             more = name.get("variant", ""), name.get("rule", "")
             found += [Spelling(text, name["value"], Form.NAME, *more) for text in wordings(name["say"])]
         return found
+
+    @cached_property
+    def worded_spellings(self) -> list[Spelling]:
+        """Those that are as often something else. They are no plain phrases, so the reader judges them."""
+        worded, found = self.words["values"]["worded"], []
+        faces = {pips: _either(worded["faces"][str(pips)]) for pips in range(1, 7)}
+        for one, other in product(faces, faces):
+            pair = wordings(worded["dice"], one=faces[one], other=faces[other])
+            found += [Spelling(text, dice.value_of(one, other), Form.NUMBER) for text in pair]
+        for pips, face in faces.items():
+            double = wordings(worded["double"], die=self.words["numbers"][str(pips)][0], dice=face)
+            found += [Spelling(text, 11 * pips, Form.NAME) for text in double]
+        names = ((int(value), text) for value, texts in worded["names"].items() for text in wordings(texts))
+        return [*found, *(Spelling(text, value, Form.NAME) for value, text in names)]
 
     @cached_property
     def common_values(self) -> list[str]:

@@ -1,15 +1,15 @@
-"""What one text means: the one arbiter between plain phrases, house rules and the players' own words."""
+"""All that one text may mean: as a plain phrase, as house rules, in the players' own words, or as talk."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from voice_mia import paths
 from voice_mia.language.address import Address, WakeWord
 from voice_mia.language.grammar import Grammar
-from voice_mia.language.learned import heads
-from voice_mia.language.learned.own_words import UNSURE, Guess, OwnWords, Sorted
-from voice_mia.language.learned.purposes import TALK
+from voice_mia.language.learned.filling import LIKELY
+from voice_mia.language.learned.heads import Heads
+from voice_mia.language.learned.own_words import Guess, OwnWords, Sorted, unless
+from voice_mia.language.learned.purposes import TALK, is_call
 from voice_mia.language.learned.tokens import Mention
 from voice_mia.language.mood import Mood, Moods
 from voice_mia.language.names import Names
@@ -20,7 +20,7 @@ from voice_mia.language.words import Word, fold, split, written
 from voice_mia.messages import intents
 from voice_mia.messages.intents import Intent
 from voice_mia.messages.listening import Listening, Scope
-from voice_mia.messages.readings import Reading
+from voice_mia.messages.readings import Loose, Mentions, Reading
 
 MAX_CHARACTERS = 300
 CLEARLY = 0.85  # with this probability, the model overrules a reading that takes any words
@@ -35,15 +35,14 @@ class Saying(NamedTuple):
     called: bool  # beyond doubt, so that it deserves a reply even if it isn't understood
 
 
-def too_long(called: bool, listening: Listening) -> list[Reading]:
+def too_long(called: bool, listening: Listening) -> Intent | None:
     wanted = called or listening.scopes & {Scope.SETUP, Scope.DICTATION}
-    return [Reading(intents.TooLong(), 1.0)] if wanted and Scope.PAUSED not in listening.scopes else []
+    return intents.TooLong() if wanted and Scope.PAUSED not in listening.scopes else None
 
 
 class Interpreter:
-    def __init__(self, grammar: Grammar) -> None:
-        fitted = heads.Heads.load(paths.GRAMMARS / grammar.code / heads.FILE)
-        self._fillers = grammar.fillers
+    def __init__(self, grammar: Grammar, fitted: Heads) -> None:
+        self._grammar, self._fillers = grammar, grammar.fillers
         self._ordinary = fitted.vocabulary | set(map(fold, grammar.words["common"]))
         self._ordinary |= {key for said in grammar.listed("meier_kinds") for key in said}
         self._names, self._rules = Names(grammar), RuleWordings(grammar, self._ordinary)
@@ -53,43 +52,49 @@ class Interpreter:
         self.wake, self._moods = WakeWord(grammar, self.phrases.nearest), Moods(grammar)
 
     def interpret(self, text: str, listening: Listening) -> tuple[Reading, ...]:
-        """Likeliest first."""
+        """Likeliest first, and last what the text is if none of those: talk, or not understood."""
         words, address = self.wake.remove(split(text[: MAX_CHARACTERS + 1]))
         called = address is Address.CALLED or listening.addressed
+        if Scope.GAME in listening.scopes and not called:
+            words = self._grammar.in_standard_spelling(words, listening.names)
         if len(text) > MAX_CHARACTERS:
-            return tuple(replace(each, text=text) for each in too_long(called, listening))
-        name_alone = address is Address.CALLED and all(word.key in self._fillers for word in words)
-        if name_alone and Scope.PAUSED not in listening.scopes and not self.phrases.match(words, listening):
-            return (Reading(intents.Attention(), 1.0, text=text, addressed=True),)
+            return (Reading(too_long(called, listening), text=text),)
         listening = replace(listening, addressed=called or address is Address.IN_PASSING)
         question_mark = text.rstrip(" !\"'”").endswith("?")
         mood = self._moods.of(words, question_mark, frozenset(map(fold, listening.names)))
         if called and mood is Mood.TELLING and Scope.DICTATION not in listening.scopes:
             words = self._moods.without_reason(words)
         saying = Saying(words, question_mark, mood, called)
-        match = self._phrase(saying, listening)
-        guesses = (
-            [Guess(match.intent, 1.0 if match.sure else UNSURE)]
-            if match
-            else self._in_own_words(saying, listening)
+        match, judged = (
+            self._phrase(saying, listening),
+            self._own_words.sort(words, question_mark, mood, listening),
         )
-        readings = []
-        for intent, probability in guesses:
-            wondering = mood is Mood.WONDERING and isinstance(intent, intents.Request) and not intent.aside
-            wording = (
-                min(probability, UNSURE)
-                if wondering and not isinstance(intent, intents.TableRule)
-                else probability
-            )
-            reading = Reading(
-                self._with_namesakes(intent, listening), wording, wording, text, written(words), called
-            )
-            readings.append(
-                replace(reading, addressed=called or match.told, plain=True, padded=bool(match.cost))
-                if match
-                else reading
-            )
-        return tuple(readings)
+        if (
+            not match
+            and address is Address.CALLED
+            and self._no_words(words)
+            and Scope.PAUSED not in listening.scopes
+        ):
+            match = Match(intents.Attention())
+        guesses, otherwise = (
+            ([_guess(match)], None) if match else self._in_own_words(saying, judged, listening)
+        )
+        if mood is Mood.WONDERING:
+            guesses = [
+                each._replace(loose=Loose.WORDS) if _an_order(each.intent) else each for each in guesses
+            ]
+
+        said = Reading(None, 1.0, text, written(words), called, mentions=_mentions(saying, judged, listening))
+        if match:
+            said = replace(said, addressed=called or match.told, plain=True, padded=bool(match.cost))
+        readings = [
+            replace(said, intent=self._with_namesakes(intent, listening), wording=probability, loose=loose)
+            for intent, probability, loose in guesses
+        ]
+        return (*readings, _rest(replace(said, intent=otherwise), readings, listening))
+
+    def _no_words(self, words: tuple[Word, ...]) -> bool:
+        return all(word.key in self._fillers for word in words)
 
     def _phrase(self, saying: Saying, listening: Listening) -> Match | None:
         """The plain phrase that the words are, unless they are better explained otherwise."""
@@ -103,8 +108,6 @@ class Interpreter:
         # A rule can be named like a value or a guest: "no Hamburger", "add swimming".
         about_rules = listening.addressed and isinstance(match.intent, intents.Correct | intents.Join)
         match match.intent:
-            case intents.Claim(value=listening.round.standing, variant=""):
-                return None if match.cost or saying.question_mark else match  # a player thinks aloud
             case intents.Join(guests=(_, second, *_)) if (
                 saying.mood is Mood.ASKING and fold(second) == words[1].key
             ):
@@ -123,38 +126,29 @@ class Interpreter:
             return False
         return self._own_words.sort(words, False, Mood.TELLING, listening).labels[TALK] > CLEARLY
 
-    def _in_own_words(self, saying: Saying, listening: Listening) -> list[Guess]:
+    def _in_own_words(
+        self, saying: Saying, judged: Sorted, listening: Listening
+    ) -> tuple[list[Guess], Intent | None]:
+        """The guesses, and what it is if they are all wrong."""
         words, scopes = saying.words, listening.scopes
-        if all(word.key in self._fillers for word in words):
-            return []
+        if self._no_words(words) and not (len(words) > 1 and Scope.GAME in scopes):  # "yeah, right" says something
+            return [], None
         if saying.mood is Mood.RETRACTED and listening.addressed:
-            return [] if Scope.PAUSED in scopes else [Guess(intents.Hush("never_mind"), 1.0)]
+            return [] if Scope.PAUSED in scopes else [Guess(intents.Hush("never_mind"))], None
         free = listening.addressed or scopes & {Scope.SETUP, Scope.DICTATION, Scope.ANSWER}
         if not free and self.phrases.out_of_place(words, listening):
-            return []
+            return [], None
         if Scope.SETUP in scopes and self.phrases.too_early(words, listening):
-            return [Guess(intents.Unknown("overheard"), 1.0)]
+            return [], intents.Unknown("overheard")
 
-        judged = self._own_words.sort(words, saying.question_mark, saying.mood, listening)
         guesses = sorted(self._guesses(saying, judged, listening), key=lambda guess: -guess.probability)
         if Scope.DICTATION in scopes and len(words) > 1 and saying.mood is not Mood.ASKING:
-            clear = [
-                guess
-                for guess in guesses
-                if guess.probability > CLEARLY and not isinstance(guess.intent, intents.Answer)
-            ]
-            return clear or [Guess(intents.TableRule(written(words)), 1.0)]
+            clear = [each for each in guesses if _clear(each) and not isinstance(each.intent, intents.Answer)]
+            return clear or [Guess(intents.TableRule(written(words)))], None
         if saying.called and Scope.PAUSED not in scopes:
-            guesses.append(Guess(intents.Unknown("rule" if judged.labels["rules"] > UNSURE else ""), 1.0))
-        elif Scope.NAMES in scopes or (Scope.SETUP in scopes and judged.labels[TALK] < CLEARLY):
-            # A faint guess at a question would get no reply, and the table is waiting for one.
-            guesses = [
-                each
-                for each in guesses
-                if each.probability >= UNSURE or not isinstance(each.intent, intents.Query)
-            ]
-            guesses.append(Guess(intents.Unknown("overheard"), 1.0))
-        return guesses
+            return guesses, intents.Unknown("rule" if judged.labels.get("rules", 0) > LIKELY else "")
+        awaited = Scope.NAMES in scopes or (Scope.SETUP in scopes and judged.labels[TALK] < CLEARLY)
+        return guesses, intents.Unknown("overheard") if awaited else None
 
     def _guesses(self, saying: Saying, judged: Sorted, listening: Listening) -> list[Guess]:
         words, scopes = saying.words, listening.scopes
@@ -163,14 +157,14 @@ class Interpreter:
         if about_the_table and saying.mood is not Mood.ASKING:
             guesses = self._with_rules(guesses, words, judged, listening)
         answer = self.phrases.opening_answer(words, listening) if Scope.SETUP not in scopes else None
-        if answer and all(guess.probability < UNSURE for guess in guesses):
-            return [Guess(answer, UNSURE), *(guess for guess in guesses if guess.intent != answer)]
+        if answer and all(guess.probability < LIKELY for guess in guesses):
+            return [Guess(answer, loose=Loose.WORDS), *(guess for guess in guesses if guess.intent != answer)]
         return guesses
 
     def _with_topics(self, words: tuple[Word, ...], judged: Sorted, listening: Listening) -> Iterator[Guess]:
         """The model's guesses, and for a question about a rule, which rule."""
         kinds = self.phrases.open_kinds(listening.scopes, listening.rules, listening.addressed)
-        for intent, probability in self._own_words.guesses(judged, kinds, listening):
+        for intent, probability, loose in self._own_words.guesses(judged, kinds, listening):
             # A number of lives that belongs to nobody is the rule: "do we have five lives?".
             rule = (
                 self._asked_rule(words)
@@ -178,9 +172,9 @@ class Interpreter:
                 else None
             )
             yield Guess(
-                rule if rule and (rule.settings or intent != intents.Score()) else intent, probability
+                rule if rule and (rule.settings or intent != intents.Score()) else intent, probability, loose
             )
-        if intents.Explain in kinds and judged.labels["explain"] > 1 - CLEARLY:
+        if intents.Explain in kinds and judged.labels.get("explain", 0) > 1 - CLEARLY:
             topic = self._rules.topic(words, len(words))
             if topic or listening.addressed:
                 yield Guess(
@@ -209,12 +203,12 @@ class Interpreter:
             return guesses
         # A rule that is fully understood may resemble a no, or a claim: "no social", "without Hamburger".
         resembles = (intents.GoOn, intents.Answer, intents.Move, intents.Correct) if sure else ()
-        rivals = (guess for guess in guesses if not isinstance(guess.intent, resembles))
+        rivals = [guess for guess in guesses if not isinstance(guess.intent, resembles)]
         rival = max((guess.probability for guess in rivals), default=0.0)
-        if sure and rival < (CLEARLY if isinstance(rule, intents.Rules) else 1 - UNSURE):
-            return [Guess(rule, 1.0)]
+        if sure and (not any(map(_clear, rivals)) if isinstance(rule, intents.Rules) else rival < LIKELY):
+            return [Guess(rule)]
         talk = 0.0 if listening.addressed else judged.labels[TALK]
-        return [*guesses, Guess(rule, min(UNSURE, 1 - rival - talk))]
+        return [*guesses, Guess(rule, max(0.0, 1 - rival - talk), Loose.WORDS)]
 
     def _with_namesakes(self, intent: Intent, listening: Listening) -> Intent:
         if not isinstance(intent, intents.WithGuests):
@@ -223,3 +217,41 @@ class Interpreter:
         if isinstance(intent, intents.Rename):
             others = [name for name in others if name != intent.name] if intent.name else others[:-1]
         return replace(intent, alike=self._names.alike(intent.guests, others))
+
+
+def _guess(match: Match) -> Guess:
+    """In a plain phrase, only a player's name can make a value unsure."""
+    namesake = not match.sure and getattr(match.intent, "form", None) is intents.Form.NAME
+    return Guess(match.intent, loose=Loose.NAMESAKE if namesake else unless(match.sure))
+
+
+def _clear(guess: Guess) -> bool:
+    return guess.probability > CLEARLY and not guess.loose
+
+
+def _an_order(intent: Intent) -> bool:
+    return (
+        isinstance(intent, intents.Request) and not intent.aside and not isinstance(intent, intents.TableRule)
+    )
+
+
+def _mentions(saying: Saying, judged: Sorted, listening: Listening) -> Mentions:
+    return Mentions(
+        frozenset(token.number for token in judged.tokens if token.mention is Mention.VALUE),
+        frozenset(token.name for token in judged.tokens if token.mention is Mention.PLAYER),
+        judged.die,
+        saying.question_mark,
+        sum(p for label, p in judged.labels.items() if is_call(label) and Scope.GAME in listening.scopes),
+        judged.moments,
+        judged.sequels,
+    )
+
+
+def _rest(rest: Reading, readings: Sequence[Reading], listening: Listening) -> Reading:
+    """A loose reading leaves it whole, as it may be quite wrong. So do calls, which `mentions` weigh."""
+    sure = [each for each in readings if not each.loose]
+    if rest.plain:
+        return replace(rest, plain=bool(sure))
+    in_play = Scope.GAME in listening.scopes
+    taken = sum(each.wording for each in sure if not (in_play and intents.is_call(each.intent)))
+    return replace(rest, wording=max(0.0, 1 - taken))

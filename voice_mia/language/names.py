@@ -29,6 +29,7 @@ class Names:
             fold(way): letter for letter, ways in grammar.words["letters"].items() for way in (letter, *ways)
         }
         self.sound = lru_cache(maxsize=512)(self._sound)
+        self.seated = lru_cache(maxsize=2048)(self._seated)
 
     def _sound(self, name: str) -> str:
         sound = "".join(keys(name))
@@ -53,7 +54,7 @@ class Names:
         """Whether a player sounds like this name of a value, as Mia and Max do."""
         return self.sound(said) in map(self.sound, names)
 
-    def seated(self, said: str, names: Sequence[str]) -> tuple[str, bool] | None:
+    def _seated(self, said: str, names: tuple[str, ...]) -> tuple[str, bool] | None:
         """The one player whom these folded letters can mean, and whether they are spelled exactly so."""
         for name in names:
             if "".join(keys(name)) == said:

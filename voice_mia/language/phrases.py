@@ -92,7 +92,8 @@ class Phrases:
             misses = sum(a != b for a, b in zip(mended, words, strict=True))
             if not found.intent.own_words and found.cost < VOCATIVE and 2 * misses <= len(words) + 1:
                 return found._replace(sure=found.sure and 2 * misses <= len(words))
-        return self._repetition(words, listening) if len(words) <= LONGEST_REPETITION else None
+        others = {word.key for word in words} - self.grammar.vocabulary - set(keys(" ".join(listening.names)))
+        return self._repetition(words, listening) if len(words) <= LONGEST_REPETITION and not others else None
 
     def out_of_place(self, words: tuple[Word, ...], listening: Listening) -> bool:
         """Whether the words are a plain phrase for another moment or other rules, and so mean no more."""

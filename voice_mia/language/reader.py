@@ -1,17 +1,20 @@
 """From what a recogniser may have heard to what the table may have meant. It gives no verdicts."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache, lru_cache
 
 from rapidfuzz import fuzz
 
+from voice_mia import paths
 from voice_mia.language import grammar
 from voice_mia.language.address import Address
 from voice_mia.language.interpreter import MAX_CHARACTERS as MAX_CHARACTERS
 from voice_mia.language.interpreter import Interpreter, too_long
-from voice_mia.language.learned.own_words import UNSURE
+from voice_mia.language.learned import heads
+from voice_mia.language.learned.filling import LIKELY
+from voice_mia.language.learned.heads import Heads
 from voice_mia.language.words import split, squash
 from voice_mia.messages import intents
 from voice_mia.messages.inputs import Utterance
@@ -22,58 +25,73 @@ LIKE_OUR_WORDS = 85
 
 
 class Reader:
-    def __init__(self, language: str) -> None:
-        self.grammar = grammar.load(language)
-        self._interpreter = Interpreter(self.grammar)
+    def __init__(self, language: str, fitted: Heads) -> None:
+        self.grammar, self.fitted = grammar.load(language), fitted
+        self._interpreter = Interpreter(self.grammar, fitted)
         self.phrases = self._interpreter.phrases
-        self.interpret = lru_cache(maxsize=256)(self._interpreter.interpret)
+        self.interpret = lru_cache(maxsize=1024)(self._interpreter.interpret)
 
     def read(self, utterance: Utterance, listening: Listening) -> list[Reading]:
-        """Each meaning once, with the probability of all the hypotheses that have it."""
-        pools: dict[object, list[Reading]] = defaultdict(list)
-        unclear = []
-        for n, (text, heard) in enumerate(sorted(utterance.hypotheses, key=lambda each: -each.probability)):
+        """Each way to take it once, talk among them, with all the hypotheses that can be taken so."""
+        pools: dict[Hashable, list[Reading]] = defaultdict(list)
+        for text, heard in utterance.hypotheses:
             for reading in self.interpret(text, listening):
-                intent, weighed = reading.intent, replace(reading, probability=heard * reading.wording)
-                if not isinstance(intent, intents.Unclear):
-                    pools[type(intent) if intent.own_words else intent].append(weighed)
-                elif n == 0:
-                    unclear.append(weighed)
-        if utterance.too_long:
-            unclear += too_long(listening.addressed, listening)
-        if utterance.damaged and utterance.call_sized and Scope.PAUSED not in listening.scopes:
-            unclear.append(Reading(intents.Missed(), 1.0, text=utterance.text))
-        readings = [*map(_pooled, pools.values()), *unclear]
+                pools[_meaning(reading), reading.plain, reading.loose].append(replace(reading, heard=heard))
+        readings = [*map(_pooled, pools.values()), *self._lost(utterance, listening)]
+        if not utterance.over:
+            return readings
         return [replace(each, ours=self._ours(each, utterance.over, listening)) for each in readings]
+
+    def _lost(self, utterance: Utterance, listening: Listening) -> Iterator[Reading]:
+        """What the hypotheses leave. It was for the referee if the likeliest of them was."""
+        left = 1 - sum(each.probability for each in utterance.hypotheses)
+        if left <= 0:
+            return
+        rest = self.interpret(utterance.text, listening)[-1].intent
+        rest = too_long(listening.addressed, listening) if utterance.too_long else rest
+        yield (lost := Reading(rest, text=utterance.text, heard=left, lost=True))
+        if utterance.damaged and utterance.call_sized and Scope.PAUSED not in listening.scopes:
+            yield replace(lost, intent=intents.Missed())
+
+    def meant(self, text: str, listening: Listening) -> Reading | None:
+        """What the words mean more likely than not, unless they are talk or beyond it."""
+        *readings, _ = self.interpret(text, listening)
+        return readings[0] if readings and readings[0].wording >= LIKELY else None
 
     def unfinished(self, text: str, listening: Listening) -> bool:
         """Whether the speaker has probably only paused, as in "sixty ... four"."""
         words, address = self._interpreter.wake.remove(split(text[:MAX_CHARACTERS]))
         if self.phrases.waits_for_more(words):
             return True
-        readings = (each for each in self.interpret(text, listening) if each.wording > UNSURE or each.plain)
-        if any(not isinstance(each.intent, intents.Unknown | intents.Attention) for each in readings):
+        meant = self.meant(text, listening)
+        if meant and (meant.plain or not meant.loose) and not isinstance(meant.intent, intents.Attention):
             return False
         return address is Address.CALLED or self.phrases.begun(words, listening)
 
     def _ours(self, reading: Reading, ours: Sequence[str], listening: Listening) -> bool:
         """What gets past the echo canceller is a piece of what the referee has just said."""
-        if not ours:
-            return False
-        meant = [each.intent for text in ours for each in self.interpret(text, listening)]
+        meant = [each.intent for text in ours if (each := self.meant(text, listening))]
         words, our_words = squash(reading.text), squash("".join(ours))
         if value := intents.value_of(reading.intent):
             return value in map(intents.value_of, meant) or words in our_words
         return reading.intent in meant or fuzz.partial_ratio(words, our_words) > LIKE_OUR_WORDS
 
 
+def _meaning(reading: Reading) -> Hashable:
+    """No two hypotheses need spell a new name alike. Talk that names other values tells other things."""
+    if reading.intent is None:
+        return reading.mentions.values
+    return reading.intent.kind() if reading.intent.own_words else reading.intent
+
+
 def _pooled(readings: Sequence[Reading]) -> Reading:
     best = max(readings, key=lambda each: each.probability)
-    total = sum(each.probability for each in readings)
-    heard = sum(each.probability / each.wording for each in readings if each.wording)
-    return replace(best, probability=total, wording=total / heard if heard else 0.0)
+    heard = sum(each.heard for each in readings)
+    if len(readings) == 1 or not heard:
+        return best
+    return replace(best, heard=heard, wording=sum(each.probability for each in readings) / heard)
 
 
 @cache
 def reader(language: str) -> Reader:
-    return Reader(language)
+    return Reader(language, Heads.load(paths.GRAMMARS / language / heads.FILE))

@@ -28,6 +28,7 @@ class Slots:
     def __init__(self, grammar: Grammar, names: Names, rule_wordings: RuleWordings) -> None:
         self._grammar, self._names, self._rule_wordings = grammar, names, rule_wordings
         self._spellings = [(keys(spelling.text), spelling) for spelling in grammar.spellings]
+        self._worded = {keys(spelling.text): spelling for spelling in grammar.worded_spellings}
         self._hints = [keys(text) for text in wordings(grammar.words["values"]["hints"])]
         self.languages = {
             keys(name): code for code, ways in grammar.replies["languages"].items() for name in ways
@@ -39,15 +40,16 @@ class Slots:
             said[:n] for said, _ in self._spellings for n in range(1, len(said))
         )
 
-    def _values(self, rules: HouseRules) -> dict[tuple[str, ...], Spelling]:
+    def _values(self, rules: HouseRules, worded: bool = False) -> dict[tuple[str, ...], Spelling]:
         values = {said: spelling for said, spelling in self._spellings if holds(spelling.rule, rules)}
+        values = self._worded | values if worded else values
         if rules.understating:
             doubles = {said: spelling for said, spelling in values.items() if spelling.value % 11 == 0}
             values |= {said + hint: spelling for said, spelling in doubles.items() for hint in self._hints}
         return values
 
     def fill(self, slot: str, words: tuple[Word, ...], start: int, listening: Listening) -> Iterator[Filling]:
-        if slot in ("value", "slip"):
+        if slot in ("value", "slip", "worded value"):
             yield from self._value(slot, words, start, listening)
             return
         any_length = slot in ("names", "letters", "text") or (
@@ -65,7 +67,7 @@ class Slots:
     def _value(
         self, slot: str, words: tuple[Word, ...], start: int, listening: Listening
     ) -> Iterator[Filling]:
-        values = self.values(listening.rules)
+        values = self.values(listening.rules, slot == "worded value")
         said: tuple[str, ...] = ()
         for at in range(start, min(len(words), start + LONGEST_VALUE)):
             if said and words[at].key in self._grammar.fillers:  # people hesitate inside a number
@@ -74,7 +76,7 @@ class Slots:
             if (spelling := values.get(said)) is None:
                 continue
             fields: dict[str, Any] = (
-                {"value": spelling.value, "form": spelling.form} if slot == "value" else {}
+                {"value": spelling.value, "form": spelling.form} if slot != "slip" else {}
             )
             if spelling.variant:
                 fields["variant"] = spelling.variant
@@ -99,6 +101,10 @@ class Slots:
                     return {slot.removesuffix("'s"): found[0]}, 0 if found[1] else 1
             case "number" if 1 <= self._grammar.numbers.get(said, 0) <= MAX_LIVES:
                 return {"number": self._grammar.numbers[said]}, 0
+            case "die" if 1 <= self._grammar.numbers.get(said, 0) <= 6:
+                return {}, OPEN  # so that a value in the same words wins
+            case "no_die" if _no_die(span[0], self._grammar.numbers.get(said)):
+                return {}, OPEN
             case "language" if said in self.languages:
                 return {"language": self.languages[said]}, 0
             case "span" if said in self.spans:
@@ -134,8 +140,13 @@ class Slots:
     def _players(self, said: tuple[str, ...], listening: Listening) -> tuple[str, ...]:
         """Everyone, or a list of seated players with each name spelled exactly."""
         if said in self._everyone:
-            return listening.round.playing
+            return listening.playing
         seated = {"".join(keys(name)): name for name in listening.names}
         names = [key for key in said if (key,) not in self._and]
         whole = {said[0], said[-1], *names} <= seated.keys()
         return tuple(dict.fromkeys(seated[key] for key in names)) if whole else ()
+
+
+def _no_die(word: Word, number: int | None) -> bool:
+    """One digit, or what a recogniser made decimals of: "6,66"."""
+    return number is not None and (number in (0, 7, 8, 9) or (number > 9 and word.gap in (",", ".")))

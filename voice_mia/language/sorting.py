@@ -1,18 +1,20 @@
-"""What sort of thing a text would be at this table. How likely each sort is, a recogniser's weights say."""
+"""What sort of thing the ear has heard, as far as the words alone can tell. It knows nothing of the round."""
 
 import re
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from enum import StrEnum, auto
 from functools import lru_cache
 from typing import NamedTuple
 
+from voice_mia.game import dice
+from voice_mia.language.learned.filling import LIKELY
 from voice_mia.language.reader import Reader
 from voice_mia.language.words import squash
 from voice_mia.messages import intents
+from voice_mia.messages.inputs import Hypothesis, Utterance
+from voice_mia.messages.intents import Intent
 from voice_mia.messages.listening import Listening
 from voice_mia.messages.readings import Reading
-
-MEANT = 0.5  # the reader's probability
 
 
 class Sort(StrEnum):
@@ -37,31 +39,71 @@ class Fit(NamedTuple):
         return self.sort not in (Sort.WORDED, Sort.NEW_WORDS, Sort.TALK)
 
 
+class Gist(NamedTuple):
+    """What the hypotheses of one utterance most likely amount to."""
+
+    meaning: Intent | None = None
+    probability: float = 0.0
+    exact: bool = False  # nothing about it needs a question
+    call: bool = False  # a claim, a doubt or the dice, in a plain phrase
+    lifts: bool = False  # it has to do with a cup that goes up
+    unfinished: bool = False  # the words are only the beginning of a phrase
+    open_ended: bool = False  # free words, in which people pause to think
+
+
 class Sorter:
     def __init__(self, reader: Reader, listening: Listening) -> None:
         self._reader, self._listening = reader, listening
         self.fit = lru_cache(maxsize=512)(self._fit)
 
+    def gist(self, hypotheses: Sequence[Hypothesis]) -> Gist:
+        said, listening = Utterance(tuple(hypotheses)), self._listening
+        readings = [each for each in self._reader.read(said, listening) if each.intent]
+        best = max(readings, key=lambda each: each.probability, default=None)
+        unfinished = self._reader.unfinished(said.text, listening)
+        if best is None or best.intent is None:
+            return Gist(unfinished=unfinished, open_ended=listening.free_speech)
+        intent, value = best.intent, intents.value_of(best.intent)
+        any_words = intent.own_words or isinstance(intent, intents.Unclear)  # no recogniser is sure of those
+        probability = 1.0 if any_words else best.probability
+        return Gist(
+            intent,
+            probability,
+            exact=not best.loose and not _backwards(intent),
+            call=best.plain and isinstance(intent, intents.Call),
+            lifts=not (value and isinstance(intent, intents.Claim)) or dice.is_shown(value, listening.rules),
+            unfinished=self._reader.unfinished(best.text, listening)
+            or (unfinished and probability <= LIKELY),
+            open_ended=(any_words or isinstance(intent, intents.Rules) or probability <= LIKELY)
+            and (listening.free_speech or best.addressed),
+        )
+
     def _fit(self, text: str) -> Fit:
-        best = next(iter(self._reader.interpret(text, self._listening)), None)
+        best, first = (
+            self._reader.meant(text, self._listening),
+            self._reader.interpret(text, self._listening)[0],
+        )
         spellings = tuple(
             {squash(re.sub(digits, self._in_words, text)): None for digits in (r"\d\d?", r"\d")}
         )
-        request = bool(best and best.addressed and not isinstance(best.intent, intents.Attention))
-        if not best or best.wording < MEANT or isinstance(best.intent, intents.Unclear | intents.UnclearRule):
+        request = bool(first.intent and first.addressed and not isinstance(first.intent, intents.Attention))
+        if not best or not best.intent or isinstance(best.intent, intents.Unclear | intents.UnclearRule):
             return Fit(Sort.TALK, None, spellings, request)
         intent = best.intent
-        backwards = getattr(intent, "form", None) is intents.Form.BACKWARDS
-        meaning = intent.kind() if intent.own_words else (intent, backwards)
+        meaning = intent.kind() if intent.own_words else (intent, _backwards(intent))
         return Fit(_sort(best), meaning, spellings, request, best.padded)
 
     def _in_words(self, digits: re.Match[str]) -> str:
         return self._reader.grammar.number_words(int(digits[0]))[0]
 
 
+def _backwards(intent: Intent) -> bool:
+    return getattr(intent, "form", None) is intents.Form.BACKWARDS
+
+
 def _sort(reading: Reading) -> Sort:
     intent = reading.intent
-    if intent.own_words:
+    if intent and intent.own_words:
         return Sort.NEW_WORDS
     if isinstance(intent, intents.Attention):
         return Sort.ATTENTION

@@ -7,8 +7,9 @@ from functools import lru_cache
 from typing import NamedTuple
 
 _FOLDS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ß": "ss", "'": None})
-# Currency and percent signs are words, so that "$64" is not a bare number.
-_WORD = re.compile(r"\d+(?![^\W\d]|'s|\d)|[^\W_]+(?:'[^\W_]+)*|[$€£%]|(?<=\d):(?=\d)")
+# Currency and percent signs are words, so that "$64" is not a bare number. So is the colon of a time,
+# but "6:4" is two dice.
+_WORD = re.compile(r"\d+(?![^\W\d]|'s|\d)|[^\W_]+(?:'[^\W_]+)*|[$€£%]|(?<=\d):(?=\d\d)|(?<=\d\d):(?=\d)")
 _BREAK = re.compile(r"[,;.!?&…—–]")
 
 

@@ -1,9 +1,15 @@
 """What a host can tell the table. Each carries its time in seconds, as the core has no clock."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from voice_mia.messages.effects import Effect
+
+GUEST = ""
+"""Among the voices, anybody who has no seat."""
+
+CLEARLY_THEIRS = 0.8
 
 
 class Hypothesis(NamedTuple):
@@ -11,6 +17,11 @@ class Hypothesis(NamedTuple):
 
     text: str
     probability: float = 1.0
+
+
+def surely(speaker: str, players: Sequence[str]) -> dict[str, float]:
+    """The voices of an utterance whose speaker is all but certain."""
+    return {name: 0.999 if name == speaker else 0.001 / len(players) for name in (*players, GUEST)}
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,10 +38,16 @@ class Utterance:
     overlap: float = 0.0  # the part of it that was spoken over the referee
     over: tuple[str, ...] = ()  # the referee's sentences at that time
     engine: str | None = None  # whose hearing this is
+    voices: Mapping[str, float] = field(default_factory=dict, hash=False)  # how likely each is the speaker's
 
     @classmethod
-    def typed(cls, text: str) -> "Utterance":
-        return cls((Hypothesis(text),))
+    def typed(cls, text: str, voices: Mapping[str, float] | None = None) -> "Utterance":
+        return cls((Hypothesis(text),), voices=voices or {})
+
+    @property
+    def speaker(self) -> str | None:
+        """The player whose voice it is, if that is clear."""
+        return next((name for name, share in self.voices.items() if share >= CLEARLY_THEIRS), None) or None
 
     @property
     def text(self) -> str:

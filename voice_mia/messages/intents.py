@@ -217,7 +217,8 @@ class ClaimsSoFar(Query): ...
 class Odds(Query): ...
 
 
-class DidItCheat(Query): ...
+class DidItCheat(Query):
+    blurted = False  # among people, "cheat!" is a doubt
 
 
 @dataclass(frozen=True)
@@ -499,7 +500,7 @@ class StartOver(Request): ...
 
 
 class Unclear(Intent):
-    """It counts only where no other reading does."""
+    """It is what is left when no other reading holds."""
 
     aside = True
 
@@ -512,6 +513,10 @@ class Unknown(Unclear):
 
 
 class TooLong(Unclear): ...
+
+
+class NoSuchDice(Unclear):
+    """Dice that can't be, as a six and a seven."""
 
 
 class Missed(Unclear):
@@ -539,6 +544,11 @@ def build(title: str, slots: Mapping[str, Any]) -> Intent:
     if given["variant"] not in get_args(declared.get("variant")):
         del given["variant"]
     return kind(**{name: given[name] for name in declared.keys() & given.keys()})
+
+
+def is_call(intent: Intent | None) -> bool:
+    """Whether it belongs to the play of a round, and so means something else in each account of the game."""
+    return isinstance(intent, Move | Correct)
 
 
 def value_of(intent: Intent | None) -> int | None:

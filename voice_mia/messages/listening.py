@@ -32,15 +32,6 @@ class Scope(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
-class Round:
-    """As much of play as helps to tell what was meant."""
-
-    standing: int | None = None
-    just_shown: frozenset[int] = frozenset()  # the last round's claim and dice, until the next one opens
-    playing: tuple[str, ...] = ()
-
-
-@dataclass(frozen=True, slots=True)
 class Listening:
     scopes: frozenset[Scope]
     rules: HouseRules = field(default_factory=HouseRules)
@@ -48,4 +39,10 @@ class Listening:
     rule_sets: tuple[str, ...] = ()
     choices: tuple[str, ...] = ()  # the rules between which the table is asked to choose
     addressed: bool = False  # the referee was just called by name
-    round: Round = Round()
+    playing: tuple[str, ...] = ()
+    die: int | None = None  # one die has been read out, and the other is to come
+
+    @property
+    def free_speech(self) -> bool:
+        """Whether names or rules may come, in any words and with pauses."""
+        return self.addressed or not self.scopes.isdisjoint({Scope.SETUP, Scope.DICTATION, Scope.CHOICE})

@@ -1,29 +1,68 @@
 """What an utterance may mean, and what is to be done about it."""
 
-from collections.abc import Hashable
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from enum import IntEnum, StrEnum, auto
 
+from voice_mia.game.state import State
 from voice_mia.messages.intents import Intent
+
+
+class Loose(StrEnum):
+    """What a reading leaves unexplained."""
+
+    WORDS = "loose words"
+    NAMESAKE = "a player's name"  # as Mia is
+    SUPPOSED = "only supposed"  # or remembered
+    HALVES = "the other die"  # the first came in an utterance of its own
+
+
+def moment(state: State, speaker: str) -> str:
+    """The part of the round in which something is said, and by whom."""
+    claimant = state.standing and state.standing.claimant
+    who = "on turn" if speaker == state.turn else "claimant" if speaker == claimant else "other"
+    return f"{state.phase if claimant else 'opening'}, {who}"
+
+
+@dataclass(frozen=True, slots=True)
+class Mentions:
+    """What a text holds, whatever it means."""
+
+    values: frozenset[int] = frozenset()
+    players: frozenset[str] = frozenset()
+    die: int | None = None  # that is read out alone
+    question_mark: bool = False
+    call: float = 0.0  # the probability that words like these are some call of play
+    # If it is talk, the probabilities of the moments at which it is said, and of what follows it.
+    moments: Mapping[str, float] = field(default_factory=dict, hash=False)
+    sequels: Mapping[str, float] = field(default_factory=dict, hash=False)
 
 
 @dataclass(frozen=True, slots=True)
 class Reading:
-    intent: Intent
-    probability: float  # that these words were said, and that they mean this
-    wording: float = 1.0  # that they mean this, if they were said
+    intent: Intent | None  # None for talk
+    wording: float = 1.0  # the probability that the words mean this, if they were said
     text: str = ""
     words: str = ""  # the text without the wake word
     addressed: bool = False
     plain: bool = False  # the words are a phrase of the grammar
     padded: bool = False  # but for some that were skipped
+    loose: Loose | None = None
+    mentions: Mentions = Mentions()
+    heard: float = 1.0  # the probability that they were said
+    lost: bool = False  # it stands for words that the recogniser never found
     ours: bool = False  # the referee was saying the same at that time
+
+    @property
+    def probability(self) -> float:
+        return self.heard * self.wording
 
 
 class Risk(IntEnum):
     """The most that a plan does, from least to most."""
 
     NOTHING = auto()  # it answers or asks
+    REFUSAL = auto()  # which tells a player what it took them to say
     DRAFT = auto()  # names in set-up, which are read back and confirmed
     CLAIM = auto()  # or anything else that one word takes back
     LIFT = auto()  # a cup goes up, and can't be covered again
@@ -36,16 +75,3 @@ class Decision(StrEnum):
     ACT = "act"
     ASK = "ask"
     IGNORE = "ignore"
-
-
-@dataclass(frozen=True, slots=True)
-class Preview:
-    """What the table would make of an utterance if it ended here. It tells the ear when to stop listening."""
-
-    decision: Decision = Decision.IGNORE
-    certainty: float = 0.0
-    risk: Risk = Risk.NOTHING
-    meaning: Hashable = None  # equal for utterances that mean the same, and None for talk
-    call: bool = False  # a claim, a doubt or the dice, in a plain phrase
-    unfinished: bool = False  # the words are only the beginning of a phrase
-    open_ended: bool = False  # free words, in which people pause to think

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from voice_mia.game import dice
 from voice_mia.game.events import Claimed, Event, Happened, Lifted, Paid, Revealed
-from voice_mia.game.state import Phase, State
+from voice_mia.game.state import Lift, Phase, State
 from voice_mia.messages.lines import Line, line
 
 SMALL_TABLE = 4  # players
@@ -119,6 +119,23 @@ def standing(state: State) -> Line:
     if state.rules.say_once:
         return line("stands_secretly", name=state.turn, other=claim.claimant)
     return line("stands", name=state.turn, other=claim.claimant, value=claim.value)
+
+
+def now(state: State) -> Line:
+    """Where play stands, as part of a sentence."""
+    claim = state.standing
+    if claim is None:
+        return line("now_starts", name=state.turn)
+    if claim.lift:
+        return line(
+            "now_doubted" if claim.lift is Lift.DOUBTED else "now_shown",
+            name=state.turn,
+            other=claim.claimant,
+        )
+    if claim.handed_back_by:
+        return line("now_handed_back", name=state.turn)
+    key = "now_claimed_secretly" if state.rules.say_once else "now_claimed"
+    return line(key, name=state.turn, other=claim.claimant, value=claim.value)
 
 
 def to_beat(state: State) -> Line:

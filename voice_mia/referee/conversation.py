@@ -1,6 +1,6 @@
 """All that the referee keeps in mind between utterances, as one frozen value."""
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field, replace
 
 from voice_mia.game import seating
@@ -9,9 +9,10 @@ from voice_mia.game.house_rules import HouseRules
 from voice_mia.game.moves import Start
 from voice_mia.game.state import Seat, State
 from voice_mia.game.tally import Tally
-from voice_mia.messages.intents import Intent
+from voice_mia.messages.intents import Intent, is_call
 from voice_mia.messages.lines import Line
 from voice_mia.messages.listening import Scope
+from voice_mia.messages.readings import Mentions
 from voice_mia.referee.questions import Question
 
 MANNER_STEPS = 3
@@ -106,6 +107,8 @@ Mode = Playing | Setup | Offer | Paused | Ended
 class Taken:
     """It is the last step of the game, so a correction is about that step."""
 
+    instead_of: History | None = None  # the game as it was announced, before the referee changed its mind
+
 
 @dataclass(frozen=True, slots=True)
 class TooLow:
@@ -128,10 +131,32 @@ class Floor:
     spoke_at: float = 0.0
     called: bool = False  # by the wake word alone, which addresses the next utterance
     reminded: bool = False
-    chatter: int = 0  # utterances of talk since the referee last acted
-    shy_until: float = 0.0
-    passed_over: Intent | None = None  # the last utterance, if it was too faint to ask about
+    chatter: float = 0.0  # utterances of talk since the referee last acted, fading with time
+    lively: float = 0.0  # from 1 after any free words, down to 0 where the table keeps to plain phrases
+    repairing: float = 0.0  # from 1 after the table has put the referee right
+    answering: bool = False  # the table has answered a question about a call
+    last_talk: Mentions | None = None  # of the last utterance, if it was talk
+    ignored: bool = False  # nobody answered the referee
+    die: int | None = None  # read out by itself
     failures: int = 0  # questions about unclear calls, in a row
+
+
+@dataclass(frozen=True, slots=True)
+class Account:
+    """One way that the game may have gone."""
+
+    history: History
+    last_call: LastCall = NotTaken()
+    weight: float = 0.0  # the logarithm of its probability
+    last_move: Intent | None = None
+    guessed: bool = False  # the doubted claim went unheard, so its value is only a stand-in
+    murmur: float = 0.0  # how likely the player on turn has said something that wasn't understood
+    by_proxy: float = 0.0  # how much of late the calls came in other voices than their players'
+
+    @property
+    def key(self) -> Hashable:
+        """Equal for accounts that will go on alike."""
+        return self.history.state.position, self.guessed
 
 
 @dataclass(frozen=True, slots=True)
@@ -139,6 +164,7 @@ class Conversation:
     manner: Manner = Manner()
     memory: Memory = field(default_factory=Memory)
     history: History = field(default_factory=History)
+    accounts: tuple[Account, ...] = ()  # the first is the announced one, and the others are never stored
     mode: Mode = Playing()
     question: Question | None = None
     last_call: LastCall = NotTaken()
@@ -152,6 +178,22 @@ class Conversation:
     @property
     def state(self) -> State:
         return self.history.state
+
+    @property
+    def belief(self) -> tuple[Account, ...]:
+        """Whatever changes the game without being heard, as a computer player does, settles the past."""
+        if self.accounts and self.accounts[0].history is self.history:
+            return self.accounts
+        return (
+            Account(self.history, self.last_call, by_proxy=self.accounts[0].by_proxy if self.accounts else 0),
+        )
+
+    @property
+    def in_play(self) -> bool:
+        return isinstance(self.mode, Playing | Ended) and bool(self.state.seats)
+
+    def takes_as_a_call(self, intent: Intent | None) -> bool:
+        return self.in_play and is_call(intent)
 
     @property
     def setup(self) -> Setup | None:

@@ -1,10 +1,12 @@
-"""What an intent would do. Making a plan changes nothing, so the policy can judge it first."""
+"""What an intent would do. Making a plan changes nothing, so it can be weighed first."""
 
 from dataclasses import dataclass, replace
 from functools import singledispatch
 from typing import Any
 
 from voice_mia.game import moves
+from voice_mia.game.history import History
+from voice_mia.game.play import apply
 from voice_mia.game.state import Illegal, State
 from voice_mia.messages import intents
 from voice_mia.messages.effects import Effect
@@ -14,6 +16,9 @@ from voice_mia.messages.listening import Scope
 from voice_mia.referee import announcing, recap
 from voice_mia.referee.conversation import Conversation, NotTaken, Offer, Playing, Setup, Taken
 from voice_mia.referee.questions import Ask, InTurn, Make, Question, Say, Who
+
+
+_CALLS = moves.Claim, moves.Doubt, moves.GiveUp, moves.PassOn, moves.HandBack, moves.ShowIt, moves.LowClaim
 
 
 class DeclineRematch(Intent): ...
@@ -64,6 +69,26 @@ class Plan:
             return self.ask(Who(_who(intent), no=intents.WhoseTurn(), request=intent))
         return handle(intent, self)
 
+    def hear(self, intent: Intent) -> "Plan":
+        """Do what somebody has said. No repair, however it edits the game, makes a call for a computer player."""
+        plan = self._in_answer(intent)
+        if self.conversation.in_play and self.state.computers:
+            steps = plan.conversation.history.fork(self.conversation.history)[1]
+            if name := next(filter(None, map(_computer_spoken_for, steps)), None):
+                return self.change(question=None).refuse("speaks_for_itself", name)
+        return plan
+
+    def _in_answer(self, intent: Intent) -> "Plan":
+        question = self.conversation.question
+        if question is None:
+            return self.do(intent)
+        if following := question.answer(intent):
+            return self.change(question=None).do(following)
+        if isinstance(intent, intents.Yes | intents.No):
+            return self.ask(question)
+        stays = intent.aside or (question.outlasts_queries and isinstance(intent, intents.Query))
+        return (self if stays else self.change(question=None)).do(intent)
+
     def play(self, *made: moves.Move) -> "Plan":
         """Make the moves as one step and announce it, or say why not."""
         try:
@@ -93,6 +118,24 @@ class Plan:
     def start(self, *made: moves.Move) -> "Plan":
         plan = self.play(*made)
         return plan if plan.refused else plan.change(mode=Playing())
+
+
+def _computer_spoken_for(step: History) -> str | None:
+    """Or one whose own move has come to stand for a person's."""
+    state, automatic = step.earlier.state, isinstance(step.moves[0], moves.Automatic)
+    for move in step.moves:
+        before, state = state, apply(state, move)[0]
+        claim, caller = state.standing, getattr(move, "name", None) or before.turn
+        if isinstance(move, _CALLS) and (caller in before.computers) != automatic:
+            return caller if not automatic else before.computers[0]
+        if (
+            isinstance(move, moves.SetTurn)
+            and claim
+            and claim != before.standing
+            and claim.claimant in state.computers
+        ):
+            return claim.claimant
+    return None
 
 
 def _names_somebody(request: intents.AboutPlayer | intents.AboutPlayers) -> bool:

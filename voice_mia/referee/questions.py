@@ -37,7 +37,7 @@ class Question:
 
 @dataclass(frozen=True, kw_only=True)
 class Who(Question):
-    """Voices all sound the same to us. `request` is carried out for whoever is named."""
+    """`request` is carried out for whoever is named."""
 
     request: intents.AboutPlayer | intents.AboutPlayers | intents.Against
     scope: Scope = Scope.WHO
@@ -77,6 +77,23 @@ class Either(Question):
             if isinstance(intent, intents.Call) and intent.value and intent.value == intents.value_of(option):
                 return option
         return super().answer(intent)
+
+
+@dataclass(frozen=True, kw_only=True)
+class WhoPays(Question):
+    """Yes and no pick between two accounts, and so does the name of a payer."""
+
+    payers: tuple[tuple[str, ...], tuple[str, ...]]
+    scope: Scope = Scope.WHO
+
+    def answer(self, intent: Intent) -> Intent | None:
+        if not isinstance(intent, intents.Name):
+            return super().answer(intent)
+        assert self.yes
+        named = (
+            deed for deed, names in zip((self.yes, self.no), self.payers, strict=True) if intent.name in names
+        )
+        return next(named, InTurn((self.yes, intents.MovePenalty(intent.name))))
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -8,18 +8,20 @@ from voice_mia.game.state import Phase
 from voice_mia.messages import intents
 from voice_mia.messages.effects import SwitchLanguage
 from voice_mia.messages.inputs import Report, Tick, Utterance
-from voice_mia.messages.intents import Intent
-from voice_mia.messages.readings import Decision, Reading, Risk
-from voice_mia.referee import coaching, computers, policy
+from voice_mia.messages.readings import Decision, Reading
+from voice_mia.referee import belief, coaching, computers
+from voice_mia.referee.belief import Option, Readings
+from voice_mia.referee.choice import Choice, choices
 from voice_mia.referee.clarifying import clarify
+from voice_mia.referee.clues import Scene, Weights
 from voice_mia.referee.conversation import Conversation, Floor
-from voice_mia.referee.handlers import catching_up
 from voice_mia.referee.handlers.evening import Remind, SayWhereWeAre
 from voice_mia.referee.plan import Plan
-from voice_mia.referee.risk import risk_of
 
 REMINDER_AFTER = 60.0  # seconds in which nobody has said anything at all
 ATTENTION = 8.0  # seconds for which the wake word alone addresses the next utterance
+CHATTER_HALVES = 20.0  # seconds
+LIVELY_STAYS, REPAIRING_STAYS = 0.9, 0.98  # from one utterance to the next
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,8 +31,8 @@ class Transition:
     plan: Plan
     decision: Decision = Decision.IGNORE
     reading: Reading | None = None
-    certainty: float = 0.0
-    risk: Risk = Risk.NOTHING  # of acting, whatever was decided
+    options: Sequence[Option] = ()  # likeliest first
+    choices: Sequence[Choice] = ()  # cheapest first
 
 
 def commit(transition: Transition, former: Conversation, at: float) -> Plan:
@@ -53,7 +55,7 @@ def as_of(conversation: Conversation, at: float) -> Conversation:
     if floor.called and waited > ATTENTION:
         floor = replace(floor, called=False)
     if question and waited > question.patience:
-        floor = replace(policy.after_no_answer(floor, at) if question.about else floor, failures=0)
+        floor = replace(floor, ignored=floor.ignored or bool(question.about), failures=0)
         question = None
     return replace(conversation, floor=floor, question=question)
 
@@ -72,57 +74,65 @@ def tick(conversation: Conversation, passed: Tick) -> Transition:
     return Transition(plan)
 
 
-def hear(conversation: Conversation, utterance: Utterance, readings: Sequence[Reading]) -> Transition:
+def hear(
+    conversation: Conversation, utterance: Utterance, readings: Readings, weights: Weights
+) -> Transition:
     """`conversation` is as of the utterance, and so are the readings."""
-    floor = replace(conversation.floor, heard_at=utterance.at)
-    start = Plan(conversation).change(floor=floor)
-    candidate = policy.choose(readings, conversation)
-    if candidate is None:
-        return Transition(_overheard(start, utterance.at))
-    intent = candidate.reading.intent
-    plan = _plan(intent, start, utterance.at)
-    risk = risk_of(plan, conversation)
-    decision = policy.decide(candidate, risk, utterance, conversation)
-    if decision is Decision.ASK:
-        plan = clarify(candidate, start.change(floor=replace(floor, called=False, reminded=False)))
-    elif decision is Decision.IGNORE:
-        faint_call = isinstance(intent, intents.Move) and risk > Risk.NOTHING
-        passed_over = start.change(floor=replace(floor, passed_over=intent))
-        plan = passed_over if faint_call else _overheard(start, utterance.at)
-        return Transition(plan, decision, None, candidate.certainty, risk)
-    return Transition(plan, decision, candidate.reading, candidate.certainty, risk)
+    floor = conversation.floor
+    chatter = floor.chatter * 0.5 ** (max(0.0, utterance.at - floor.heard_at) / CHATTER_HALVES)
+    now = replace(conversation, floor=replace(floor, chatter=chatter, heard_at=utterance.at))
+    scene = Scene(now, utterance, readings[now.phase])
+    options = belief.grow(scene, readings, weights)
+    choice, *_ = ranked = choices(options, now)
+    course, question = choice.course, now.question
+    if choice.decision is Decision.ASK:
+        plan = clarify(choice, Plan(now))
+    elif course.deed:
+        plan = course.plan
+    else:
+        plan = course.plan.change(question=question and replace(question, talked_over=True))
+    accounts = belief.kept(options, plan.conversation, _settles(choice, now))
+    plan = plan.change(accounts=accounts, floor=_floor_after(choice, scene, readings, plan.conversation))
+    if course.option and course.intent:
+        return Transition(plan, choice.decision, course.option.reading, options, ranked)
+    return Transition(plan, options=options, choices=ranked)
 
 
-def _overheard(plan: Plan, at: float) -> Plan:
-    question = plan.conversation.question
-    floor = policy.after_talk(plan.conversation.floor, at)
-    return plan.change(floor=floor, question=question and replace(question, talked_over=True))
+def _settles(choice: Choice, before: Conversation) -> bool:
+    """An answer or a repair is the table's own word on how things stand."""
+    option, intent, question = choice.course.option, choice.course.intent, before.question
+    if choice.decision is not Decision.ACT or not (option and intent):
+        return False
+    repair = (
+        not isinstance(intent, intents.Move) and choice.course.plan.conversation.history is not before.history
+    )
+    answers = option.answers if before.takes_as_a_call(intent) else question and question.answer(intent)
+    return repair or bool(answers)
 
 
-def _plan(intent: Intent, plan: Plan, at: float) -> Plan:
-    """What the intent would do here."""
-    floor = plan.conversation.floor
-    if isinstance(intent, intents.Missed):  # it may have been only a laugh, so it is asked for once
-        return plan.change(floor=policy.after_no_answer(floor, at)).do(intent)
-    # Only a run of unclear calls, and the answers to them, count as failures.
+def _floor_after(choice: Choice, scene: Scene, readings: Readings, after: Conversation) -> Floor:
+    before, intent = scene.conversation, choice.course.intent
+    likeliest = max(scene.readings, key=lambda each: (each.heard, not each.lost))
+    plain = any(each.plain and each.text == likeliest.text for some in readings.values() for each in some)
+    settled = _settles(choice, before)
+    took_back = settled and not before.question and bool(after.history.fork(before.history)[0])
+    floor = replace(
+        after.floor,
+        lively=max(LIVELY_STAYS * before.floor.lively, float(not plain and not likeliest.addressed)),
+        repairing=max(REPAIRING_STAYS * before.floor.repairing, float(took_back)),
+        answering=before.floor.answering or (settled and bool(before.question and before.question.about)),
+        last_talk=None if intent else likeliest.mentions,
+    )
+    if intent is None:
+        return replace(floor, chatter=floor.chatter + 1, die=likeliest.mentions.die or floor.die)
+    floor = replace(floor, called=isinstance(intent, intents.Attention), reminded=False)
+    if choice.decision is Decision.ASK:
+        return floor
+    # What was lost under our own words may have been only a laugh, so it counts as unanswered from the start.
     failures = floor.failures if isinstance(intent, intents.No) else 0
-    called = isinstance(intent, intents.Attention)
-    planned = _with_the_open_question(intent, plan)
-    return planned.change(floor=Floor(at, floor.spoke_at, called, failures=failures))
-
-
-def _with_the_open_question(intent: Intent, plan: Plan) -> Plan:
-    question = plan.conversation.question
-    if question is None:
-        return plan.do(intent)
-    if following := question.answer(intent):
-        return plan.change(question=None).do(following)
-    if isinstance(intent, intents.Yes | intents.No):
-        return plan.ask(question)
-    if asked := catching_up.claim_left_open(question, intent, plan):
-        return plan.ask(asked)
-    stays = intent.aside or (question.outlasts_queries and isinstance(intent, intents.Query))
-    return (plan if stays else plan.change(question=None)).do(intent)
+    return replace(
+        floor, chatter=0.0, die=None, ignored=isinstance(intent, intents.Missed), failures=failures
+    )
 
 
 def note(conversation: Conversation, report: Report) -> Transition:

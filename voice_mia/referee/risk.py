@@ -19,6 +19,22 @@ def risk_of(plan: Plan, before: Conversation) -> Risk:
     )
 
 
+def risk_between(one: State, other: State) -> Risk | None:
+    """The most that two accounts of a round differ in, if they do."""
+    if one is other:
+        return None
+    if one.seats != other.seats:
+        return Risk.PENALTY
+    return (
+        Risk.LIFT if one.phase is not other.phase else Risk.CLAIM if one.position != other.position else None
+    )
+
+
+def payers(before: State, after: State) -> tuple[str, ...]:
+    paid = {seat.name: seat.paid for seat in before.seats}
+    return tuple(seat.name for seat in after.seats if seat.paid > paid.get(seat.name, seat.paid))
+
+
 def _to_the_game(before: Conversation, after: Conversation) -> Iterator[Risk]:
     if isinstance(before.mode, Offer):
         if not isinstance(after.mode, Offer):
@@ -67,9 +83,11 @@ def _to_the_evening(before: Conversation, plan: Plan) -> Iterator[Risk]:
             yield Risk.DRAFT if replace(after.mode, **_draft(before.mode)) == before.mode else Risk.CLAIM
     elif after.mode != before.mode:
         yield Risk.CLAIM
-    # A refusal tells a player what they claimed, and "who?" doesn't say what it is for.
+    if plan.refused:
+        yield Risk.REFUSAL
+    # "Who?" doesn't say what it is for.
     asks_who = isinstance(after.question, Who) and after.question is not before.question
-    if plan.refused or asks_who or (after.manner, after.memory) != (before.manner, before.memory):
+    if asks_who or (after.manner, after.memory) != (before.manner, before.memory):
         yield Risk.CLAIM
     for effect in plan.effects:
         if not isinstance(effect, StopTalking):

@@ -1,11 +1,22 @@
 """Which parts of the grammars are open in a conversation."""
 
+from dataclasses import replace
+
 from voice_mia.game import moves
-from voice_mia.game.events import Claimed, Happened, Revealed
+from voice_mia.game.events import Claimed, Happened
 from voice_mia.game.history import History
-from voice_mia.messages.listening import Listening, Round, Scope
+from voice_mia.game.state import Phase
+from voice_mia.messages.listening import Listening, Scope
 from voice_mia.referee.conversation import Conversation, Offer, Paused, Setup
 from voice_mia.referee.questions import WhichRule
+
+
+def by_phase(conversation: Conversation) -> dict[str, Listening]:
+    """For the announced phase, and for those that another account may be in."""
+    now = listening(conversation)
+    others = (Phase.CLAIM, Phase.REVEAL) if conversation.in_play else ()
+    rest = now.scopes - {Scope.CLAIM, Scope.REVEAL, Scope.OVER}
+    return {phase: replace(now, scopes=rest | {Scope(phase)}) for phase in others} | {conversation.phase: now}
 
 
 def listening(conversation: Conversation) -> Listening:
@@ -28,15 +39,9 @@ def listening(conversation: Conversation) -> Listening:
         tuple(conversation.memory.rule_sets),
         (question.new[0], question.old[0]) if isinstance(question, WhichRule) else (),
         conversation.floor.called,
-        Round(
-            state.standing.value if state.standing else None, _just_shown(conversation.history), state.playing
-        ),
+        state.playing,
+        conversation.floor.die,
     )
-
-
-def _just_shown(history: History) -> frozenset[int]:
-    shown = (event for event in history.events if isinstance(event, Revealed) and not history.state.standing)
-    return frozenset(value for event in shown for value in (event.claim, event.dice) if value)
 
 
 def _table_rule_is_due(history: History) -> bool:

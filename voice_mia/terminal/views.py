@@ -35,6 +35,8 @@ def reply_fields(reply: Reply) -> dict[str, Any]:
     return {
         "at": round(reply.at, 3),
         **(understood_fields(reply.understood) if reply.understood else unprompted),
+        "speaker": reply.understood and reply.understood.speaker,
+        "certainty": round(reply.certainty, 3),
         "said": reply.said,
         "ended": Exit() in reply.effects,
         "state": {

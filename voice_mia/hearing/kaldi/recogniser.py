@@ -74,7 +74,7 @@ class VoskDecoding:
         elif voiced:  # the pause after a result is not worth decoding everything again
             self._start()
 
-    def hypotheses(self, judge: object = None) -> list[Hypothesis]:
+    def hypotheses(self) -> list[Hypothesis]:
         if not self._decoders:
             self._start()
         guided, free = self._finish()

@@ -181,5 +181,5 @@ class WhisperDecoding:
         self._fed.append(samples)
         self._voiced += voiced * len(samples) / RATE
 
-    def hypotheses(self, judge: object = None) -> list[Hypothesis]:
+    def hypotheses(self) -> list[Hypothesis]:
         return self._recogniser.hypotheses(np.concatenate(self._fed), self._voiced, self._expectation)

@@ -18,19 +18,16 @@ _PEOPLE = (Mention.PLAYER, Mention.STRANGER)
 def _text(token: Token) -> str:
     if token.mention in _PEOPLE:
         return "<person>"
+    if token.namesake:
+        return "<namesake>"
     return (
         "<die>" if token.mention is Mention.NUMBER and 1 <= token.number <= 6 else token.mention or token.key
     )
 
 
-def _rank(token: Token, listening: Listening) -> str:
-    """How a value stands to the claim on the table."""
-    standing = listening.round.standing
-    if standing is None:
-        return "first"
-    if token.number == standing:
-        return "same"
-    return "higher" if token.number in dice.above(standing, listening.rules) else "lower"
+def _highest(token: Token, tokens: Sequence[Token]) -> bool:
+    values = [other.number for other in tokens if other.mention is Mention.VALUE]
+    return token.number == max(values, key=dice.VALUES.index)
 
 
 def _runs(texts: Sequence[str], longest: int) -> Iterator[str]:
@@ -60,7 +57,7 @@ class Describer:
         whole = [
             *_runs(["^", *texts, "$"], 3),
             *self._word_order(tokens, texts),
-            *self._values(tokens, texts, listening),
+            *self._values(tokens, texts),
             *self._situation(tokens, question_mark, listening),
         ]
         return features | dict.fromkeys(whole, 1.0)
@@ -78,24 +75,22 @@ class Describer:
                 yield from (f"not> {other}" for other in texts[at + 1 : at + 1 + NEAR])
                 yield from (f"{other} <not" for other in texts[max(0, at - NEAR) : at])
 
-    def _values(self, tokens: Sequence[Token], texts: Sequence[str], listening: Listening) -> Iterator[str]:
-        ranks = []
+    def _values(self, tokens: Sequence[Token], texts: Sequence[str]) -> Iterator[str]:
+        values = set()
         for at, token in enumerate(tokens):
             if token.mention is Mention.NUMBER:
                 yield f"number:{token.key}"
             if token.mention is not Mention.VALUE:
                 continue
-            ranks.append(rank := _rank(token, listening))
-            before, after = ["^", *texts][at], [*texts, "$"][at + 1]
-            yield from (f"rank:{rank}", f"{before} <{rank}>", f"<{rank}> {after}", f"form:{token.form}")
-            yield from [f"meier:{token.key}"] if token.number == dice.MEIER else []
+            values.add(token.number)
+            yield f"form:{token.form}"
+            yield from [f"meier:{token.key}", "meier"] if token.number == dice.MEIER else []
             yield from (f"left:{other}" for other in texts[max(0, at - NEAR) : at])
             yield from (f"right:{other}" for other in texts[at + 1 : at + 1 + NEAR])
-        yield f"ranks:{' '.join(ranks[-3:])}"
+        yield f"values:{min(len(values), 3)}"
         # The same word means one thing beside a value, and another without.
-        last = "none" if not ranks else "same" if ranks[-1] == "same" else "new"
-        yield from (f"{last}:{text}" for text in texts)
-        yield f"{last}:length:{_size(len(texts))}"
+        yield from (f"{bool(values)}:{text}" for text in texts)
+        yield f"{bool(values)}:length:{_size(len(texts))}"
 
     def _situation(self, tokens: Sequence[Token], question_mark: bool, listening: Listening) -> Iterator[str]:
         mentions = [token.mention for token in tokens]
@@ -105,11 +100,10 @@ class Describer:
         yield f"question:{question_mark}"
         yield f"addressed:{listening.addressed}"
         yield f"addressed:{listening.addressed}:{Mention.VALUE in mentions}"
-        yield f"standing:{listening.round.standing is not None}"
         steps = (Scope.PAUSED, Scope.OVER, Scope.NAMES, Scope.RULES, Scope.READY)
         yield from (f"scope:{scope}" for scope in steps if scope in listening.scopes)
 
-    def mention(self, tokens: Sequence[Token], at: int, label: str, listening: Listening) -> Features:
+    def mention(self, tokens: Sequence[Token], at: int, label: str) -> Features:
         """`label` is what the sentence is taken to be for."""
         token, texts = tokens[at], ["^", "^", *map(_text, tokens), "$", "$"]
         kind, purpose = texts[at + 2], label.partition(":")[0]
@@ -127,7 +121,7 @@ class Describer:
             f"is:{token.mention}",
         ]
         if token.mention is Mention.VALUE:
-            near += [f"rank:{_rank(token, listening)}", f"rank:{_rank(token, listening)}:{order}"]
+            near += [f"highest:{_highest(token, tokens)}", f"highest:{_highest(token, tokens)}:{order}"]
         elif token.mention is Mention.RARE:
             near += [f"capital:{token.written.istitle()}:{at > 0}", f"ending:{token.key[-2:]}"]
         elif token.mention is Mention.NUMBER:

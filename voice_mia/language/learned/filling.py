@@ -81,7 +81,7 @@ class Filler:
             spared = {token.name for token in rest if token.mention is Mention.PLAYER} if excepted else set()
             if spared or not (names or excepted):
                 names, sure = (
-                    tuple(name for name in listening.round.playing if name not in spared),
+                    tuple(name for name in listening.playing if name not in spared),
                     not spared,
                 )
         guests = self._guests(tokens, cast["guest"], listening)
@@ -94,7 +94,7 @@ class Filler:
         for at in places:
             token = tokens[at]
             name, joined = capitalised(token.written), at > 0 and not token.after_break
-            if joined and at - 1 in places and listening.round.playing:  # in mid-game, "Mary Jane" is one
+            if joined and at - 1 in places and listening.playing:  # in mid-game, "Mary Jane" is one
                 guests[-1] += f" {name}"
             else:
                 titled = joined and tokens[at - 1].key in self._titles

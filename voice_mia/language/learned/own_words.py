@@ -1,15 +1,17 @@
 """From a sentence that no phrase fits to the intents that it may stand for."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import fields
+from dataclasses import fields, replace
+from functools import lru_cache
 from itertools import dropwhile
 from typing import Any, NamedTuple
 
+from voice_mia.game import dice
 from voice_mia.language.grammar import Grammar
 from voice_mia.language.learned.features import Describer
 from voice_mia.language.learned.filling import CLEAR, LIKELY, SHORT, Filler, Roles
 from voice_mia.language.learned.heads import Heads
-from voice_mia.language.learned.purposes import REQUEST, purposes
+from voice_mia.language.learned.purposes import DIE, MOMENT, REQUEST, SEQUEL, is_call, purposes
 from voice_mia.language.learned.tokens import Mention, Token, Tokeniser
 from voice_mia.language.mood import Mood
 from voice_mia.language.names import Names
@@ -17,18 +19,19 @@ from voice_mia.language.slots import Slots
 from voice_mia.language.words import Word, places
 from voice_mia.messages import intents
 from voice_mia.messages.intents import Intent
-from voice_mia.messages.listening import Listening
-
-UNSURE = 0.6
-"""The most that a reading gets if something in it is unexplained. The policy asks about that."""
+from voice_mia.messages.listening import Listening, Scope
+from voice_mia.messages.readings import Loose
 
 NEGLIGIBLE = 0.04
-UNREAL = 0.04  # what a word of memory or supposition leaves of the odds of a call
+FAINTEST_CALL = 0.002  # the round and the voice may yet make it likely
+# The calls that every round is made of are never ruled out. A wrong name is seated without a question.
+LEAST = {"claim": 0.0, "doubt": 0.0, "reveal": 0.0, "names": LIKELY}
 
 
 class Guess(NamedTuple):
     intent: Intent
-    probability: float
+    probability: float = 1.0
+    loose: Loose | None = None
 
 
 class Sorted(NamedTuple):
@@ -36,6 +39,19 @@ class Sorted(NamedTuple):
 
     tokens: list[Token]
     labels: dict[str, float]
+    moments: dict[str, float]
+    sequels: dict[str, float]
+
+    @property
+    def die(self) -> int | None:
+        """The one die that it reads out, if that is most likely all it does."""
+        pips = [token.number for token in self.tokens if token.number]
+        alone = len(pips) == 1 and pips[0] <= 6 and max(self.labels, key=self.labels.__getitem__) == DIE
+        return pips[0] if alone else None
+
+
+def unless(sure: bool) -> Loose | None:
+    return None if sure else Loose.WORDS
 
 
 class OwnWords:
@@ -47,27 +63,38 @@ class OwnWords:
         self._unreal = grammar.listed("unreal")
         self._but = grammar.listed("but")
         self._negations, self._supposing = grammar.listed("negations"), grammar.listed("supposing")
+        self._sort = lru_cache(maxsize=64)(self._sorted)
 
     def sort(self, words: tuple[Word, ...], question_mark: bool, mood: Mood, listening: Listening) -> Sorted:
+        either_phase = replace(listening, scopes=listening.scopes - {Scope.CLAIM, Scope.REVEAL})
+        return self._sort(words, question_mark, mood, either_phase)
+
+    def _sorted(
+        self, words: tuple[Word, ...], question_mark: bool, mood: Mood, listening: Listening
+    ) -> Sorted:
         tokens = self._tokeniser.tokens(words, listening)
         features = self._describer.sentence(tokens, question_mark, listening)
-        return Sorted(tokens, purposes(self._model, features, listening, mood is Mood.ASKING))
+        labels = dict(purposes(self._model, features, listening, mood is Mood.ASKING))
+        values = {token.number for token in tokens if token.mention is Mention.VALUE}
+        if len(values) == 1 and labels.get("yes", 0) > LIKELY:  # saying the value again is a yes too
+            labels["yes"] += sum(labels.pop(label, 0) for label in ("claim", "correct", "reveal"))
+        heads = self._model.heads if Scope.GAME in listening.scopes else {}
+        of_talk = (heads[name].probabilities(features) if name in heads else {} for name in (MOMENT, SEQUEL))
+        return Sorted(tokens, labels, *of_talk)
 
     def guesses(self, sentence: Sorted, kinds: set[type[Intent]], listening: Listening) -> Iterator[Guess]:
         """What a label of another kind had is not shared out: it is evidence against all of these."""
-        tokens, labels = sentence.tokens, self._pooled(sentence, listening)
+        tokens, labels = sentence.tokens, sentence.labels
         if all(token.mention in (Mention.PLAYER, Mention.STRANGER) for token in tokens):
             kinds = kinds & {intents.Names}  # names alone call nothing
+        if intents.Reveal in kinds and listening.die and sentence.die:
+            both = intents.Reveal(value=dice.value_of(listening.die, sentence.die))
+            yield Guess(both, labels[DIE], Loose.HALVES)
         for label, probability in labels.items():
-            # Names are seated without a question, as their read-back is the check.
-            if (
-                probability > (LIKELY if label == "names" else NEGLIGIBLE)
-                and intents.KINDS.get(label.partition(":")[0]) in kinds
-            ):
-                for intent, share, sure in self._filled(label, tokens, listening):
-                    if isinstance(intent, intents.Call) and self._only_imagined(intent.value, tokens):
-                        share, sure = share * UNREAL / (probability * UNREAL + 1 - probability), False
-                    yield Guess(intent, probability * share if sure else min(UNSURE, probability * share))
+            least = LEAST.get(label, FAINTEST_CALL if is_call(label) else NEGLIGIBLE)
+            if probability > least and intents.KINDS.get(label.partition(":")[0]) in kinds:
+                for intent, share, loose in self._filled(label, tokens, listening):
+                    yield Guess(intent, probability * share, loose)
 
     def _only_imagined(self, value: int | None, tokens: Sequence[Token]) -> bool:
         """Whether every clause that holds the value is a memory or a supposition."""
@@ -76,44 +103,19 @@ class OwnWords:
             any(places([token.key for token in clause], self._unreal)) for clause in holding
         )
 
-    def _roles(self, tokens: Sequence[Token], label: str, listening: Listening) -> Roles:
+    def _roles(self, tokens: Sequence[Token], label: str) -> Roles:
         head = self._model.heads["role"]
         mentions = (at for at, token in enumerate(tokens) if token.mention)
-        return {
-            at: head.probabilities(self._describer.mention(tokens, at, label, listening)) for at in mentions
-        }
+        return {at: head.probabilities(self._describer.mention(tokens, at, label)) for at in mentions}
 
-    def _pooled(self, sentence: Sorted, listening: Listening) -> dict[str, float]:
-        """Labels that mean the same count together. Dice settle a doubt, whatever the verdict with them."""
-        labels = dict(sentence.labels)
-        values = {token.number for token in sentence.tokens if token.mention is Mention.VALUE}
-        if len(values) == 1 and labels.get("yes", 0) > 1 - UNSURE:  # saying the value again is a yes too
-            labels["yes"] += sum(labels.pop(label, 0) for label in ("claim", "correct", "reveal"))
-            labels["reveal"] = 0.0
-        verdicts = {label: labels.get(label, 0) for label in ("reveal:true", "reveal:lie")}
-        if (total := labels.get("reveal", 0) + sum(verdicts.values())) <= NEGLIGIBLE:
-            return labels
-        roles = self._roles(sentence.tokens, "reveal", listening)
-        values = {
-            sentence.tokens[at].number for at in roles if max(roles[at]["value"], roles[at]["die"]) > LIKELY
-        }
-        if values - {listening.round.standing}:
-            return labels | dict.fromkeys(verdicts, 0.0) | {"reveal": total}
-        if values:  # the claim itself, which says the same as "true"
-            said = "reveal" if labels["reveal"] > verdicts["reveal:true"] else "reveal:true"
-            return labels | {"reveal": 0.0, "reveal:true": 0.0, said: total - verdicts["reveal:lie"]}
-        return labels
-
-    def _filled(
-        self, label: str, tokens: Sequence[Token], listening: Listening
-    ) -> Iterator[tuple[Intent, float, bool]]:
+    def _filled(self, label: str, tokens: Sequence[Token], listening: Listening) -> Iterator[Guess]:
+        """Each with its share of the label."""
         kind = intents.kind_of(label)
-        roles = self._roles(tokens, label, listening)
-        if issubclass(kind, intents.Move | intents.Correct):
-            yield from self._move(label, tokens, roles, listening)
+        if is_call(label):
+            yield from self._call(label, tokens)
         elif issubclass(kind, intents.Request):
-            if request := self._request(label, tokens, roles, listening):
-                yield request[0], 1.0, request[1]
+            if request := self._request(label, tokens, self._roles(tokens, label), listening):
+                yield Guess(request[0], 1.0, unless(request[1]))
         elif kind is not intents.Explain:  # its topic comes from the rules' own wordings
             values = [token.number for token in tokens if token.mention is Mention.VALUE]
             players = {token.name for token in tokens if token.mention is Mention.PLAYER}
@@ -124,38 +126,34 @@ class OwnWords:
             slots |= {"value": values[-1]} if values and kind is intents.Yes else {}
             slots |= {"name": players.pop()} if len(players) == 1 else {}
             catch = kind is intents.Yes and any((key,) in self._but for key in said)
-            yield intents.build(label, slots), 1.0, not catch
+            yield Guess(intents.build(label, slots), 1.0, unless(not catch))
 
-    def _move(
-        self, label: str, tokens: Sequence[Token], roles: Roles, listening: Listening
-    ) -> Iterator[tuple[Intent, float, bool]]:
+    def _call(self, label: str, tokens: Sequence[Token]) -> Iterator[Guess]:
+        with_value = label in ("claim", "correct", "reveal", "doubt:dice")
+        people = [
+            at for at, token in enumerate(tokens) if token.mention in (Mention.PLAYER, Mention.STRANGER)
+        ]
+        needed = people or (with_value and any(token.number for token in tokens))
+        roles = self._roles(tokens, label) if needed else {}
         named = {
             role: tokens[at].name
-            for role, needed in (("name", LIKELY), ("claimant", CLEAR))
-            for at in roles
-            if tokens[at].mention in (Mention.PLAYER, Mention.STRANGER) and roles[at][role] > needed
+            for role, least in (("name", LIKELY), ("claimant", CLEAR))
+            for at in people
+            if roles[at][role] > least
         }
-        if label.startswith("lifted") and listening.round.standing is None:
-            return  # somebody is still talking about the last round
         # Where no comma ends an "if", all of the sentence may be only supposed.
-        meant = (tokens[0].key,) not in self._supposing or any(token.after_break for token in tokens)
-        if label not in ("claim", "correct", "reveal", "lifted", "doubt:dice"):
-            yield intents.build(label, named), 1.0, meant
-            return
-        values = list(self._filler.values(tokens, roles))
-        if (tokens[0].key,) in self._supposing:
-            rest = dropwhile(lambda token: not token.after_break, tokens)
-            meant = any(token.number for token in rest)
+        rest = list(dropwhile(lambda token: not token.after_break, tokens))
+        supposing = (tokens[0].key,) in self._supposing
+        values = list(self._filler.values(tokens, roles)) if with_value and roles else []
         for slots, share, sure in values:
-            # The table goes on talking about the cup that was just lifted.
-            sure &= label != "claim" or slots["value"] not in listening.round.just_shown
-            yield (
-                intents.build("lifted:only" if label == "lifted" else label, named | slots),
-                share,
-                sure and meant,
-            )
-        if not values and label == "doubt:dice":
-            yield intents.build("doubt", named), 1.0, True
+            value = slots["value"]
+            supposed = supposing and not any(token.number for token in rest)
+            namesake = any(token.namesake and token.number == value for token in tokens)
+            loose = Loose.SUPPOSED if supposed or self._only_imagined(value, tokens) else unless(sure)
+            yield Guess(intents.build(label, named | slots), share, Loose.NAMESAKE if namesake else loose)
+        if not with_value or (not values and label == "doubt:dice"):
+            intent = intents.build("doubt" if with_value else label, named)
+            yield Guess(intent, 1.0, Loose.SUPPOSED if supposing and not rest else None)
 
     def _request(
         self, label: str, tokens: Sequence[Token], roles: Roles, listening: Listening
@@ -187,9 +185,14 @@ class OwnWords:
             return None
         supposed = (tokens[0].key,) in self._supposing
         negated = not kind.aside and self._negated(label, tokens, listening)
-        if negated and len(tokens) <= SHORT and not any(token.after_break for token in tokens):
+        if negated and _short(tokens):
             return None  # nothing else is there for the negation to belong to
-        return request, sure and not supposed and not negated
+        # In a few words, one that it doesn't know may be the point.
+        named = " ".join(slots["guests"]).casefold()
+        strange = _short(tokens) and any(
+            token.mention is Mention.RARE and token.name.casefold() not in named for token in tokens
+        )
+        return request, sure and not (supposed or negated or strange)
 
     def _negated(self, label: str, tokens: Sequence[Token], listening: Listening) -> bool:
         """Whether the clause that makes the request holds a negation, and would make it without that too."""
@@ -203,6 +206,10 @@ class OwnWords:
         clause = max(_clauses(tokens), key=likelihood)
         bare = [token for token in clause if (token.key,) not in self._negations]
         return len(bare) < len(clause) and likelihood(bare) > CLEAR * likelihood(clause)
+
+
+def _short(tokens: Sequence[Token]) -> bool:
+    return len(tokens) <= SHORT and not any(token.after_break for token in tokens)
 
 
 def _clauses(tokens: Sequence[Token]) -> list[list[Token]]:

@@ -7,7 +7,13 @@ from voice_mia.language.learned.heads import Heads
 from voice_mia.messages import intents
 from voice_mia.messages.listening import Listening, Scope
 
-TALK = "talk"
+PLAY = "play"
+"""The head for a game in progress. It knows nothing of the round, so that it serves every account of it."""
+
+MOMENT, SEQUEL = "moment", "sequel"
+"""Heads for talk: when in a round such words are said and by whom, and what comes next. Only games teach them."""
+
+TALK, DIE = "talk", "die"
 QUERY, REQUEST = "query", "request"
 """Labels that the head for the latter divides further, both together."""
 
@@ -21,8 +27,12 @@ def is_query(label: str) -> bool:
     return issubclass(intents.kind_of(label), intents.Query)
 
 
+def is_call(label: str) -> bool:
+    return issubclass(intents.KINDS.get(label.partition(":")[0], object), intents.Move | intents.Correct)
+
+
 def head_for(listening: Listening) -> str:
-    return next((scope for scope in (Scope.SETUP, Scope.REVEAL) if scope in listening.scopes), Scope.CLAIM)
+    return Scope.SETUP if Scope.SETUP in listening.scopes else PLAY
 
 
 def _calibrated(probabilities: dict[str, float]) -> dict[str, float]:
@@ -46,7 +56,7 @@ def purposes(model: Heads, features: Features, listening: Listening, asking: boo
         answers = model.heads[Scope.ANSWER].probabilities(features)
         del answers[TALK]
         if Scope.OVER in listening.scopes:  # "no, I really had it" is about the last cup, not the rematch
-            verdicts = model.heads[Scope.REVEAL].probabilities(features)
+            verdicts = model.heads[PLAY].probabilities(features)
             answers = {
                 label: share * (1 - verdicts["reveal:true"] - verdicts["reveal:lie"])
                 for label, share in answers.items()

@@ -36,6 +36,7 @@ class Token:
     name: str = ""  # as the player is seated, or else as written
     written: str = ""
     unsure: bool = False
+    namesake: bool = False  # a player is called like this value
 
 
 class Tokeniser:
@@ -81,9 +82,16 @@ class Tokeniser:
     def _values(self, words: tuple[Word, ...], listening: Listening) -> Iterator[tuple[range, Token]]:
         for start, word in enumerate(words):
             guest = Scope.NAMES in listening.scopes and word.key in self._names.also_words
-            if guest or (word.raw.endswith("'s") and word.key.isalpha()):  # "this one's" is no pair of ones
+            decimals = (
+                start > 0
+                and word.gap in (",", ".")
+                and len(word.key) > 1
+                and words[start - 1].key.isdecimal()
+            )
+            # "This one's" is no pair of ones, and "6,66" is a price.
+            if guest or decimals or (word.raw.endswith("'s") and word.key.isalpha()):
                 continue
-            for end, fields, _ in self._slots.fill("value", words, start, listening):
+            for end, fields, _ in self._slots.fill("worded value", words, start, listening):
                 if not _SIGNS.isdisjoint(other.key for other in words[max(0, start - 1) : end + 1]):
                     continue
                 named = fields["value"] == dice.MEIER and fields["form"] is Form.NAME
@@ -95,6 +103,7 @@ class Tokeniser:
                     number=fields["value"],
                     form=fields["form"],
                     unsure="unsure" in fields or low_first or (other_meier and not word.after_break),
+                    namesake="unsure" in fields,
                 )
                 yield range(start, end), token
 

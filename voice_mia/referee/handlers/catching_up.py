@@ -6,20 +6,19 @@ from dataclasses import dataclass, replace
 from itertools import islice
 
 from voice_mia.game import moves
-from voice_mia.game.events import Paid
+from voice_mia.game.events import Event, Happened, Paid
 from voice_mia.game.history import History
-from voice_mia.game.play import legal_claims
-from voice_mia.game.state import Illegal, Phase, State
+from voice_mia.game.state import Illegal, Phase
 from voice_mia.messages import intents
 from voice_mia.messages.intents import Intent
 from voice_mia.messages.lines import line
 from voice_mia.referee import announcing
 from voice_mia.referee.conversation import Playing, Taken, TooLow
 from voice_mia.referee.plan import Plan, handle
-from voice_mia.referee.questions import InTurn, Question, WhatClaim
+from voice_mia.referee.questions import Question, WhatClaim
+from voice_mia.referee.risk import payers
 
 LOOK_BACK = 12  # steps; nobody remembers who said what before that
-LIKELY = 0.5
 
 
 def out_of_turn(move: intents.Move, plan: Plan) -> Plan | None:
@@ -42,23 +41,26 @@ def out_of_turn(move: intents.Move, plan: Plan) -> Plan | None:
     return replace(plan, refused=True).ask(asked)
 
 
-def claim_left_open(question: Question, intent: Intent, plan: Plan) -> Question | None:
-    """The table doubts or gives up without answering "fifty-three?". Who pays depends on that answer."""
-    claim = question.about
-    if not isinstance(claim, intents.Claim) or not isinstance(intent, intents.Doubt | intents.GiveUp):
-        return None
-    if (
-        question.certainty < LIKELY
-        or claim.value not in legal_claims(plan.state)
-        or plan.state.rules.say_once
-    ):
-        return None
-    asked = line("ask_claim_first", name=plan.state.turn, value=claim.value)
-    return (
-        Question(asked, InTurn((question.yes or claim, intent)), intent)
-        if type(question) is Question
-        else None
-    )
+@dataclass(frozen=True)
+class ChangeMind(Intent):
+    """Another account of the game has become the likelier one."""
+
+    history: History
+
+
+@handle.register
+def _change_mind(intent: ChangeMind, plan: Plan) -> Plan:
+    former, state = plan.conversation.history, intent.history.state
+    if state.seats != former.state.seats:
+        plan = _mended(plan, intent.history)
+    else:
+        plan = plan.change(history=intent.history).say("changed_mind", now=announcing.now(state))
+        plan = (
+            plan.say("dice_please")
+            if (claim := state.standing) and claim.lift and not claim.virtual
+            else plan
+        )
+    return plan.change(last_call=Taken(former))
 
 
 @dataclass(frozen=True)
@@ -80,15 +82,9 @@ def _catch_up(intent: CatchUp, plan: Plan) -> Plan:
         return plan.change(history=history).do(unnamed) if history else plan.refuse("cannot_mend")
     if isinstance(move, intents.Claim) or (isinstance(move, intents.GiveUp) and state.standing):
         turned = plan.change(history=plan.conversation.history.play(moves.SetTurn(player)))
-        return _as_one_step(turned.do(unnamed), plan)
-    return _ask_claim(plan, claimant, unnamed)
-
-
-def _as_one_step(after: Plan, before: Plan) -> Plan:
-    """So that one undo takes it all back."""
-    history = before.conversation.history
-    made = [move for step in after.conversation.history.fork(history)[1] for move in step.moves]
-    return after.change(history=history.play(*made))
+        after = turned.do(unnamed)
+        return after.change(history=after.conversation.history.in_one_step_since(plan.conversation.history))
+    return plan.ask(what_claim(claimant, unnamed))
 
 
 @dataclass(frozen=True)
@@ -96,9 +92,10 @@ class UnheardClaim(intents.MissedCall):
     """A claim that came after all that the referee has heard."""
 
 
-def _ask_claim(plan: Plan, name: str, *then: Intent) -> Plan:
-    asked = line("ask_what_claim", name=name)
-    return plan.ask(WhatClaim(asked, no=intents.WhoseTurn(), missed=UnheardClaim(name), then=then))
+def what_claim(name: str, *then: Intent) -> Question:
+    return WhatClaim(
+        line("ask_what_claim", name=name), no=intents.WhoseTurn(), missed=UnheardClaim(name), then=then
+    )
 
 
 @handle.register
@@ -117,7 +114,7 @@ def _missed_call(intent: intents.MissedCall, plan: Plan) -> Plan:
         return plan.refuse("not_seated", name)
     steps = _back_to_call_by(name, history)
     if not steps or (plan.state.phase is Phase.CLAIM and plan.state.turn == name):
-        return plan.do(UnheardClaim(name, intent.value)) if intent.value else _ask_claim(plan, name)
+        return plan.do(UnheardClaim(name, intent.value)) if intent.value else plan.ask(what_claim(name))
     if intent.value:
         return _mended(plan, _replayed(steps, moves.SetTurn(name), moves.Claim(intent.value)))
     if any(isinstance(move, moves.Claim) for move in steps[0].moves):
@@ -225,13 +222,15 @@ def _mended(plan: Plan, history: History | None) -> Plan:
     before = plan.state
     new = history.fork(plan.conversation.history)[1]
     plan = plan.change(history=history, last_call=Taken(), mode=Playing()).say("corrected")
+    paying = set(payers(before, plan.state))  # a sip that has been drunk is not called for again
     for step in new:
-        plan = plan.tell(*announcing.announce((e for e in step.events if isinstance(e, Paid)), step.state))
-    if spared := [announcing.score_of(name, plan.state) for name in _paying_less(before, plan.state)]:
+        news = (e for e in step.events if (isinstance(e, Paid) and paying & set(e.names)) or _of_the_table(e))
+        plan = plan.tell(*announcing.announce(news, step.state))
+    if spared := [announcing.score_of(name, plan.state) for name in payers(plan.state, before)]:
         plan = plan.say("score", scores=spared)
     return plan.say_standing().wind_up() if plan.state.over else plan.say_standing()
 
 
-def _paying_less(before: State, after: State) -> list[str]:
-    paid = {seat.name: seat.paid for seat in before.seats}
-    return [seat.name for seat in after.seats if seat.paid < paid.get(seat.name, 0)]
+def _of_the_table(event: Event) -> bool:
+    """Anything but who starts and who has won, which the standing tells."""
+    return isinstance(event, Happened) and event.kind not in ("starts", "won", "ended")

@@ -168,3 +168,8 @@ def _too_long(intent: intents.TooLong, plan: Plan) -> Plan:
 @handle.register
 def _missed(intent: intents.Missed, plan: Plan) -> Plan:
     return plan.change(last_call=NotTaken()).say("once_more")
+
+
+@handle.register
+def _no_such_dice(intent: intents.NoSuchDice, plan: Plan) -> Plan:
+    return plan.change(last_call=NotTaken()).say("no_such_dice")

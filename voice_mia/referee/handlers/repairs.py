@@ -20,10 +20,12 @@ from voice_mia.referee.questions import Ask, Question
 @handle.register
 def _undo(intent: intents.Undo, plan: Plan) -> Plan:
     before = plan.conversation.history
-    history, count = before, 0
+    last_call = plan.conversation.last_call
+    former = last_call.instead_of if isinstance(last_call, Taken) else None
+    history, count = (former, 1) if former else (before, 0)
     while count < intent.number and history.by_people.length > 1:
         history, count = history.by_people.undo(), count + 1
-    gone = history.fork(before)[0]
+    gone = [step for steps in history.fork(before) for step in steps]
     plan = plan.change(history=history, last_call=NotTaken(), mode=Playing())
     plan = plan.say("undone_several" if count > 1 else "undone" if gone else "nothing_to_undo", count=count)
     payers = {
@@ -62,8 +64,7 @@ def _correct(intent: intents.Correct, plan: Plan) -> Plan:
         return plan.do(replace(claim, name=intent.name))
     if intent.variant == "doubt":
         return plan.do(Instead(intents.Doubt()) if isinstance(last, moves.Claim) else intents.Doubt())
-    unheard = conversation.floor.chatter or conversation.floor.passed_over
-    if last and intent.variant == "said" and unheard and value in legal_claims(state):
+    if last and intent.variant == "said" and conversation.floor.chatter and value in legal_claims(state):
         # What was taken for talk may have been this call, so the move before it must not just change.
         asked = line("ask_new_claim", name=state.turn, value=value)
         return plan.ask(Question(asked, claim, intents.Correct(value, intent.form)))

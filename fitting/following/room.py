@@ -1,0 +1,111 @@
+"""A simulated room: what a recogniser and a voiceprint make of a sentence.
+
+No real table has been recorded, so the rates here are assumptions. The recogniser is taken to be calibrated:
+of the plain calls that it gives 0.7, seven in ten were said.
+"""
+
+import math
+from dataclasses import replace
+from random import Random
+
+from fitting.following.sayings import Sayings
+from voice_mia.game import dice
+from voice_mia.game.state import State
+from voice_mia.messages import intents
+from voice_mia.messages.inputs import GUEST, Hypothesis, Utterance, surely
+
+NAMED = math.inf  # as a clarity of voices
+ENGINE = "simulated"
+NOISE = (0.03, 0.25)  # from a quiet room to a pub, as the Dirichlet parameter of what was not said
+LIKE_A_CALL = 0.5  # the part of talk that has some plain phrase among its hypotheses
+AMID_TALK = {True: 0.2, False: 0.6}  # for a call and for talk, after talk
+CUT = {True: 0.02, False: 0.1}  # for a call, and for a value in talk
+DAMAGED, DESTROYED, MISLEADING = 0.04, 0.4, 0.15  # of all utterances; and of those
+
+
+class Room:
+    def __init__(self, sayings: Sayings, random: Random, aloud: bool, clarity: float) -> None:
+        """`clarity` is how far a player's voice stands from the others, in standard deviations."""
+        self._sayings, self._random, self.aloud, self.clarity = sayings, random, aloud, clarity
+        self._noise, self._sureness = random.uniform(*NOISE), random.uniform(0.7, 1.3)
+
+    def voices(self, speaker: str, players: tuple[str, ...]) -> dict[str, float]:
+        speaker = speaker if speaker in players else GUEST
+        if self.clarity in (0, NAMED):
+            return surely(speaker, players) if self.clarity else {}
+        likeness = {
+            name: self._random.gauss(self.clarity * (name == speaker), 1) for name in (*players, GUEST)
+        }
+        odds = {name: math.exp(self._sureness * self.clarity * each) for name, each in likeness.items()}
+        return {name: each / sum(odds.values()) for name, each in odds.items()}
+
+    def heard(self, text: str, meant: bool, value: int | None, state: State, after_talk: bool) -> Utterance:
+        """`meant` for the referee, or else talk. `value` is one that the text holds."""
+        if not self.aloud:
+            return Utterance.typed(text)
+        random = self._random
+        how = Utterance(engine=ENGINE, amid_talk=after_talk and random.random() < AMID_TALK[meant])
+        if value and random.random() < CUT[meant]:
+            return replace(
+                how, hypotheses=self._said(self._sayings.value(value, state), value, state), cut=True
+            )
+        if random.random() < DAMAGED:
+            how = replace(
+                how, damaged=True, overlap=random.uniform(0.3, 1), call_sized=meant or random.random() < 0.4
+            )
+            if random.random() < DESTROYED:
+                return how
+            if random.random() < MISLEADING:
+                return replace(how, hypotheses=self._said(self._phantom(state), None, state))
+        return replace(how, hypotheses=self._said(text, value, state) if meant else self._talked(text, state))
+
+    def echo(self, sentences: tuple[str, ...]) -> Utterance:
+        """What the canceller has left of the referee's own words."""
+        piece = Hypothesis(self._random.choice(sentences).rstrip(".!?"), self._random.betavariate(2, 0.7))
+        return Utterance(
+            (piece,), engine=ENGINE, damaged=self._random.random() < 0.5, overlap=1.0, over=sentences
+        )
+
+    def _shares(self, true: int) -> list[float]:
+        """For two phrases and for anything else, of which this one was said."""
+        sizes = (0.6 * self._noise, 0.6 * self._noise, self._noise)
+        draws = [self._random.gammavariate(size + (n == true), 1) for n, size in enumerate(sizes)]
+        return [draw / sum(draws) for draw in draws]
+
+    def _said(self, text: str, value: int | None, state: State) -> tuple[Hypothesis, ...]:
+        own, rival, other = self._shares(0)
+        own *= 1 if len(text.split()) < 5 else self._random.betavariate(3, 1)  # a sentence has many spellings
+        near = self._sayings.value(self._near(value), state) if value else self._phantom(state)
+        return _likely((text, own), (near, rival), (self._sayings.talk(), other * self._random.random()))
+
+    def _talked(self, text: str, state: State) -> tuple[Hypothesis, ...]:
+        one, two, other = self._shares(2) if self._random.random() < LIKE_A_CALL else (0, 0, 1)
+        return _likely(
+            (self._phantom(state), one), (self._phantom(state), two), (text, other * self._random.random())
+        )
+
+    def _near(self, value: int) -> int:
+        kept = self._random.choice(divmod(value, 10))
+        return self._random.choice(
+            [each for pips in range(1, 7) if (each := dice.value_of(kept, pips)) != value]
+        )
+
+    def _phantom(self, state: State) -> str:
+        """Some plain phrase that nobody said."""
+        random, sayings = self._random, self._sayings
+        draw = random.random()
+        if draw < 0.65:
+            return sayings.value(random.choice(dice.VALUES), state)
+        titles = ("doubt",) * 4 + (
+            "yes",
+            "yes:casual",
+            "no",
+            "undo",
+            "reveal:true",
+            sayings.any_title(intents.Query),
+        )
+        return sayings.plain(random.choice(titles) if draw < 0.97 else sayings.any_title(), state)
+
+
+def _likely(*pairs: tuple[str, float]) -> tuple[Hypothesis, ...]:
+    return tuple(Hypothesis(text, probability) for text, probability in pairs if probability > 0.001)

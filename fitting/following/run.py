@@ -1,0 +1,82 @@
+"""The whole fit. The referee plays with the weights so far, and they are fitted again to what it then met."""
+
+import json
+from collections.abc import Callable, Mapping
+from concurrent.futures import ProcessPoolExecutor
+from itertools import repeat
+from random import Random
+
+from fitting import games, lessons, reading
+from fitting.following import lattice
+from fitting.following.lattice import Lattice
+from fitting.following.players import Habits, Rehearsal
+from fitting.following.room import NAMED
+from fitting.following.teachers import Teachers
+from fitting.lessons import Teacher
+from voice_mia.language import grammar
+from voice_mia.language.learned.heads import Heads
+from voice_mia.language.reader import Reader, reader
+from voice_mia.table import WEIGHTS
+
+FOLDS = 3
+PASSES = (0.15, 0.4, 2)  # evenings for each game
+# Only so that the first pass finds the true accounts at all.
+FIRST_WEIGHTS = {"unlike a call": 1.0, "talk in a plain phrase": -4.0, "unannounced": -0.3}
+FIRST_WEIGHTS |= {f"unheard {call}: any": -6.0 for call in ("claim", "doubt", "dice")}
+
+
+def fit(report: Callable[[str], object]) -> None:
+    languages = [language for language in grammar.languages() if games.to_fit_on(language)]
+    weights, lattices = FIRST_WEIGHTS, list[Lattice]()
+    with ProcessPoolExecutor() as pool:
+        readers = list(pool.map(unaware_heads, languages))
+        for evenings in PASSES:
+            lattices = list(pool.map(play, languages, readers, repeat(weights), repeat(evenings)))
+            weights, loss = lattice.fitted(lattices, weights)
+            report(
+                f"{sum(each.steps for each in lattices)} utterances, {len(weights)} clues, loss {loss:.4f}"
+            )
+    WEIGHTS.write_text(json.dumps(weights, indent=1) + "\n", encoding="utf-8")
+
+
+def unaware_heads(language: str) -> list[Heads]:
+    """For each fold of the games, the reader's heads as they would be without it."""
+    taught = reading.lessons_by_head(Teacher(grammar.load(language)))
+    names = [game.name for game in games.to_fit_on(language)]
+    return [
+        reading.unaware_of(set(names[fold::FOLDS]), reader(language).fitted, taught) for fold in range(FOLDS)
+    ]
+
+
+def play(language: str, heads: list[Heads], weights: Mapping[str, float], evenings: float) -> Lattice:
+    found, random, readers = (
+        Lattice(),
+        Random(f"{language} {evenings}"),
+        [Reader(language, each) for each in heads],
+    )
+    for n, written in enumerate(games.to_fit_on(language)):
+        for _ in range(int(evenings + random.random())):
+            namesake = random.choice(lessons.namesakes(grammar.load(language)))
+            game = written.with_a_player_called(namesake) if random.random() < 0.1 else written
+            plain = Habits(aloud=random.random() < 0.3, plain=True, clarity=random.choice((0, 0, 0, NAMED)))
+            for habits in (_habits(random), plain):
+                table = Rehearsal(game, readers[n % FOLDS])
+                table.weights = weights
+                teachers = Teachers(game, table, habits, random, found)
+                teachers.play_at_random() if habits is plain else teachers.play()
+    return found.close()
+
+
+def _habits(random: Random) -> Habits:
+    clarity = random.choice((0, 0, NAMED, NAMED, random.uniform(0.5, 2), random.uniform(1.5, 3.5)))
+    aloud, plain = random.random() < (0.1 if clarity == NAMED else 0.4), random.random() < 0.12
+    return Habits(
+        repairs=random.choice((0, 0, 0.5, 1)),
+        confirms=random.choice((0.6, 0.9, 1)),
+        denies=random.choice((0, 0.3, 0.8)),
+        aloud=aloud,
+        clarity=clarity,
+        drowned=0.015 * (aloud or bool(clarity)) * (1 + 2 * plain * bool(clarity)),
+        plain=plain,
+        one_caller=bool(clarity) and random.random() < 0.06,
+    )

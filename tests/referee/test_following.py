@@ -1,0 +1,291 @@
+"""The referee holds several accounts of a round, and lets later calls settle earlier ones."""
+
+import pytest
+
+from tests.support.program import json_lines, run
+from tests.support.talking import Evening
+from voice_mia.terminal.views import reply_fields
+
+REMARKS = [
+    "who wants another beer",
+    "my sister is moving to Leeds",
+    "is it raining again",
+    "that dog is enormous",
+    "we should order some food",
+    "I can't find my charger",
+]
+
+
+def claim(evening):
+    return evening.state["claimant"], evening.state["claim"]
+
+
+def test_a_call_out_of_turn_shows_that_one_went_unheard():
+    evening = Evening().talk("""
+        Anna: forty-three => Forty-three. Ben.
+        Ben: mrmph
+        Cleo: sixty-one   => Correction: Cleo claimed sixty-one, and it's Anna's turn.
+        Anna: I doubt it  => Anna doubts Cleo. What's under the cup?
+        Anna: fifty-two   => Fifty-two. Cleo lied, and is down to two lives. Anna starts.
+    """)
+    assert evening.lives == [3, 3, 2]
+
+
+def test_it_changes_its_mind_in_german_and_without_telling_a_secret_claim():
+    Evening(rules="say-once=on", language="de").talk("""
+        Anna: dreiundvierzig => Ben.
+        Ben: mrmpf
+        Cleo: einundsechzig  => Korrektur: Cleo hat angesagt, und Anna ist dran.
+    """)
+
+
+def test_talk_that_was_taken_for_a_claim_is_taken_back_by_the_next_one():
+    evening = Evening()
+    evening.say("forty-three", "how old is your mum now?")
+    evening.say("she's great", "sixty-four")
+    assert claim(evening) == ("Ben", 64)
+    evening.say("Ben: right, I've got fifty-one")
+    assert (claim(evening), evening.last.said) == (
+        ("Ben", 51),
+        "Correction: Ben claimed fifty-one, and it's Cleo's turn.",
+    )
+
+
+def test_undo_takes_back_a_change_of_mind_as_a_whole():
+    evening = Evening()
+    evening.say("Anna: forty-three", "Ben: mrmph")
+    before = evening.state
+    assert evening.say("Cleo: sixty-one").startswith("Correction")
+    assert (evening.say("undo"), evening.state) == ("Undone. Anna claimed forty-three. Ben's turn.", before)
+
+
+def test_the_value_of_an_unheard_claim_is_asked_for_when_it_is_doubted():
+    Evening().talk("""
+        Anna: forty-three
+        Ben: mrmph
+        Cleo: I doubt it => What did Ben claim?
+        Ben: sixty-one   => Sixty-one. Cleo. Cleo doubts Ben. What's under the cup?
+        Cleo: fifty-two  => Fifty-two. Ben lied, ...
+    """)
+
+
+def test_dice_after_a_doubt_that_went_unheard():
+    evening = Evening()
+    evening.say("Anna: sixty-two", "Ben: mrmph", "Ben: ha, it's only a four and a one, you liar")
+    evening.say(*["Ben: yes"] * (evening.last.understood.decision == "ask"))
+    assert (evening.lives, evening.state["turn"]) == ([2, 3, 3], "Ben")
+
+
+@pytest.mark.parametrize(
+    ("answer", "lives"),
+    [("yes", [3, 3, 2]), ("no", [3, 2, 3]), ("Ben", [3, 2, 3]), ("Cleo", [3, 3, 2])],
+)
+def test_before_a_penalty_whose_payer_is_in_doubt_it_asks(answer, lives):
+    evening = in_doubt()
+    assert evening.lives == [3, 3, 3]
+    if evening.last.said == "Is it Ben who pays?":
+        answer = {"yes": "no", "no": "yes"}.get(answer, answer)
+    else:
+        assert evening.last.said == "Is it Cleo who pays?"
+    evening.say(answer)
+    assert evening.lives == lives
+
+
+def in_doubt():
+    """Ben may have claimed, so the sixty-four is his or Cleo's."""
+    evening = Evening()
+    evening.say("43")
+    assert evening.mumble({"53": 0.6}) == "Fifty-three?"
+    evening.say("64", "I doubt it", "five and one")
+    return evening
+
+
+def test_if_nobody_answers_the_likelier_player_pays_and_it_says_so():
+    evening = in_doubt()
+    said = evening.say("who wants another beer") + evening.say("thirty-two")
+    assert (sum(evening.lives), evening.state["claim"], "lied" in said) == (8, 32, True)
+
+
+def test_a_repair_settles_the_past():
+    evening = Evening()
+    evening.say("43")
+    evening.mumble({"53": 0.6})
+    assert evening.last.certainty < 0.7
+    evening.say("Referee, it's Ben's turn")
+    assert (evening.last.certainty, len(evening.table.conversation.belief)) == (1, 1)
+
+
+def test_a_computer_players_move_settles_the_past():
+    evening = Evening("Anna,Ben,Robo", computers=("Robo",))
+    evening.mumble({"41": 0.6})
+    evening.say("43", "52")
+    assert len(evening.table.conversation.belief) == 1
+
+
+@pytest.mark.parametrize("talk", ["Cleo: lift it", "guest: I doubt it", "guest: sixty-four", "Anna: liar"])
+def test_an_onlooker_moves_nothing(talk):
+    evening = Evening("Anna,Ben,Cleo,David")
+    evening.say("Anna: who wants another beer", "Anna: forty-three", "David: me please", talk)
+    assert (claim(evening), evening.state["phase"]) == (("Anna", 43), "claim")
+
+
+@pytest.mark.parametrize("caller", ["Anna", "Ben", "Cleo", "guest"])
+def test_one_person_may_call_for_everybody(caller):
+    evening = Evening()
+    for call in ("41", "43", "52", "61", "I doubt it", "five and three", "32", "54", "liar", "65"):
+        evening.say(f"{caller}: {call}")
+        evening.say(*[f"{caller}: yes"] * (evening.last.understood.decision == "ask"))
+    assert (evening.lives, evening.state["turn"]) == ([1, 3, 3], "Anna")
+
+
+def test_the_speaker_and_the_certainty_in_the_json():
+    typed = "Anna: 43\n ben : 52\nguest: nice\nDora: hello\n61\n"
+    lines = json_lines("play", "--text", "--players", "Anna,Ben,Cleo", typed=typed)
+    assert [line["speaker"] for line in lines] == [None, "Anna", "Ben", None, None, None]
+    assert [line["heard"] for line in lines] == [None, "43", "52", "nice", "Dora: hello", "61"]
+    assert all(0.9 < line["certainty"] <= 1 for line in lines)
+
+
+def test_the_speaker_comes_from_the_voice_and_not_from_the_turn():
+    evening = Evening()
+    speakers = []
+    for anna in (0.9, 0.5):
+        evening.mumble({"hello": 1}, voices={"Anna": anna, "Ben": 1 - anna, "Cleo": 0, "": 0})
+        speakers.append(reply_fields(evening.last)["speaker"])
+    assert speakers == ["Anna", None]
+
+
+def test_why_prints_the_accounts_and_stores_nothing(home):
+    typed = "Anna: 43\nBen: my secret is out\nCleo: 61\n"
+    done = run("play", "--text", "--json", "--why", "--players", "Anna,Ben,Cleo", typed=typed)
+    assert len(done.stdout.splitlines()) == 4
+    last = done.stderr.split("why: ")[-1]
+    assert all(
+        part in last for part in ("Cleo's 61, to Anna", "[unheard claim: any]", "costs: act to correct")
+    )
+    stored = "".join(path.read_text(encoding="utf-8") for path in home.rglob("*.json*"))
+    assert ("Claim" in stored, "secret" in stored.replace('"secret"', ""), "unheard" in stored) == (
+        True,
+        False,
+        False,
+    )
+
+
+# The table doesn't wait for it
+
+
+@pytest.mark.parametrize("dice", ["two and a one! get in!", "a one and a two, have that", "yes! two, one!"])
+def test_a_true_meier_in_any_words_and_the_next_opening(dice):
+    evening = Evening()
+    evening.say("Mia", dice, "sixty-two")
+    assert (evening.lives, claim(evening)) == ([3, 2, 3], ("Ben", 62))
+
+
+@pytest.mark.parametrize(
+    ("language", "calls"),
+    [
+        ("de", ["zweiundvierzig", "vierundfünfzig, nee Quatsch, vierundsechzig", "Zweierpasch"]),
+        ("en", ["forty-two", "fifty-four, no, rubbish, sixty-four", "double twos"]),
+    ],
+)
+def test_a_claim_that_is_mended_in_one_breath_is_one_claim(language, calls):
+    evening = Evening("Anna,Ben,Cleo,David", language=language)
+    evening.say(*calls)
+    assert claim(evening) == ("Cleo", 22)
+
+
+@pytest.mark.parametrize("quiet", [0, 3, 50])
+@pytest.mark.parametrize(
+    "call", ["well I'm afraid I've got sixty-two for you", "fine, fifty-four, deal with it"]
+)
+def test_a_call_in_banter_after_many_remarks(call, quiet):
+    evening = Evening()
+    evening.say("43", *REMARKS)
+    evening.wait(quiet)
+    assert evening.say(call)
+    assert evening.last.understood.intent.kind() == "claim"
+
+
+@pytest.mark.parametrize(
+    ("language", "before", "words", "kind"),
+    [
+        ("en", ["62"], "cheat!", "doubt"),
+        ("en", ["62"], "yeah right", "doubt"),
+        ("de", ["62"], "Schummler!", "doubt"),
+        ("de", ["62", "glaub ich nicht"], "zwei eins, bitteschön", "reveal"),
+    ],
+)
+def test_a_call_in_few_and_unusual_words_is_taken_or_asked_about(language, before, words, kind):
+    evening = Evening(language=language)
+    evening.say(*before, words)
+    assert evening.last.understood.intent.kind() == kind
+
+
+def test_a_doubt_of_a_meier_that_is_shown_anyway_is_answered():
+    evening = Evening()
+    assert evening.say("Mia", "bollocks, nobody opens with a Mia")
+    assert evening.lives == [3, 3, 3]
+
+
+@pytest.mark.parametrize(
+    ("language", "said"),
+    [
+        ("en", ["liar", "there's a five", "and a two"]),
+        ("en", ["liar", "a two", "ooh", "and the other one is a five"]),
+        ("de", ["Lügner", "da ist eine Fünf", "und eine Zwei"]),
+    ],
+)
+def test_the_dice_one_at_a_time(language, said):
+    evening = Evening(language=language)
+    evening.say("43", *said)
+    assert (evening.last.understood.intent.value, evening.lives) == (52, [3, 2, 3])
+
+
+@pytest.mark.parametrize(
+    ("language", "before", "words"),
+    [
+        ("en", [], "6,66"),
+        ("en", ["43", "liar"], "a six and a seven"),
+        ("en", ["43"], "eight and three"),
+        ("de", ["43", "Lügner"], "sechs und sieben"),
+        ("de", [], "5,55"),
+    ],
+)
+def test_dice_that_cannot_be_are_asked_for_again(language, before, words):
+    evening = Evening(language=language)
+    evening.say(*before)
+    state = evening.state
+    assert evening.say(words).endswith(("again, please.", "einmal, bitte."))
+    assert evening.state == state
+
+
+@pytest.mark.parametrize(
+    ("language", "words", "value"), [("en", "6:4", 64), ("de", "6:1", 61), ("en", "6:45", 43)]
+)
+def test_two_dice_with_a_colon_are_no_time(language, words, value):
+    evening = Evening(language=language)
+    evening.say("43", words)
+    assert evening.state["claim"] == value
+
+
+@pytest.mark.parametrize("name", ["Mia", "Max"])
+@pytest.mark.parametrize(("language", "your_turn"), [("de", "du bist dran"), ("en", "it's your go")])
+def test_calling_a_player_claims_no_meier(name, language, your_turn):
+    evening = Evening(f"Anna,{name},Ben", language=language)
+    evening.say("43")
+    assert [evening.say(f"{name}?"), evening.say(f"{name}, {your_turn}")] == ["", ""]
+
+
+@pytest.mark.parametrize(
+    ("words", "value"),
+    [
+        ("Vierasechzg", 64),
+        ("zweeundfuffzich", 52),
+        ("Oanserpasch", 11),
+        ("i hob an Fünfer und an Oanser", 51),
+    ],
+)
+def test_a_regional_number_is_that_number(words, value):
+    evening = Evening(language="de")
+    evening.say("43", words)
+    assert evening.state["claim"] == value

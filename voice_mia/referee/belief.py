@@ -1,0 +1,187 @@
+"""The accounts of the game that the referee holds, and how an utterance grows them."""
+
+import math
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from voice_mia.messages import intents
+from voice_mia.messages.readings import Reading
+from voice_mia.referee import clues
+from voice_mia.referee.clues import Clues, Scene, Weights
+from voice_mia.referee.conversation import Account, Conversation, Playing
+from voice_mia.referee.plan import Plan
+from voice_mia.referee.unheard import Gap, gaps
+
+ACCOUNTS = 8  # more add next to nothing
+PLANS = 32  # for one utterance; each takes about a tenth of a millisecond
+HOPELESS = 11.0  # log odds behind the best option
+PROXY_MEMORY = 0.5  # the part that the last call has in it
+
+Readings = Mapping[str, Sequence[Reading]]
+"""By phase, since the same words are a claim in one account and the dice in another."""
+
+
+@dataclass(slots=True)
+class Option:
+    """One way that things may stand: an account, and what the utterance was in it."""
+
+    parent: Account
+    reading: Reading
+    clues: Clues
+    weight: float  # log odds, and in the end the logarithm of its probability
+    account: Account  # afterwards
+    plan: Plan | None = None  # where it only goes on from the announced account
+    answers: bool = False  # the open question
+
+    @property
+    def probability(self) -> float:
+        return math.exp(self.weight)
+
+    @property
+    def moved(self) -> bool:
+        return self.account.history is not self.parent.history
+
+
+class Call(NamedTuple):
+    """An option before it is planned."""
+
+    weight: float
+    parent: Account
+    gap: Gap
+    reading: Reading
+    clues: Clues
+    answers: bool = False  # the open question
+
+
+def grow(scene: Scene, readings: Readings, weights: Weights) -> list[Option]:
+    """Every account with every reading, likeliest first."""
+    options = list(_standing_still(scene, weights))
+    calls = sorted(_calls(scene, readings, weights), key=lambda call: -call.weight)[:PLANS]
+    best = max((option.weight for option in options), default=-math.inf)
+    for call in calls:
+        if call.weight > best - HOPELESS and (option := _planned(call, scene, weights)):
+            options.append(option)
+            best = max(best, option.weight)
+    total = best + math.log(sum(math.exp(option.weight - best) for option in options))
+    for option in options:
+        option.weight -= total
+    return sorted(options, key=lambda option: -option.weight)
+
+
+def prior(reading: Reading) -> float:
+    return math.log(max(reading.heard, clues.NEVER**2)) + clues.log(reading.wording)
+
+
+def _standing_still(scene: Scene, weights: Weights) -> Iterator[Option]:
+    """Talk, and what is said to the referee. Neither changes an account."""
+    conversation = scene.conversation
+    said = [
+        (each, scene.of_the_words(each))
+        for each in scene.readings
+        if not conversation.takes_as_a_call(each.intent)
+    ]
+    for account in conversation.belief:
+        murmur = scene.murmur * min(1.0, scene.voice(account.history.state.turn))
+        after = replace(account, murmur=murmur) if murmur > account.murmur else account
+        for reading, of_the_words in said:
+            found = of_the_words | scene.of_the_account(account, reading)
+            found |= {} if reading.intent else scene.of_talk_in(account, reading)
+            yield Option(
+                account, reading, found, account.weight + prior(reading) + clues.weigh(found, weights), after
+            )
+
+
+def _calls(scene: Scene, readings: Readings, weights: Weights) -> Iterator[Call]:
+    calls = {
+        phase: [
+            (each, scene.of_the_words(each))
+            for each in some
+            if scene.conversation.takes_as_a_call(each.intent)
+        ]
+        for phase, some in readings.items()
+    }
+    for account in scene.conversation.belief if any(calls.values()) else ():
+        for gap in gaps(account):
+            for reading, of_the_words in calls.get(gap.history.state.phase, ()):
+                if isinstance(reading.intent, gap.then):
+                    found = of_the_words | scene.of_the_account(account, reading)
+                    found |= scene.of_a_call_in(account, gap, reading)
+                    weight = account.weight + prior(reading) + clues.weigh(found, weights)
+                    call = Call(weight, account, gap, reading, found)
+                    yield from (
+                        _with_its_answer(call, scene, weights)
+                        if gap.history is scene.conversation.history
+                        else [call]
+                    )
+
+
+def _with_its_answer(call: Call, scene: Scene, weights: Weights) -> Iterator[Call]:
+    """A value may answer "what did Ben claim?", or be a call that passes the question over."""
+    question, intent = scene.conversation.question, call.reading.intent
+    if not (question and intent and question.answer(intent)):
+        yield call
+        return
+    answering = scene.of_an_answer()
+    yield call._replace(
+        weight=call.weight + clues.weigh(answering, weights), clues=call.clues | answering, answers=True
+    )
+    if intent != question.about:
+        yield call
+
+
+def _planned(call: Call, scene: Scene, weights: Weights) -> Option | None:
+    """The handlers make the move, so every house rule holds in every account."""
+    weight, parent, gap, reading, found, answers = call
+    conversation = scene.conversation
+    announced = gap.history is conversation.history
+    assert reading.intent
+    if not announced:
+        conversation = replace(conversation, history=gap.history, last_call=parent.last_call, mode=Playing())
+    plan = Plan(conversation if answers else replace(conversation, question=None)).hear(reading.intent)
+    history, last_call = plan.conversation.history, plan.conversation.last_call
+    if history is gap.history or history.state == gap.history.state:
+        if gap.call:
+            return None
+        no_move = scene.of_no_move(parent, reading)
+        found, weight = found | no_move, weight + clues.weigh(no_move, weights)
+        return Option(
+            parent,
+            reading,
+            found,
+            weight,
+            replace(parent, last_call=last_call),
+            plan if announced else None,
+            answers,
+        )
+    if gap.call in ("claim", "doubt"):
+        history = history.in_one_step_since(parent.history)
+    for_another = max(0.0, 1 - scene.caller(gap.history.state, reading.intent))
+    telling = bool(scene.utterance.voices) and not isinstance(reading.intent, intents.Reveal | intents.Lifted)
+    by_proxy = parent.by_proxy + telling * PROXY_MEMORY * (for_another - parent.by_proxy)
+    guessed = gap.guessed and history.state.standing is not None
+    account = Account(history, last_call, by_proxy=by_proxy, guessed=guessed, last_move=reading.intent)
+    return Option(parent, reading, found, weight, account, plan if announced else None, answers)
+
+
+def merged(options: Sequence[Option]) -> dict[Hashable, list[Option]]:
+    """Options that leave the table in the same position are one account from here on."""
+    groups: dict[Hashable, list[Option]] = {}
+    for option in options:
+        groups.setdefault(option.account.key, []).append(option)
+    return groups
+
+
+def kept(options: Sequence[Option], after: Conversation, settled: bool) -> tuple[Account, ...]:
+    """The likeliest accounts, and the announced one however unlikely it is. It comes first."""
+    if settled:
+        return (Account(after.history, after.last_call, by_proxy=options[0].parent.by_proxy),)
+    ours, accounts = Account(after.history).key, []
+    for key, group in merged(options).items():
+        account = replace(group[0].account, weight=clues.log(sum(option.probability for option in group)))
+        if key == ours:
+            accounts.append(replace(account, history=after.history, last_call=after.last_call))
+        elif account.weight > math.log(clues.NEVER):
+            accounts.append(account)
+    accounts.sort(key=lambda account: (account.history is not after.history, -account.weight))
+    return tuple(accounts[:ACCOUNTS])

@@ -1,0 +1,195 @@
+"""Act, ask, correct itself or wait: whichever has the least expected cost."""
+
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from voice_mia.game.state import State
+from voice_mia.messages import intents
+from voice_mia.messages.intents import Form, Intent, value_of
+from voice_mia.messages.readings import Decision, Risk
+from voice_mia.referee.belief import Option
+from voice_mia.referee.conversation import Conversation
+from voice_mia.referee.handlers.catching_up import ChangeMind
+from voice_mia.referee.plan import Plan
+from voice_mia.referee.risk import payers, risk_between, risk_of
+
+
+class Cost(NamedTuple):
+    wrong: float  # of doing what nobody meant
+    missed: float  # of leaving undone what was meant
+
+
+# Counted in questions: the referee would rather ask five times than book one claim that nobody made.
+COSTS = {
+    Risk.NOTHING: Cost(1, 1),
+    Risk.REFUSAL: Cost(2, 2),
+    Risk.DRAFT: Cost(0.1, 4),  # no recogniser is sure of a new name, and the read-back is its check
+    Risk.CLAIM: Cost(3.5, 2.5),
+    Risk.LIFT: Cost(3.5, 2.2),
+    Risk.PENALTY: Cost(4.5, 3),
+    Risk.TABLE: Cost(6.5, 5),
+    Risk.DISCARD: Cost(10, 4),
+}
+QUESTION, TWO_WAY_QUESTION = 1.0, 1.2
+NAGGING = 1.3  # times as much, while the last question is unanswered
+CHANGE_OF_MIND = 0.8  # a referee that dithers is worse than one that asks
+WORTH_PLANNING, WORTH_COUNTING = 0.02, 0.0005  # probabilities; below them, nothing would change but the time
+
+
+@dataclass(slots=True)
+class Outcome:
+    """What may be true now: where the game stands, and what else was asked for."""
+
+    option: Option  # the likeliest way to it
+    probability: float = 0.0
+    owed: Risk | None = None  # of a reply that is due and is no move
+
+    @property
+    def state(self) -> State:
+        return self.option.account.history.state
+
+
+class Course(NamedTuple):
+    """Something that the referee could do."""
+
+    plan: Plan
+    state: State  # in which it leaves the round
+    option: Option | None = None  # in which it is right
+    deed: Intent | None = None  # that brings it about
+    risk: Risk = Risk.NOTHING
+
+    @property
+    def intent(self) -> Intent | None:
+        return self.option.reading.intent if self.option else None
+
+
+class Choice(NamedTuple):
+    cost: float
+    decision: Decision
+    course: Course
+    rival: Course | None = None  # that a question also offers
+    certainty: float = 0.0  # that it was meant
+
+
+def choices(options: Sequence[Option], conversation: Conversation) -> list[Choice]:
+    """All that it could do, cheapest first."""
+    wait, outcomes = Course(Plan(conversation), conversation.state), _outcomes(options)
+    courses = list(_courses(outcomes, options, conversation))
+
+    def cost(fuss: float, *offered: Course, fits: Callable[[Course, Outcome], bool]) -> float:
+        """Of taking the first course that fits the truth, which an answer would tell."""
+        taken = ((next((each for each in offered if fits(each, truth)), wait), truth) for truth in outcomes)
+        return fuss + sum(
+            truth.probability * _harm(course, truth, wait, bool(offered)) for course, truth in taken
+        )
+
+    nagging = NAGGING if conversation.question and conversation.question.about else 1
+    found = [Choice(cost(0, fits=_meant), Decision.IGNORE, wait)]
+    for course in courses:
+        certainty = sum(truth.probability for truth in outcomes if _meant(course, truth))
+        if _can_be_done(course):
+            fuss, decision = CHANGE_OF_MIND * isinstance(course.deed, ChangeMind), Decision.ACT
+            found.append(Choice(cost(fuss, course, fits=lambda *_: True), decision, course, None, certainty))
+        if _can_be_asked(course, conversation):
+            found.append(
+                Choice(cost(nagging * QUESTION, course, fits=_meant), Decision.ASK, course, None, certainty)
+            )
+    for asked in [each for each in found if each.decision is Decision.ASK]:
+        for rival in (each for each in courses if each is not asked.course):
+            if fits := _told_apart_by(asked.course, rival, wait):
+                found.append(
+                    asked._replace(
+                        cost=cost(nagging * TWO_WAY_QUESTION, asked.course, rival, fits=fits), rival=rival
+                    )
+                )
+    return sorted(found, key=lambda choice: (round(choice.cost, 6), -choice.certainty))
+
+
+def _outcomes(options: Sequence[Option]) -> list[Outcome]:
+    found: dict[Hashable, Outcome] = {}
+    for option in options:
+        key = option.account.key, None if option.moved else option.reading.intent
+        found.setdefault(key, Outcome(option)).probability += option.probability
+    likely = (outcome for outcome in found.values() if outcome.probability > WORTH_COUNTING)
+    return sorted(likely, key=lambda outcome: -outcome.probability)
+
+
+def _courses(outcomes: Sequence[Outcome], options: Sequence[Option], now: Conversation) -> Iterator[Course]:
+    """It also notes on the outcomes which replies are due."""
+    going_on = {
+        (each.reading.intent, each.answers): each
+        for each in reversed(options)
+        if each.plan and each.probability > WORTH_COUNTING
+    }
+    reached = {now.belief[0].key, *(each.account.key for each in going_on.values())}
+    replies: dict[Intent, Risk] = {}
+    for (intent, _), option in list(going_on.items())[::-1]:
+        assert intent and option.plan
+        yield (course := Course(option.plan, option.plan.state, option, intent, risk_of(option.plan, now)))
+        replies |= {} if option.moved else {intent: course.risk}
+    for option in (outcome.option for outcome in outcomes if outcome.probability > WORTH_PLANNING):
+        intent = option.reading.intent
+        if intent and intent not in replies and not now.takes_as_a_call(intent):
+            plan = Plan(now).hear(intent)
+            replies[intent] = risk_of(plan, now)
+            yield Course(plan, now.state, option, intent, replies[intent])
+        elif option.account.key not in reached:
+            reached.add(option.account.key)
+            plan = Plan(now).change(question=None).do(deed := ChangeMind(option.account.history))
+            yield Course(plan, plan.state, option, deed, risk_of(plan, now))
+    for outcome in outcomes:
+        intent = outcome.option.reading.intent
+        for_us = not now.takes_as_a_call(intent) or outcome.option.plan
+        outcome.owed = replies.get(intent) if intent and for_us and not outcome.option.moved else None
+
+
+def _harm(course: Course, truth: Outcome, wait: Course, spoke: bool) -> float:
+    """Any word from the referee will do for what it didn't understand."""
+    meant = _meant(course, truth)
+    answered = meant or (spoke and isinstance(truth.option.reading.intent, intents.Unclear))
+    owed = COSTS[truth.owed].missed if truth.owed and not answered else 0.0
+    behind = _behind(course.state, truth.state)
+    if course is wait or (meant and not isinstance(course.deed, ChangeMind)):
+        return behind + owed
+    if course.state is wait.state:
+        return COSTS[course.risk].wrong + behind + owed
+    return owed + (behind and max(COSTS[course.risk].wrong, _behind(wait.state, truth.state)))
+
+
+def _behind(state: State, truth: State) -> float:
+    risk = risk_between(state, truth)
+    return COSTS[risk].missed if risk else 0.0
+
+
+def _meant(course: Course, truth: Outcome) -> bool:
+    moves_alike = course.option and course.option.moved and not risk_between(course.state, truth.state)
+    return bool(moves_alike) or (course.intent is not None and course.intent == truth.option.reading.intent)
+
+
+def _paid_alike(course: Course, truth: Outcome) -> bool:
+    return course.state.seats == truth.state.seats
+
+
+def _told_apart_by(one: Course, other: Course, wait: Course) -> Callable[[Course, Outcome], bool] | None:
+    """What one question could ask of two courses: who pays, or else which value was said."""
+    if len({(), payers(wait.state, one.state), payers(wait.state, other.state)}) == 3:
+        return _paid_alike
+    values = {None, value_of(one.intent), value_of(other.intent)}
+    return _meant if type(one.deed) is type(other.deed) is type(one.intent) and len(values) == 3 else None
+
+
+def _can_be_done(course: Course) -> bool:
+    """By the rules "forty-six" is no claim, though as dice it is sixty-four. And no claim is made up."""
+    backwards = getattr(course.intent, "form", None) is Form.BACKWARDS
+    guessed = course.option and course.option.account.guessed and isinstance(course.deed, ChangeMind)
+    return not guessed and not (
+        backwards and isinstance(course.intent, intents.Claim | intents.Lifted | intents.Correct)
+    )
+
+
+def _can_be_asked(course: Course, conversation: Conversation) -> bool:
+    """Asking about a reply that changes nothing is as much fuss as giving it. A question comes back only once."""
+    if isinstance(course.intent, intents.Answer):
+        return not (conversation.question and conversation.question.repeated) and course.risk > Risk.DRAFT
+    return course.intent is not None and (course.risk > Risk.DRAFT or not _can_be_done(course))
