@@ -1,8 +1,10 @@
 """Typed games in the manual's phrases go as they did in release 0.1.0.
 
 released.txt holds random games that were recorded from that release. Never record them from newer code.
+Where the release guessed a call from a phrase of set-up and asked about it, silence is now due.
 """
 
+import re
 from pathlib import Path
 
 import pytest
@@ -12,6 +14,7 @@ from voice_mia.terminal.views import reply_fields
 
 FIELDS = "phase turn claim claimant direction lives paid out away winner wins table_rule".split()
 GAMES = Path(__file__).with_name("released.txt").read_text(encoding="utf-8").split("\n\n")[1:]
+GUESSED = re.compile(r"^(let's start|change Ben to Ken) => \[ask (doubt|that_was)\] .*\?$", re.MULTILINE)
 
 
 def written(value):
@@ -38,7 +41,7 @@ def transcript(heading, typed):
 
 @pytest.mark.parametrize("game", GAMES, ids=range(1, len(GAMES) + 1))
 def test_released_game(game):
-    heading, *rows = game.splitlines()
+    heading, *rows = GUESSED.sub(r"\1 => [ignore]", game).splitlines()
     assert list(transcript(heading, (row.partition(" => ")[0] for row in rows))) == [heading, *rows]
 
 

@@ -10,19 +10,21 @@ from fitting.following.room import Room
 from fitting.following.sayings import Sayings
 from fitting.games import Game, Row
 from voice_mia.game.history import History
-from voice_mia.game.state import State
+from voice_mia.game.state import Lift, State
 from voice_mia.language.reader import Reader, reader
 from voice_mia.messages import intents
-from voice_mia.messages.inputs import Utterance
+from voice_mia.messages.inputs import GUEST, Utterance
 from voice_mia.messages.readings import Decision
 from voice_mia.referee.belief import Option
 from voice_mia.referee.conversation import Manner, Playing
 from voice_mia.referee.handlers.catching_up import ChangeMind
 from voice_mia.referee.plan import Plan
 from voice_mia.referee.questions import WhatClaim
+from voice_mia.referee.scopes import listening
 from voice_mia.table import Reply, Table
 
 TRIES = 4
+NOISES = 0.25  # dice and coughs, in place of the remarks of a quiet table
 
 Truth = Callable[[Option], bool]
 
@@ -35,7 +37,8 @@ class Habits:
     aloud: bool = False
     clarity: float = 0.0  # of their voices, as a room has it
     drowned: float = 0.0  # of their calls
-    plain: bool = False  # they don't talk, and keep to plain phrases
+    plain: bool = False  # their calls are plain phrases
+    quiet: bool = False  # they don't talk
     one_caller: bool = False
 
 
@@ -92,7 +95,11 @@ class Players:
 
     def _row(self, row: Row) -> None:
         habits, random, talk = self._habits, self._random, row.kind in (games.TALK, "die")
-        if habits.plain and not row.moves_the_game:
+        if habits.quiet and not row.moves_the_game:
+            if habits.aloud and random.random() < NOISES:
+                self._say("", GUEST, False, None, self._true(row._replace(kind=games.TALK)))
+            return
+        if habits.plain and row.kind == "die":
             return
         before, self._truth = self._announced.position, row.after
         computer = row.speaker in self._game.computers
@@ -102,12 +109,11 @@ class Players:
                 if habits.aloud and random.random() < 0.5
                 else None
             )
-        elif computer or habits.plain:
+        elif row.moves_the_game and (computer or habits.plain):
             reply = self._plainly(row)
         else:
-            reply = self._say(
-                row.words, row.speaker, not talk, row.value if row.kind != "die" else None, self._true(row)
-            )
+            value = self._a_value_in(row.words) if talk else row.value
+            reply = self._say(row.words, row.speaker, not talk, value, self._true(row))
         asked = bool(reply and reply.understood and reply.understood.decision is Decision.ASK)
         self.counts["questions"] += asked
         if row.moves_the_game and not computer:
@@ -129,17 +135,21 @@ class Players:
         if random.random() < habits.repairs:
             self._repair(row)
 
+    def _a_value_in(self, words: str) -> int | None:
+        talk = self._table.reader.interpret(words, listening(self._table.conversation))[-1]
+        return min(talk.mentions.values, default=None)
+
     def _true(self, row: Row) -> Truth:
         """Talk may well be a question that the referee can answer."""
         talk, state = row.kind in (games.TALK, "die"), self._truth.state
+        shown = state.standing and state.standing.lift is Lift.SHOWN
+        answered = (intents.Query, intents.Believe, *([intents.Doubt] if shown else []))
 
         def true(option: Option) -> bool:
             intent, found = option.reading.intent, option.account.history.state
             if option.account.guessed and found.standing and state.standing:
                 found = replace(found, standing=replace(found.standing, value=state.standing.value))
-            harmless = intent is None or (
-                isinstance(intent, intents.Query | intents.Believe) and option.reading.wording > 0.7
-            )
+            harmless = intent is None or (isinstance(intent, answered) and option.reading.wording > 0.7)
             fits = option.moved or (
                 harmless if talk else intents.is_call(intent) or (not intent and row.kind != "low")
             )
@@ -210,9 +220,9 @@ class Players:
         )
 
     def _say(self, words: str, speaker: str, meant: bool, value: int | None, truth: Truth) -> Reply:
-        utterance = self._room.heard(words, meant, value, self._truth.state, self._after_talk)
+        utterance, found = self._room.heard(words, meant, value, self._truth.state, self._after_talk)
         self._after_talk = not meant
-        return self._hear(utterance, speaker, _asked_again if meant and not utterance.hypotheses else truth)
+        return self._hear(utterance, speaker, missed if meant and not found else truth)
 
     def _hear(self, utterance: Utterance, speaker: str, truth: Truth | None) -> Reply:
         reply = self._table.handle(self._from(speaker, utterance))
@@ -231,5 +241,5 @@ class Players:
         return replace(utterance, voices=voices, at=self._at)
 
 
-def _asked_again(option: Option) -> bool:
+def missed(option: Option) -> bool:
     return isinstance(option.reading.intent, intents.Missed)

@@ -7,6 +7,7 @@ of the plain calls that it gives 0.7, seven in ten were said.
 import math
 from dataclasses import replace
 from random import Random
+from typing import NamedTuple
 
 from fitting.following.sayings import Sayings
 from voice_mia.game import dice
@@ -16,11 +17,16 @@ from voice_mia.messages.inputs import GUEST, Hypothesis, Utterance, surely
 
 NAMED = math.inf  # as a clarity of voices
 ENGINE = "simulated"
-NOISE = (0.03, 0.25)  # from a quiet room to a pub, as the Dirichlet parameter of what was not said
-LIKE_A_CALL = 0.5  # the part of talk that has some plain phrase among its hypotheses
+NOISE = (0.02, 0.16)  # from a quiet room to a pub, as the Dirichlet parameter of what was not said
+LIKE_A_CALL = 0.35  # the part of talk that has some plain phrase among its hypotheses
 AMID_TALK = {True: 0.2, False: 0.6}  # for a call and for talk, after talk
 CUT = {True: 0.02, False: 0.1}  # for a call, and for a value in talk
 DAMAGED, DESTROYED, MISLEADING = 0.04, 0.4, 0.15  # of all utterances; and of those
+
+
+class Heard(NamedTuple):
+    utterance: Utterance
+    found: bool  # what was said is among its hypotheses
 
 
 class Room:
@@ -39,25 +45,24 @@ class Room:
         odds = {name: math.exp(self._sureness * self.clarity * each) for name, each in likeness.items()}
         return {name: each / sum(odds.values()) for name, each in odds.items()}
 
-    def heard(self, text: str, meant: bool, value: int | None, state: State, after_talk: bool) -> Utterance:
+    def heard(self, text: str, meant: bool, value: int | None, state: State, after_talk: bool) -> Heard:
         """`meant` for the referee, or else talk. `value` is one that the text holds."""
         if not self.aloud:
-            return Utterance.typed(text)
+            return Heard(Utterance.typed(text), True)
         random = self._random
         how = Utterance(engine=ENGINE, amid_talk=after_talk and random.random() < AMID_TALK[meant])
         if value and random.random() < CUT[meant]:
-            return replace(
-                how, hypotheses=self._said(self._sayings.value(value, state), value, state), cut=True
-            )
-        if random.random() < DAMAGED:
-            how = replace(
-                how, damaged=True, overlap=random.uniform(0.3, 1), call_sized=meant or random.random() < 0.4
-            )
+            how, text = replace(how, cut=True), self._sayings.value(value, state)
+        elif random.random() < DAMAGED:
+            sized = meant or random.random() < 0.4
+            how = replace(how, damaged=True, overlap=random.uniform(0.3, 1), call_sized=sized)
             if random.random() < DESTROYED:
-                return how
+                garble = self._talked(self._sayings.talk(), state) if random.random() < 0.5 else ()
+                return Heard(replace(how, hypotheses=garble), False)
             if random.random() < MISLEADING:
-                return replace(how, hypotheses=self._said(self._phantom(state), None, state))
-        return replace(how, hypotheses=self._said(text, value, state) if meant else self._talked(text, state))
+                return Heard(replace(how, hypotheses=self._said(self._phantom(state), None, state)), False)
+        hypotheses = self._said(text, value, state) if meant or how.cut else self._talked(text, state)
+        return Heard(replace(how, hypotheses=hypotheses), text in dict(hypotheses))
 
     def echo(self, sentences: tuple[str, ...]) -> Utterance:
         """What the canceller has left of the referee's own words."""
@@ -73,10 +78,18 @@ class Room:
         return [draw / sum(draws) for draw in draws]
 
     def _said(self, text: str, value: int | None, state: State) -> tuple[Hypothesis, ...]:
-        own, rival, other = self._shares(0)
-        own *= 1 if len(text.split()) < 5 else self._random.betavariate(3, 1)  # a sentence has many spellings
-        near = self._sayings.value(self._near(value), state) if value else self._phantom(state)
-        return _likely((text, own), (near, rival), (self._sayings.talk(), other * self._random.random()))
+        """What was said is each of the three as often as its share says, so it may not be found at all."""
+        own, rival, other = shares = self._shares(0)
+        texts = [
+            self._sayings.value(self._near(value), state) if value else self._phantom(state) for _ in shares
+        ]
+        texts[self._random.choices(range(len(shares)), shares)[0]] = text
+        own *= (
+            1 if len(texts[0].split()) < 5 else self._random.betavariate(3, 1)
+        )  # a sentence has many spellings
+        return _likely(
+            (texts[0], own), (texts[1], rival), (self._sayings.talk(), other * self._random.random() ** 2)
+        )
 
     def _talked(self, text: str, state: State) -> tuple[Hypothesis, ...]:
         one, two, other = self._shares(2) if self._random.random() < LIKE_A_CALL else (0, 0, 1)
@@ -108,4 +121,4 @@ class Room:
 
 
 def _likely(*pairs: tuple[str, float]) -> tuple[Hypothesis, ...]:
-    return tuple(Hypothesis(text, probability) for text, probability in pairs if probability > 0.001)
+    return tuple(Hypothesis(text, probability) for text, probability in pairs if text and probability > 0.001)

@@ -21,7 +21,7 @@ from voice_mia.table import WEIGHTS
 FOLDS = 3
 PASSES = (0.15, 0.4, 2)  # evenings for each game
 # Only so that the first pass finds the true accounts at all.
-FIRST_WEIGHTS = {"unlike a call": 1.0, "talk in a plain phrase": -4.0, "unannounced": -0.3}
+FIRST_WEIGHTS = {"unlike a call": 1.0, "unannounced": -0.3}
 FIRST_WEIGHTS |= {f"unheard {call}: any": -6.0 for call in ("claim", "doubt", "dice")}
 
 
@@ -57,8 +57,10 @@ def play(language: str, heads: list[Heads], weights: Mapping[str, float], evenin
     for n, written in enumerate(games.to_fit_on(language)):
         for _ in range(int(evenings + random.random())):
             namesake = random.choice(lessons.namesakes(grammar.load(language)))
-            game = written.with_a_player_called(namesake) if random.random() < 0.1 else written
-            plain = Habits(aloud=random.random() < 0.3, plain=True, clarity=random.choice((0, 0, 0, NAMED)))
+            game = written.with_a_player_called(namesake) if random.random() < 0.15 else written
+            plain = Habits(
+                aloud=random.random() < 0.3, plain=True, quiet=True, clarity=random.choice((0, 0, NAMED))
+            )
             for habits in (_habits(random), plain):
                 table = Rehearsal(game, readers[n % FOLDS])
                 table.weights = weights
@@ -69,7 +71,7 @@ def play(language: str, heads: list[Heads], weights: Mapping[str, float], evenin
 
 def _habits(random: Random) -> Habits:
     clarity = random.choice((0, 0, NAMED, NAMED, random.uniform(0.5, 2), random.uniform(1.5, 3.5)))
-    aloud, plain = random.random() < (0.1 if clarity == NAMED else 0.4), random.random() < 0.12
+    aloud, plain = random.random() < (0.1 if clarity == NAMED else 0.4), random.random() < 0.3
     return Habits(
         repairs=random.choice((0, 0, 0.5, 1)),
         confirms=random.choice((0.6, 0.9, 1)),
@@ -78,5 +80,6 @@ def _habits(random: Random) -> Habits:
         clarity=clarity,
         drowned=0.015 * (aloud or bool(clarity)) * (1 + 2 * plain * bool(clarity)),
         plain=plain,
+        quiet=plain and random.random() < 0.4,
         one_caller=bool(clarity) and random.random() < 0.06,
     )

@@ -93,8 +93,3 @@ class Sayings:
         """From some other table."""
         game = self._random.choice(games.to_fit_on(self._language))
         return self._random.choice([row.words for row in game.rows if row.kind == games.TALK])
-
-    def garbled(self, text: str) -> str:
-        words = text.split()
-        words[self._random.randrange(len(words))] = self._filling.made_up().lower()
-        return " ".join(words)

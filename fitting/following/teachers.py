@@ -1,11 +1,11 @@
 """Players who note, for each utterance, the referee's options and which of them were true."""
 
-from dataclasses import replace
 from random import Random
 
 from fitting.following.lattice import Lattice
-from fitting.following.players import Habits, Players, Rehearsal, Truth
+from fitting.following.players import Habits, Players, Rehearsal, Truth, missed
 from fitting.games import Game, Row
+from fitting.lessons import namesakes
 from voice_mia.game import dice
 from voice_mia.game.history import History
 from voice_mia.game.play import legal_claims
@@ -20,12 +20,19 @@ from voice_mia.table import Reply
 # How often these happen, for each row of a game.
 REQUESTS, BREAKS, ECHOES = 0.08, 0.012, 0.04
 BREAK = (6, 30)  # utterances
-STRAY_YES = 0.15  # for each utterance of talk while a question is open
-PLAIN_UTTERANCES = 50
+FROM_A_GUEST, BY_NAME = 0.02, 0.06  # a plain call that is none; a player called who is named like a value
+# And these for each utterance of talk while a question is open.
+STRAY_YES = {False: 0.03, True: 0.4}  # by whether it has been talked over
+ANSWERS = 0.8  # to a question that is no mere check
+PLAIN_UTTERANCES, REMARKS = 40, 0.04
 
 
 def _talk(option: Option) -> bool:
     return option.reading.intent is None
+
+
+def _any(kind: type[intents.Intent]) -> Truth:
+    return lambda option: isinstance(option.reading.intent, kind)
 
 
 class Teachers(Players):
@@ -43,6 +50,10 @@ class Teachers(Players):
             self._suppose(self._room.echo(tuple(each.text for each in reply.sentences)), GUEST, _talk)
         return reply
 
+    def _suppose_said(self, words: str, speaker: str, truth: Truth) -> None:
+        heard, found = self._room.heard(words, True, None, self._announced, self._after_talk)
+        self._suppose(heard, speaker, truth if found or truth is _talk else missed)
+
     def _suppose(self, utterance: Utterance, speaker: str, truth: Truth) -> None:
         """A lesson that leaves the game as it is."""
         options = self._table.consider(self._from(speaker, utterance)).options
@@ -52,32 +63,43 @@ class Teachers(Players):
         random = self._random
         if random.random() < REQUESTS:
             self._request(row.speaker)
-        if self._habits.aloud and not self._habits.plain and random.random() < BREAKS:
+        if self._habits.aloud and not self._habits.quiet and random.random() < BREAKS:
             still = self._true(row._replace(kind="-"))
             for _ in range(random.randint(*BREAK)):
                 self._stray_yes()
                 self._say(self._sayings.talk(), random.choice(self._game.start.players), False, None, still)
         if not row.moves_the_game:
             self._stray_yes()
+            self._real_answer(row.speaker)
+        if not self._habits.quiet:
+            self._like_a_call(row)
         super()._row(row)
 
     def _stray_yes(self) -> None:
-        question = self._table.conversation.question
-        if (
-            question
-            and not self._habits.plain
-            and self._random.random() < STRAY_YES * (1 + 2 * question.talked_over)
-        ):
-            words = self._sayings.plain(
-                self._random.choice(("yes:casual",) * 3 + ("yes", "no")), self._announced
-            )
-            heard = self._room.heard(words, True, None, self._announced, False)
-            self._suppose(
-                replace(heard, amid_talk=self._after_talk and self._random.random() < 0.6), GUEST, _talk
-            )
+        question, random = self._table.conversation.question, self._random
+        if question and not self._habits.quiet and random.random() < STRAY_YES[question.talked_over]:
+            title = random.choice(("yes:casual",) * 3 + ("yes", "no"))
+            self._suppose_said(self._sayings.plain(title, self._announced), GUEST, _talk)
+
+    def _real_answer(self, speaker: str) -> None:
+        question, random, sayings = self._table.conversation.question, self._random, self._sayings
+        if question and not question.about and random.random() < ANSWERS / (1 + question.talked_over):
+            title = random.choice(("yes", "no"))
+            words = random.choice((sayings.plain, sayings.worded))(title, self._announced)
+            self._suppose_said(words, speaker, _any(intents.Answer))
+
+    def _like_a_call(self, row: Row) -> None:
+        random, sayings, state = self._random, self._sayings, self._announced
+        if self._habits.clarity and random.random() < FROM_A_GUEST:
+            value = random.choice(legal_claims(state) or dice.VALUES)
+            self._suppose_said(sayings.plain(random.choice(("claim", "doubt")), state, value), GUEST, _talk)
+        for name in sorted(set(state.names) & set(namesakes(self._table.reader.grammar))):
+            if row.speaker != name and random.random() < BY_NAME * (1 + 3 * (name == state.turn)):
+                self._suppose_said(name + random.choice(("?", "?", "!", ".")), row.speaker, _talk)
+            if row.value == dice.MEIER and row.kind in ("claim", "dice") and state == row.before.state:
+                self._suppose_said(name + random.choice(("!", ".")), row.speaker, _any(intents.Call))
 
     def _request(self, speaker: str) -> None:
-        """A request with a question mark or a garbled word is as likely to mean something else."""
         random, sayings, state = self._random, self._sayings, self._announced
         family = random.choice((intents.Query, intents.Request))
         if self._habits.plain or random.random() < 0.4:
@@ -87,30 +109,18 @@ class Teachers(Players):
             title = sayings.any_label(family)
             wake = family is intents.Request or random.random() < 0.5
             words = f"{sayings.wake}, " * wake + sayings.worded(title, state)
-        kind, spoilt = intents.kind_of(title), family is intents.Request and random.random() < 0.3
-        words = random.choice((f"{words}?", sayings.garbled(words))) if spoilt else words
-        meant = not spoilt or random.random() < 0.5
-
-        def true(option: Option) -> bool:
-            if option.reading.loose and not meant:
-                return False
-            return (
-                isinstance(option.reading.intent, kind if meant else kind | intents.Unknown)
-                and not option.moved
-            )
-
-        self._suppose(self._room.heard(words, True, None, state, self._after_talk), speaker, true)
+        self._suppose_said(words, speaker, _any(intents.kind_of(title)))
 
     def _confirm(self, row: Row) -> None:
         """In any words, or with the call itself, and now and then after somebody's remark."""
         random, state = self._random, self._announced
-        if random.random() < 0.15 and not self._habits.plain:
+        if random.random() < 0.15 and not self._habits.quiet:
             self._say(self._sayings.talk(), GUEST, False, None, self._true(row._replace(kind="-")))
         question = self._table.conversation.question
         if question and random.random() < 0.25:
             self._plainly(row)
         elif question:
-            worded = random.random() < 0.3 and not self._habits.plain
+            worded = random.random() < 0.3 and not self._habits.quiet
             title = "yes:casual" if random.random() < 0.25 and not question.talked_over else "yes"
             self._tell(
                 "yes",
@@ -124,13 +134,16 @@ class Teachers(Players):
             self._truth = history = self._table.conversation.history
             if not self._table.conversation.in_play or self._table.manner.language != self._game.language:
                 return
+            if self._random.random() < REMARKS:
+                self._say(self._sayings.talk(), GUEST, False, None, _talk)
+                continue
             words, value = self._any_phrase()
             read = {
                 phase: self._table.reader.interpret(words, each)[0]
                 for phase, each in by_phase(self._table.conversation).items()
             }
             meant = read[history.state.phase]
-            if not any(each.plain and not each.loose for each in read.values()):
+            if not any(each.exact for each in read.values()):
                 continue
 
             def true(option: Option, history: History = history, meant: Reading = meant) -> bool:

@@ -67,6 +67,7 @@ def a_legal_move(state, random):
         except Illegal:
             continue
         return move
+    raise AssertionError(state)
 
 
 @settings(max_examples=150)

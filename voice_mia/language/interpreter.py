@@ -24,6 +24,7 @@ from voice_mia.messages.readings import Loose, Mentions, Reading
 
 MAX_CHARACTERS = 300
 CLEARLY = 0.85  # with this probability, the model overrules a reading that takes any words
+IN_PASSING = 0.01  # the odds that a plain phrase is only talk, before any clue
 
 
 class Saying(NamedTuple):
@@ -87,11 +88,20 @@ class Interpreter:
         said = Reading(None, 1.0, text, written(words), called, mentions=_mentions(saying, judged, listening))
         if match:
             said = replace(said, addressed=called or match.told, plain=True, padded=bool(match.cost))
+        elif listening.by_the_book:
+            said = replace(said, of_the_manual=self._of_the_manual(words, listening))
         readings = [
             replace(said, intent=self._with_namesakes(intent, listening), wording=probability, loose=loose)
             for intent, probability, loose in guesses
         ]
         return (*readings, _rest(replace(said, intent=otherwise), readings, listening))
+
+    def _of_the_manual(self, words: tuple[Word, ...], listening: Listening) -> bool:
+        """Any few words fit the phrase for a list of names."""
+        return (self._rules.read(words, listening.rule_sets) or (None, False))[1] or any(
+            not isinstance(each, intents.Names) or set(map(fold, each.guests)) <= self._names.first
+            for each in self.phrases.in_any_place(words, listening)
+        )
 
     def _no_words(self, words: tuple[Word, ...]) -> bool:
         return all(word.key in self._fillers for word in words)
@@ -131,7 +141,9 @@ class Interpreter:
     ) -> tuple[list[Guess], Intent | None]:
         """The guesses, and what it is if they are all wrong."""
         words, scopes = saying.words, listening.scopes
-        if self._no_words(words) and not (len(words) > 1 and Scope.GAME in scopes):  # "yeah, right" says something
+        if self._no_words(words) and not (
+            len(words) > 1 and Scope.GAME in scopes
+        ):  # "yeah, right" says something
             return [], None
         if saying.mood is Mood.RETRACTED and listening.addressed:
             return [] if Scope.PAUSED in scopes else [Guess(intents.Hush("never_mind"))], None
@@ -251,7 +263,7 @@ def _rest(rest: Reading, readings: Sequence[Reading], listening: Listening) -> R
     """A loose reading leaves it whole, as it may be quite wrong. So do calls, which `mentions` weigh."""
     sure = [each for each in readings if not each.loose]
     if rest.plain:
-        return replace(rest, plain=bool(sure))
+        return replace(rest, wording=IN_PASSING) if sure else replace(rest, plain=False)
     in_play = Scope.GAME in listening.scopes
     taken = sum(each.wording for each in sure if not (in_play and intents.is_call(each.intent)))
     return replace(rest, wording=max(0.0, 1 - taken))

@@ -58,6 +58,7 @@ class Phrases:
             for phrase, node in self._nodes
             if not issubclass(intents.kind_of(phrase.title), _SAID_ANYWHERE)
         )
+        self._all = network.merge(node for _, node in self._nodes)
         self._root = lru_cache(maxsize=32)(self._merged)
         self.nearest = lru_cache(maxsize=2048)(self._nearest)
         self.open_kinds = lru_cache(maxsize=32)(self._open_kinds)
@@ -102,6 +103,11 @@ class Phrases:
             return True
         ends = (phrase for node, _, _ in self._walk(self._requests, words, listening) for phrase in node.ends)
         return any(not intents.kind_of(phrase.title).own_words for phrase in ends)
+
+    def in_any_place(self, words: tuple[Word, ...], listening: Listening) -> Iterator[Intent]:
+        """What the words are a plain phrase for, at any moment and under any rules."""
+        for node, fields, _ in self._walk(self._all, words, listening):
+            yield from (intents.build(phrase.title, fields) for phrase in node.ends)
 
     def too_early(self, words: tuple[Word, ...], listening: Listening) -> bool:
         """Whether the words are a plain call of play, before there is a game."""

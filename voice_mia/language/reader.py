@@ -15,6 +15,7 @@ from voice_mia.language.interpreter import Interpreter, too_long
 from voice_mia.language.learned import heads
 from voice_mia.language.learned.filling import LIKELY
 from voice_mia.language.learned.heads import Heads
+from voice_mia.language.learned.own_words import unless
 from voice_mia.language.words import split, squash
 from voice_mia.messages import intents
 from voice_mia.messages.inputs import Utterance
@@ -22,6 +23,7 @@ from voice_mia.messages.listening import Listening, Scope
 from voice_mia.messages.readings import Reading
 
 LIKE_OUR_WORDS = 85
+LIKE_A_CALL = 0.1  # below this, a question would name a call that is no better than a guess
 
 
 class Reader:
@@ -38,6 +40,7 @@ class Reader:
             for reading in self.interpret(text, listening):
                 pools[_meaning(reading), reading.plain, reading.loose].append(replace(reading, heard=heard))
         readings = [*map(_pooled, pools.values()), *self._lost(utterance, listening)]
+        readings += _missed(utterance, readings) if Scope.PAUSED not in listening.scopes else []
         if not utterance.over:
             return readings
         return [replace(each, ours=self._ours(each, utterance.over, listening)) for each in readings]
@@ -49,9 +52,7 @@ class Reader:
             return
         rest = self.interpret(utterance.text, listening)[-1].intent
         rest = too_long(listening.addressed, listening) if utterance.too_long else rest
-        yield (lost := Reading(rest, text=utterance.text, heard=left, lost=True))
-        if utterance.damaged and utterance.call_sized and Scope.PAUSED not in listening.scopes:
-            yield replace(lost, intent=intents.Missed())
+        yield Reading(rest, text=utterance.text, heard=left, lost=True)
 
     def meant(self, text: str, listening: Listening) -> Reading | None:
         """What the words mean more likely than not, unless they are talk or beyond it."""
@@ -75,6 +76,16 @@ class Reader:
         if value := intents.value_of(reading.intent):
             return value in map(intents.value_of, meant) or words in our_words
         return reading.intent in meant or fuzz.partial_ratio(words, our_words) > LIKE_OUR_WORDS
+
+
+def _missed(utterance: Utterance, readings: Sequence[Reading]) -> list[Reading]:
+    """A call that the recogniser never found. Unless the sound was damaged, it is only a reason to ask."""
+    damaged = utterance.damaged and utterance.call_sized
+    calls = sum(each.heard for each in readings if each.plain and intents.is_call(each.intent))
+    rest = (each for each in readings if each.intent is None and (each.lost or (damaged and not each.plain)))
+    heard = sum(each.heard for each in rest)
+    missed = Reading(intents.Missed(), text=utterance.text, heard=heard, lost=True, loose=unless(damaged))
+    return [missed] if heard and (damaged or calls > LIKE_A_CALL) else []
 
 
 def _meaning(reading: Reading) -> Hashable:

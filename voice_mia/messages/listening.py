@@ -41,6 +41,7 @@ class Listening:
     addressed: bool = False  # the referee was just called by name
     playing: tuple[str, ...] = ()
     die: int | None = None  # one die has been read out, and the other is to come
+    by_the_book: bool = False  # the table has said nothing but phrases of the manual
 
     @property
     def free_speech(self) -> bool:

@@ -47,6 +47,7 @@ class Reading:
     addressed: bool = False
     plain: bool = False  # the words are a phrase of the grammar
     padded: bool = False  # but for some that were skipped
+    of_the_manual: bool = False  # the words are a phrase for some moment, where a table keeps to such
     loose: Loose | None = None
     mentions: Mentions = Mentions()
     heard: float = 1.0  # the probability that they were said
@@ -56,6 +57,10 @@ class Reading:
     @property
     def probability(self) -> float:
         return self.heard * self.wording
+
+    @property
+    def exact(self) -> bool:
+        return self.plain and not self.loose
 
 
 class Risk(IntEnum):

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
 from typing import NamedTuple
 
 from voice_mia.messages import intents
@@ -102,7 +103,7 @@ def _calls(scene: Scene, readings: Readings, weights: Weights) -> Iterator[Call]
         for phase, some in readings.items()
     }
     for account in scene.conversation.belief if any(calls.values()) else ():
-        for gap in gaps(account):
+        for gap in islice(gaps(account), 1 if scene.literal else None):
             for reading, of_the_words in calls.get(gap.history.state.phase, ()):
                 if isinstance(reading.intent, gap.then):
                     found = of_the_words | scene.of_the_account(account, reading)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from voice_mia.game.state import State
 from voice_mia.messages import intents
 from voice_mia.messages.intents import Form, Intent, value_of
-from voice_mia.messages.readings import Decision, Risk
+from voice_mia.messages.readings import Decision, Loose, Risk
 from voice_mia.referee.belief import Option
 from voice_mia.referee.conversation import Conversation
 from voice_mia.referee.handlers.catching_up import ChangeMind
@@ -20,7 +20,7 @@ class Cost(NamedTuple):
     missed: float  # of leaving undone what was meant
 
 
-# Counted in questions: the referee would rather ask five times than book one claim that nobody made.
+# Counted in questions: the referee would rather ask three times than book one claim that nobody made.
 COSTS = {
     Risk.NOTHING: Cost(1, 1),
     Risk.REFUSAL: Cost(2, 2),
@@ -132,7 +132,7 @@ def _courses(outcomes: Sequence[Outcome], options: Sequence[Option], now: Conver
         intent = option.reading.intent
         if intent and intent not in replies and not now.takes_as_a_call(intent):
             plan = Plan(now).hear(intent)
-            replies[intent] = risk_of(plan, now)
+            replies[intent] = Risk.CLAIM if isinstance(intent, intents.Missed) else risk_of(plan, now)
             yield Course(plan, now.state, option, intent, replies[intent])
         elif option.account.key not in reached:
             reached.add(option.account.key)
@@ -180,16 +180,19 @@ def _told_apart_by(one: Course, other: Course, wait: Course) -> Callable[[Course
 
 
 def _can_be_done(course: Course) -> bool:
-    """By the rules "forty-six" is no claim, though as dice it is sixty-four. And no claim is made up."""
-    backwards = getattr(course.intent, "form", None) is Form.BACKWARDS
-    guessed = course.option and course.option.account.guessed and isinstance(course.deed, ChangeMind)
-    return not guessed and not (
-        backwards and isinstance(course.intent, intents.Claim | intents.Lifted | intents.Correct)
-    )
+    """No claim is made up, and words that are left unexplained change nothing until they are confirmed."""
+    assert course.option
+    reading, intent = course.option.reading, course.intent
+    if course.option.account.guessed and isinstance(course.deed, ChangeMind):
+        return False
+    if getattr(intent, "form", None) is Form.BACKWARDS:  # "forty-six" is no claim, though it may be the dice
+        return not isinstance(intent, intents.Claim | intents.Lifted | intents.Correct)
+    return reading.loose in (None, Loose.HALVES) or course.risk <= Risk.DRAFT or course.option.answers
 
 
 def _can_be_asked(course: Course, conversation: Conversation) -> bool:
-    """Asking about a reply that changes nothing is as much fuss as giving it. A question comes back only once."""
+    """To ask about a reply that changes nothing is as much fuss as to give it. A question comes back once."""
     if isinstance(course.intent, intents.Answer):
         return not (conversation.question and conversation.question.repeated) and course.risk > Risk.DRAFT
-    return course.intent is not None and (course.risk > Risk.DRAFT or not _can_be_done(course))
+    understood = course.intent is not None and not isinstance(course.intent, intents.Unclear)
+    return understood and (course.risk > Risk.DRAFT or not _can_be_done(course))

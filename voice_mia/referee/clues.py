@@ -1,4 +1,4 @@
-"""The numbers that say how well a reading fits what was heard and an account. `script/fit following` weighs them.
+"""How well a reading fits what was heard and an account, as numbers that `script/fit following` weighs.
 
 An option starts from the reader's and the recogniser's own probabilities, and each clue shifts its log odds.
 """
@@ -12,11 +12,12 @@ from functools import cached_property
 from voice_mia.game import dice
 from voice_mia.game.events import Revealed
 from voice_mia.game.history import History
+from voice_mia.game.play import legal_claims
 from voice_mia.game.state import Lift, State
 from voice_mia.messages import intents
 from voice_mia.messages.inputs import GUEST, Utterance
 from voice_mia.messages.intents import Form, Intent, value_of
-from voice_mia.messages.readings import Reading, moment
+from voice_mia.messages.readings import Loose, Reading, moment
 from voice_mia.referee.conversation import Account, Conversation
 from voice_mia.referee.unheard import Gap
 
@@ -44,8 +45,9 @@ def sort_of(intent: Intent | None) -> str:
             return "doubt with dice" if variant == "dice" else "doubt with a verdict"
         case intents.Claim() | intents.Doubt() | intents.Lifted() | intents.Correct() | intents.Missed():
             return intent.kind()
-    families = intents.Move, intents.Answer, intents.Query, intents.Request, intents.Unclear
-    return next(family.kind() for family in families if isinstance(intent, family))
+    return next(
+        (family.kind() for family in (intents.Move, intents.Answer) if isinstance(intent, family)), "wish"
+    )
 
 
 @dataclass(frozen=True)
@@ -55,6 +57,7 @@ class Scene:
     conversation: Conversation
     utterance: Utterance
     readings: Sequence[Reading]
+    literal: bool = False  # the table is taken at its word, so nothing went unheard
 
     def voice(self, *names: str) -> float:
         """How many times likelier than anybody's it is that the voice is one of theirs."""
@@ -68,24 +71,23 @@ class Scene:
         return max(0.0, 1 - sum(each.heard * (1 - each.mentions.call) for each in talk))
 
     def of_the_words(self, reading: Reading) -> Clues:
-        """The same in every account."""
-        if reading.intent is None:
-            return self._of_talk(reading) | self._of_the_sequel(
-                "talk with a value" if reading.mentions.values else "talk"
-            )
-        sort = sort_of(reading.intent)
-        found = self._of_the_sound(reading) | self._of_the_sequel(sort)
-        if reading.loose:
-            found[f"{'call' if intents.is_call(reading.intent) else 'no call'}: {reading.loose}"] = 1
-            found[f"{reading.loose}, as a question"] = reading.mentions.question_mark
+        """The same in every account. Games teach the weights, so outside of play only the sound counts."""
+        found = self._of_the_sound(reading) if reading.intent else {}
         if not self.conversation.in_play:
             return found
-        found |= self._of_the_moment(reading, "plain" if reading.plain else "worded")
-        if intents.is_call(reading.intent) and not reading.plain:
-            found |= {
-                f"worded {sort}: wording": log(reading.wording),
-                f"worded {sort}: like a call": log(reading.mentions.call),
-            }
+        if reading.intent is None:
+            sort = "talk with a value" if reading.mentions.values else "talk"
+            return self._of_talk(reading) | self._of_the_sequel(sort)
+        sort, call = sort_of(reading.intent), intents.is_call(reading.intent)
+        found |= self._of_the_sequel(sort) | self._of_the_moment(
+            reading, "plain" if reading.exact else "worded"
+        )
+        if call and reading.loose:
+            found[f"{'plain' if reading.plain else 'worded'} call: {reading.loose}"] = 1
+            found[f"call: {reading.loose}, as a question"] = reading.mentions.question_mark
+        if call and not reading.plain:
+            found[f"worded {sort}: wording"] = log(reading.wording)
+            found[f"worded {sort}: like a call"] = log(reading.mentions.call)
         elif not reading.plain and not reading.lost:
             found["unlike a call"] = log(1 - reading.mentions.call)
         return found
@@ -100,20 +102,17 @@ class Scene:
         )
 
     def _of_talk(self, reading: Reading) -> Clues:
+        lively, unlike = self.conversation.floor.lively, log(1 - reading.mentions.call)
         if reading.lost:
-            return {"lost words": 1}
-        unlike = log(1 - reading.mentions.call)
-        if not reading.plain:
+            return {
+                "lost words": 1,
+                "lost words: lively table": lively,
+                "lost words: in a long talk": self._long_talk,
+            }
+        phrase = next((each for each in self.readings if each.text == reading.text and each.exact), None)
+        if not (phrase and phrase.intent):
             return {"unlike a call": unlike}
-        found = {
-            "talk in a plain phrase": 1.0,
-            "talk in a plain phrase: typed at a quiet table": self._typed_quietly,
-        }
-        phrase = next((each for each in self.readings if each.text == reading.text and each.intent), None)
-        if phrase and self.conversation.in_play:
-            found |= self._of_the_moment(phrase, "talk like a")
-            found["talk in a plain phrase: unlike a call"] = unlike * self.conversation.floor.lively
-        return found
+        return self._of_the_moment(phrase, "talk like a") | {"plain talk: unlike a call": unlike * lively}
 
     def _of_the_sound(self, reading: Reading) -> Clues:
         heard = self.utterance
@@ -121,6 +120,7 @@ class Scene:
             return {}
         return {
             "amid talk": heard.amid_talk and not reading.addressed,
+            "unclear": isinstance(reading.intent, intents.Missed) and not heard.damaged,
             "cut out of talk": heard.cut,
             "damaged": heard.damaged,
             "our own words": heard.overlap * reading.ours,
@@ -128,15 +128,6 @@ class Scene:
             "aloud, in a long talk": self._long_talk * (not reading.addressed),
             "aloud, and we were ignored": self.conversation.floor.ignored and not reading.addressed,
         }
-
-    @cached_property
-    def _typed_quietly(self) -> float:
-        """Nothing hints at a table that talks, or at a call that was missed. It is large, as little may outweigh it."""
-        return (
-            3
-            * (1 - self.conversation.floor.lively) ** 2
-            * (not self.utterance.engine and not self.utterance.voices)
-        )
 
     @cached_property
     def _long_talk(self) -> float:
@@ -161,6 +152,7 @@ class Scene:
             "in a long talk": self._long_talk,
             "after their question": bool(floor.last_talk and floor.last_talk.question_mark),
             "padded": reading.padded,
+            "aloud": bool(self.utterance.engine),
             "backwards": getattr(intent, "form", None) is Form.BACKWARDS,
             "asked about": question is not None and question.about == intent,
         }
@@ -168,13 +160,14 @@ class Scene:
             found |= {
                 "casual": getattr(intent, "variant", "") == "casual",
                 "talked over": question.talked_over,
+                "to a real question": not question.about,
                 "late": question.talked_over
                 * bool(question.about)
                 * math.log1p(self.utterance.at - floor.spoke_at),
                 "yes to a faint guess": isinstance(intent, intents.Yes) * log(question.certainty),
                 "from a guest": self.utterance.voices.get(GUEST, 0.0),
             }
-        of_its_sort = {f"{how} {sort}": 1.0, f"{how} {sort}: lively table": floor.lively * reading.plain}
+        of_its_sort = {f"{how} {sort}": 1.0, f"{how} {sort}: lively table": floor.lively * reading.exact}
         return of_its_sort | {f"{how} {family}: {name}": amount for name, amount in found.items()}
 
     def of_an_answer(self) -> Clues:
@@ -265,7 +258,7 @@ class Scene:
             reading.mentions.players,
         )
         # A table that keeps to plain phrases is taken at its word, however it plays.
-        lively, voice = floor.lively if reading.plain else 1.0, log(self.caller(state, intent))
+        lively, voice = floor.lively if reading.exact else 1.0, log(self.caller(state, intent))
         found = {
             f"{sort}: in their voice": max(voice, 0.0),
             f"{sort}: in another voice": min(voice, 0.0) * (1 - account.by_proxy),
@@ -279,11 +272,12 @@ class Scene:
                 f"{sort}: names the claimant": lively * bool(standing and standing.claimant in players),
                 f"{sort}: names the next player": lively * (state.after(state.turn) in players),
             }
+        if reading.loose is Loose.NAMESAKE:
+            found["a player's name: who is on turn"] = state.turn.casefold() in reading.words.casefold()
         if gap.call:
             unheard = {
                 "any": 1.0,
                 "lively table": floor.lively,
-                "typed at a quiet table": self._typed_quietly,
                 "aloud": bool(self.utterance.engine),
                 "with voices": bool(self.utterance.voices),
                 "after a murmur": account.murmur,
@@ -311,17 +305,20 @@ class Scene:
 
     def of_no_move(self, account: Account, reading: Reading) -> Clues:
         """The call changes nothing in this account: it is refused, asked about, or was made already."""
-        standing, sort = account.history.state.standing, sort_of(reading.intent)
-        how = "plain" if reading.plain else "worded"
-        repeats = bool(
-            standing and (standing.lift if sort == "doubt" else standing.value == value_of(reading.intent))
-        )
-        if account.history is not self.conversation.history and account.last_move == reading.intent:
+        state, intent, value = account.history.state, reading.intent, value_of(reading.intent)
+        standing, how = state.standing, "plain" if reading.exact else "worded"
+        if account.history is not self.conversation.history and account.last_move == intent:
             return {"said again": 1, "said again, when asked": bool(self.conversation.question)}
-        lively = self.conversation.floor.lively if reading.plain else 1.0
+        sort = "named call" if getattr(intent, "name", None) else sort_of(intent)
+        repeats = bool(standing and (standing.lift if sort == "doubt" else standing.value == value))
+        if sort == "doubt" and standing and standing.lift is Lift.SHOWN:
+            return {"no move: doubt of a cup that is shown anyway": 1}
+        if sort == "claim" and not repeats and value in legal_claims(state):
+            return {}  # a house rule has a question about it
+        lively = self.conversation.floor.lively if reading.exact else 1.0
         return {
             f"no move: {how} {sort}": 1,
-            f"no move: {how} {sort}, lively table": lively * reading.plain,
+            f"no move: {how} {sort}, lively table": lively * reading.exact,
             f"no move: {how}, repeats the claim": repeats * lively,
             "no move: repeats the claim, as a question": repeats and reading.mentions.question_mark,
             "no move: repeats the claim, padded": repeats and reading.padded,

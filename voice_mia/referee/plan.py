@@ -17,7 +17,6 @@ from voice_mia.referee import announcing, recap
 from voice_mia.referee.conversation import Conversation, NotTaken, Offer, Playing, Setup, Taken
 from voice_mia.referee.questions import Ask, InTurn, Make, Question, Say, Who
 
-
 _CALLS = moves.Claim, moves.Doubt, moves.GiveUp, moves.PassOn, moves.HandBack, moves.ShowIt, moves.LowClaim
 
 
@@ -70,7 +69,7 @@ class Plan:
         return handle(intent, self)
 
     def hear(self, intent: Intent) -> "Plan":
-        """Do what somebody has said. No repair, however it edits the game, makes a call for a computer player."""
+        """Do what somebody has said. No repair may make a call for a computer player."""
         plan = self._in_answer(intent)
         if self.conversation.in_play and self.state.computers:
             steps = plan.conversation.history.fork(self.conversation.history)[1]

@@ -81,8 +81,9 @@ def hear(
     floor = conversation.floor
     chatter = floor.chatter * 0.5 ** (max(0.0, utterance.at - floor.heard_at) / CHATTER_HALVES)
     now = replace(conversation, floor=replace(floor, chatter=chatter, heard_at=utterance.at))
-    scene = Scene(now, utterance, readings[now.phase])
-    options = belief.grow(scene, readings, weights)
+    literal = _at_its_word(now, utterance, readings[now.phase])
+    scene = Scene(now, utterance, literal or readings[now.phase], bool(literal))
+    options = belief.grow(scene, {now.phase: literal} if literal else readings, weights)
     choice, *_ = ranked = choices(options, now)
     course, question = choice.course, now.question
     if choice.decision is Decision.ASK:
@@ -96,6 +97,18 @@ def hear(
     if course.option and course.intent:
         return Transition(plan, choice.decision, course.option.reading, options, ranked)
     return Transition(plan, options=options, choices=ranked)
+
+
+def _at_its_word(
+    conversation: Conversation, utterance: Utterance, readings: Sequence[Reading]
+) -> list[Reading]:
+    """A program may count on the manual: while only its phrases are typed, they are never in doubt."""
+    first = readings[0]
+    if utterance.engine or utterance.voices or conversation.floor.lively or len(conversation.belief) > 1:
+        return []
+    if first.exact:
+        return [first, *(replace(each, heard=0) for each in readings[1:])]
+    return [each for each in readings if each.of_the_manual and not conversation.takes_as_a_call(each.intent)]
 
 
 def _settles(choice: Choice, before: Conversation) -> bool:
@@ -112,8 +125,9 @@ def _settles(choice: Choice, before: Conversation) -> bool:
 
 def _floor_after(choice: Choice, scene: Scene, readings: Readings, after: Conversation) -> Floor:
     before, intent = scene.conversation, choice.course.intent
-    likeliest = max(scene.readings, key=lambda each: (each.heard, not each.lost))
-    plain = any(each.plain and each.text == likeliest.text for some in readings.values() for each in some)
+    likeliest = max(readings[before.phase], key=lambda each: (each.heard, not each.lost))
+    said = (each for some in readings.values() for each in some if each.text == likeliest.text)
+    plain = any(each.plain or each.of_the_manual for each in said)
     settled = _settles(choice, before)
     took_back = settled and not before.question and bool(after.history.fork(before.history)[0])
     floor = replace(

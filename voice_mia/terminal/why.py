@@ -1,4 +1,4 @@
-"""`--why`: the leading accounts after each utterance, with their clues, and what each course would have cost."""
+"""`--why`: the leading accounts after each utterance, their clues, and the cost of each course."""
 
 import sys
 from collections.abc import Iterator
@@ -66,7 +66,8 @@ def _option(option: Option, weights: Weights) -> str:
     reading = option.reading
     shifts = {name: weights.get(name, 0.0) * amount for name, amount in option.clues.items()}
     largest = sorted(filter(shifts.get, shifts), key=lambda name: -abs(shifts[name]))[:CLUES]
-    start = f"{option.probability:.0%} as {_meaning(reading.intent)} (heard {reading.heard:.2f}, worded {reading.wording:.2f})"
+    start = f"{option.probability:.0%} as {_meaning(reading.intent)}"
+    start += f" (heard {reading.heard:.2f}, worded {reading.wording:.2f})"
     return ", ".join((start, *(f"[{name}] {shifts[name]:+.1f}" for name in largest)))
 
 

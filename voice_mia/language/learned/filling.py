@@ -45,7 +45,7 @@ class Filler:
                 min(0.999, *(roles[at]["die"] for at in two)),
             )
             odds[value] += meant / (1 - meant)
-            slots.setdefault(value, (Form.NUMBER, meant > CLEAR))
+            slots.setdefault(value, (Form.NUMBER, True))
         for value, (form, sure) in slots.items():
             yield {"value": value, "form": form}, odds[value] / sum(odds.values()), sure
 

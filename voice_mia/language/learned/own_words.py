@@ -22,7 +22,7 @@ from voice_mia.messages.intents import Intent
 from voice_mia.messages.listening import Listening, Scope
 from voice_mia.messages.readings import Loose
 
-NEGLIGIBLE = 0.04
+NEGLIGIBLE = 0.15
 FAINTEST_CALL = 0.002  # the round and the voice may yet make it likely
 # The calls that every round is made of are never ruled out. A wrong name is seated without a question.
 LEAST = {"claim": 0.0, "doubt": 0.0, "reveal": 0.0, "names": LIKELY}
@@ -45,7 +45,8 @@ class Sorted(NamedTuple):
     @property
     def die(self) -> int | None:
         """The one die that it reads out, if that is most likely all it does."""
-        pips = [token.number for token in self.tokens if token.number]
+        numbers = [token.number for token in self.tokens if token.number]
+        pips = [number for number in numbers if number > 1] or numbers[:1]  # "the other one is a five"
         alone = len(pips) == 1 and pips[0] <= 6 and max(self.labels, key=self.labels.__getitem__) == DIE
         return pips[0] if alone else None
 

@@ -11,7 +11,7 @@ PLAY = "play"
 """The head for a game in progress. It knows nothing of the round, so that it serves every account of it."""
 
 MOMENT, SEQUEL = "moment", "sequel"
-"""Heads for talk: when in a round such words are said and by whom, and what comes next. Only games teach them."""
+"""Heads for talk: when in a round it is said and by whom, and what comes next. Only games teach them."""
 
 TALK, DIE = "talk", "die"
 QUERY, REQUEST = "query", "request"

@@ -1,0 +1,51 @@
+"""The time from an utterance to the decision, at a lively table: few or many players, early or late."""
+
+import time
+from dataclasses import replace
+from random import Random
+
+import numpy as np
+
+from fitting import games
+from fitting.following.players import Rehearsal
+from fitting.following.room import Room
+from fitting.following.sayings import Sayings
+from voice_mia.game import moves
+from voice_mia.game.house_rules import HouseRules
+from voice_mia.language import grammar
+
+UTTERANCES = 2000
+CLARITY = 1.0  # voices this vague keep the most accounts open
+ROUND = (moves.Claim(43), moves.Claim(64), moves.Doubt(), moves.Reveal(53))
+
+
+def times(players: int, earlier_moves: int) -> list[float]:
+    """The words are those of the held-out games, one after another, each with the rivals of a noisy room."""
+    held_out, random = [game for game in games.written("en") if game.held_out], Random(0)
+    names = tuple(name.title() for name in grammar.load("en").words["names"]["first"].split()[:players])
+    table = Rehearsal(replace(held_out[0], start=moves.Start(names, HouseRules(ending="never"))))
+    history = table.conversation.history
+    for n in range(earlier_moves):
+        history = history.play(ROUND[n % len(ROUND)])
+    table.put_right(history)
+    room, found = Room(Sayings("en", random), random, aloud=True, clarity=CLARITY), list[float]()
+    for row in [row for game in held_out for row in game.rows][:UTTERANCES]:
+        state = table.conversation.state
+        heard = room.heard(row.words, row.moves_the_game, row.value, state, after_talk=False).utterance
+        speaker = state.turn if row.moves_the_game else random.choice(names)
+        heard = replace(heard, voices=room.voices(speaker, names), at=3.0 * len(found))
+        start = time.process_time()
+        table.handle(heard)
+        found.append(1000 * (time.process_time() - start))
+    return found[1:]  # the first loads the grammar
+
+
+def main() -> None:
+    print("| players | moves before | median | 99% | slowest |")
+    for players, earlier_moves in ((4, 0), (20, 0), (20, 10_000)):
+        figures = np.percentile(times(players, earlier_moves), (50, 99, 100))
+        print(f"| {players} | {earlier_moves:,} | {' | '.join(f'{each:.1f} ms' for each in figures)} |")
+
+
+if __name__ == "__main__":
+    main()
