@@ -226,9 +226,8 @@ class Teacher:
         standing, value = random.sample(dice.VALUES, 2)
         if example.label == "claim" and random.random() < 0.95:
             standing, value = sorted((standing, value), key=dice.VALUES.index)
-        template = (
-            self._amid_other_words(example.text) if random.random() < (0.5 if copy else 0.1) else example.text
-        )
+        amid = random.random() < (0.5 if copy else 0.1)
+        template = self._amid_other_words(example.text, example.label != "names") if amid else example.text
         asks = any(place.start == 0 for place in places(keys(example.text)[:4], self._question_openings))
         if asks and random.random() < 0.9:
             template = template.rstrip("?.!") + "?" * (template.endswith(example.text))
@@ -246,9 +245,9 @@ class Teacher:
                 role = "value" if role == "die" and token.form else role
                 yield Lesson(ROLE, role, self._describer.mention(tokens, at, label))
 
-    def _amid_other_words(self, text: str) -> str:
+    def _amid_other_words(self, text: str, to_somebody: bool) -> str:
         aside = self._random.choice(
-            self._random.choices((self._asides, self._fillers, ["{someone}"]), (5, 3, 2))[0]
+            self._random.choices((self._asides, self._fillers, ["{someone}"]), (5, 3, 2 * to_somebody))[0]
         )
         return f"{aside}, {text}" if self._random.random() < 0.55 else f"{text}, {aside}"
 

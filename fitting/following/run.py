@@ -59,7 +59,7 @@ def play(language: str, heads: list[Heads], weights: Mapping[str, float], evenin
             namesake = random.choice(lessons.namesakes(grammar.load(language)))
             game = written.with_a_player_called(namesake) if random.random() < 0.15 else written
             plain = Habits(
-                aloud=random.random() < 0.3, plain=True, quiet=True, clarity=random.choice((0, 0, NAMED))
+                aloud=random.random() < 0.3, plain=True, quiet=True, clarity=random.choice((0, 0, 0, NAMED))
             )
             for habits in (_habits(random), plain):
                 table = Rehearsal(game, readers[n % FOLDS])
@@ -78,8 +78,8 @@ def _habits(random: Random) -> Habits:
         denies=random.choice((0, 0.3, 0.8)),
         aloud=aloud,
         clarity=clarity,
-        drowned=0.015 * (aloud or bool(clarity)) * (1 + 2 * plain * bool(clarity)),
+        drowned=0.02 * (aloud or bool(clarity)) * (1 + 2 * plain * bool(clarity)),
         plain=plain,
         quiet=plain and random.random() < 0.4,
-        one_caller=bool(clarity) and random.random() < 0.06,
+        one_caller=bool(clarity) and random.random() < 0.05,
     )

@@ -19,6 +19,7 @@ from voice_mia.table import Reply
 
 # How often these happen, for each row of a game.
 REQUESTS, BREAKS, ECHOES = 0.08, 0.012, 0.04
+CORRECTIONS = 0.04  # for each claim
 BREAK = (6, 30)  # utterances
 FROM_A_GUEST, BY_NAME = 0.02, 0.06  # a plain call that is none; a player called who is named like a value
 # And these for each utterance of talk while a question is open.
@@ -74,6 +75,10 @@ class Teachers(Players):
         if not self._habits.quiet:
             self._like_a_call(row)
         super()._row(row)
+        if row.kind == "claim" and self._announced == row.after.state and random.random() < CORRECTIONS:
+            self._suppose_said(
+                self._sayings.worded("correct", self._announced), row.speaker, _any(intents.Correct)
+            )
 
     def _stray_yes(self) -> None:
         question, random = self._table.conversation.question, self._random

@@ -118,7 +118,7 @@ def _calls(scene: Scene, readings: Readings, weights: Weights) -> Iterator[Call]
 
 
 def _with_its_answer(call: Call, scene: Scene, weights: Weights) -> Iterator[Call]:
-    """A value may answer "what did Ben claim?", or be a call that passes the question over."""
+    """A value answers "what did Ben claim?", but after other talk it may be the next call."""
     question, intent = scene.conversation.question, call.reading.intent
     if not (question and intent and question.answer(intent)):
         yield call
@@ -127,7 +127,7 @@ def _with_its_answer(call: Call, scene: Scene, weights: Weights) -> Iterator[Cal
     yield call._replace(
         weight=call.weight + clues.weigh(answering, weights), clues=call.clues | answering, answers=True
     )
-    if intent != question.about:
+    if intent != question.about and question.talked_over:
         yield call
 
 

@@ -20,14 +20,14 @@ class Cost(NamedTuple):
     missed: float  # of leaving undone what was meant
 
 
-# Counted in questions: the referee would rather ask three times than book one claim that nobody made.
+# Counted in questions: the referee would rather ask four times than book one claim that nobody made.
 COSTS = {
     Risk.NOTHING: Cost(1, 1),
     Risk.REFUSAL: Cost(2, 2),
     Risk.DRAFT: Cost(0.1, 4),  # no recogniser is sure of a new name, and the read-back is its check
-    Risk.CLAIM: Cost(3.5, 2.5),
-    Risk.LIFT: Cost(3.5, 2.2),
-    Risk.PENALTY: Cost(4.5, 3),
+    Risk.CLAIM: Cost(4.5, 2.3),
+    Risk.LIFT: Cost(4.5, 2.2),
+    Risk.PENALTY: Cost(6, 2.4),
     Risk.TABLE: Cost(6.5, 5),
     Risk.DISCARD: Cost(10, 4),
 }

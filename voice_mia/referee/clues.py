@@ -87,6 +87,7 @@ class Scene:
             found[f"call: {reading.loose}, as a question"] = reading.mentions.question_mark
         if call and not reading.plain:
             found[f"worded {sort}: wording"] = log(reading.wording)
+            found[f"worded {sort}: likely"] = reading.wording
             found[f"worded {sort}: like a call"] = log(reading.mentions.call)
         elif not reading.plain and not reading.lost:
             found["unlike a call"] = log(1 - reading.mentions.call)
@@ -167,6 +168,12 @@ class Scene:
                 "yes to a faint guess": isinstance(intent, intents.Yes) * log(question.certainty),
                 "from a guest": self.utterance.voices.get(GUEST, 0.0),
             }
+        if (
+            family == "wish"
+        ):  # the simulated ones are the reader's own examples, so they can't judge its words
+            found = {name: found[name] for name in ("after talk", "in a long talk", "aloud", "addressed")}
+            if how == "worded":
+                return {}
         of_its_sort = {f"{how} {sort}": 1.0, f"{how} {sort}: lively table": floor.lively * reading.exact}
         return of_its_sort | {f"{how} {family}: {name}": amount for name, amount in found.items()}
 
@@ -280,6 +287,8 @@ class Scene:
                 "lively table": floor.lively,
                 "aloud": bool(self.utterance.engine),
                 "with voices": bool(self.utterance.voices),
+                "before a plain phrase": reading.exact,
+                "then a call in its own voice": max(voice, 0.0),
                 "after a murmur": account.murmur,
                 "in a long talk": self._long_talk,
                 "large raise": math.log1p(gap.steps),

@@ -8,6 +8,7 @@ from voice_mia.game.state import Phase
 from voice_mia.messages import intents
 from voice_mia.messages.effects import SwitchLanguage
 from voice_mia.messages.inputs import Report, Tick, Utterance
+from voice_mia.messages.intents import value_of
 from voice_mia.messages.readings import Decision, Reading
 from voice_mia.referee import belief, coaching, computers
 from voice_mia.referee.belief import Option, Readings
@@ -92,7 +93,7 @@ def hear(
         plan = course.plan
     else:
         plan = course.plan.change(question=question and replace(question, talked_over=True))
-    accounts = belief.kept(options, plan.conversation, _settles(choice, now))
+    accounts = belief.kept(options, plan.conversation, bool(literal) or _settles(choice, now))
     plan = plan.change(accounts=accounts, floor=_floor_after(choice, scene, readings, plan.conversation))
     if course.option and course.intent:
         return Transition(plan, choice.decision, course.option.reading, options, ranked)
@@ -106,9 +107,12 @@ def _at_its_word(
     first = readings[0]
     if utterance.engine or utterance.voices or conversation.floor.lively or len(conversation.belief) > 1:
         return []
-    if first.exact:
+    if first.exact and not (first.mentions.question_mark and intents.is_call(first.intent)):
         return [first, *(replace(each, heard=0) for each in readings[1:])]
-    return [each for each in readings if each.of_the_manual and not conversation.takes_as_a_call(each.intent)]
+    no_guess = (
+        each for each in readings if value_of(each.intent) or not conversation.takes_as_a_call(each.intent)
+    )
+    return [each for each in no_guess if each.of_the_manual]
 
 
 def _settles(choice: Choice, before: Conversation) -> bool:
@@ -120,7 +124,7 @@ def _settles(choice: Choice, before: Conversation) -> bool:
         not isinstance(intent, intents.Move) and choice.course.plan.conversation.history is not before.history
     )
     answers = option.answers if before.takes_as_a_call(intent) else question and question.answer(intent)
-    return repair or bool(answers)
+    return repair or bool(answers) or bool(question and intent == intents.Hush("never_mind"))
 
 
 def _floor_after(choice: Choice, scene: Scene, readings: Readings, after: Conversation) -> Floor:
