@@ -21,15 +21,15 @@ from voice_mia.messages.intents import Intent
 from voice_mia.messages.lines import Line
 from voice_mia.messages.readings import Decision
 from voice_mia.referee import referee
-from voice_mia.referee.clues import Weights
 from voice_mia.referee.conversation import Conversation, Manner, Memory, Setup
+from voice_mia.referee.following.clues import Weights
 from voice_mia.referee.handlers.opening import Open
 from voice_mia.referee.plan import Plan
 from voice_mia.referee.referee import Transition
 from voice_mia.referee.scopes import by_phase, listening
 from voice_mia.storage.keeper import Keeper
 
-WEIGHTS = Path(referee.__file__).with_name("weights.json")
+WEIGHTS = Path(referee.__file__).parent / "following" / "weights.json"
 
 
 @cache

@@ -12,7 +12,7 @@ import numpy as np
 import numpy.typing as npt
 from scipy import optimize, sparse
 
-from voice_mia.referee.belief import Option, prior
+from voice_mia.referee.following.belief import Option, prior
 
 RIDGE = 0.7
 UNLIKELY = -16.0  # an option below this is left out, unless it is true

@@ -15,8 +15,8 @@ from voice_mia.language.reader import Reader, reader
 from voice_mia.messages import intents
 from voice_mia.messages.inputs import GUEST, Utterance
 from voice_mia.messages.readings import Decision
-from voice_mia.referee.belief import Option
 from voice_mia.referee.conversation import Manner, Playing
+from voice_mia.referee.following.belief import Option
 from voice_mia.referee.handlers.catching_up import ChangeMind
 from voice_mia.referee.plan import Plan
 from voice_mia.referee.questions import WhatClaim

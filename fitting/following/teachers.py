@@ -13,7 +13,7 @@ from voice_mia.game.state import Phase
 from voice_mia.messages import intents
 from voice_mia.messages.inputs import GUEST, Utterance
 from voice_mia.messages.readings import Reading
-from voice_mia.referee.belief import Option
+from voice_mia.referee.following.belief import Option
 from voice_mia.referee.scopes import by_phase
 from voice_mia.table import Reply
 

@@ -6,8 +6,8 @@ from voice_mia.messages import intents
 from voice_mia.messages.intents import Form, Intent, value_of
 from voice_mia.messages.lines import Line, line
 from voice_mia.referee import announcing
-from voice_mia.referee.choice import Choice, Course
 from voice_mia.referee.conversation import NotTaken
+from voice_mia.referee.following.choice import Choice, Course
 from voice_mia.referee.handlers.catching_up import ChangeMind, what_claim
 from voice_mia.referee.handlers.evening import SayWhereWeAre
 from voice_mia.referee.plan import Plan

@@ -10,12 +10,13 @@ from voice_mia.messages.effects import SwitchLanguage
 from voice_mia.messages.inputs import Report, Tick, Utterance
 from voice_mia.messages.intents import value_of
 from voice_mia.messages.readings import Decision, Reading
-from voice_mia.referee import belief, coaching, computers
-from voice_mia.referee.belief import Option, Readings
-from voice_mia.referee.choice import Choice, choices
+from voice_mia.referee import coaching, computers
 from voice_mia.referee.clarifying import clarify
-from voice_mia.referee.clues import Scene, Weights
 from voice_mia.referee.conversation import Conversation, Floor
+from voice_mia.referee.following import belief
+from voice_mia.referee.following.belief import Option, Readings
+from voice_mia.referee.following.choice import Choice, choices
+from voice_mia.referee.following.clues import Scene, Weights
 from voice_mia.referee.handlers.evening import Remind, SayWhereWeAre
 from voice_mia.referee.plan import Plan
 

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from voice_mia.game.state import State
 from voice_mia.language.words import printable
 from voice_mia.messages.intents import Intent, value_of
-from voice_mia.referee.belief import Option, merged
-from voice_mia.referee.choice import Choice
-from voice_mia.referee.clues import Weights
+from voice_mia.referee.following.belief import Option, merged
+from voice_mia.referee.following.choice import Choice
+from voice_mia.referee.following.clues import Weights
 from voice_mia.referee.handlers.catching_up import ChangeMind
 from voice_mia.referee.referee import Transition
 from voice_mia.table import Reply, fitted_weights

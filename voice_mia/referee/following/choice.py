@@ -8,8 +8,8 @@ from voice_mia.game.state import State
 from voice_mia.messages import intents
 from voice_mia.messages.intents import Form, Intent, value_of
 from voice_mia.messages.readings import Decision, Loose, Risk
-from voice_mia.referee.belief import Option
 from voice_mia.referee.conversation import Conversation
+from voice_mia.referee.following.belief import Option
 from voice_mia.referee.handlers.catching_up import ChangeMind
 from voice_mia.referee.plan import Plan
 from voice_mia.referee.risk import payers, risk_between, risk_of

@@ -8,11 +8,13 @@ from typing import NamedTuple
 
 from voice_mia.messages import intents
 from voice_mia.messages.readings import Reading
-from voice_mia.referee import clues
-from voice_mia.referee.clues import Clues, Scene, Weights
 from voice_mia.referee.conversation import Account, Conversation, Playing
+from voice_mia.referee.following import clues
+from voice_mia.referee.following.clues import Clues, Scene, Weights
+from voice_mia.referee.following.round_clues import of_a_call_in, of_no_move, of_talk_in, of_the_account
+from voice_mia.referee.following.unheard import Gap, gaps
+from voice_mia.referee.following.word_clues import of_an_answer, of_the_words
 from voice_mia.referee.plan import Plan
-from voice_mia.referee.unheard import Gap, gaps
 
 ACCOUNTS = 8  # more add next to nothing
 PLANS = 32  # for one utterance; each takes about a tenth of a millisecond
@@ -78,16 +80,16 @@ def _standing_still(scene: Scene, weights: Weights) -> Iterator[Option]:
     """Talk, and what is said to the referee. Neither changes an account."""
     conversation = scene.conversation
     said = [
-        (each, scene.of_the_words(each))
+        (each, of_the_words(scene, each))
         for each in scene.readings
         if not conversation.takes_as_a_call(each.intent)
     ]
     for account in conversation.belief:
         murmur = scene.murmur * min(1.0, scene.voice(account.history.state.turn))
         after = replace(account, murmur=murmur) if murmur > account.murmur else account
-        for reading, of_the_words in said:
-            found = of_the_words | scene.of_the_account(account, reading)
-            found |= {} if reading.intent else scene.of_talk_in(account, reading)
+        for reading, in_the_words in said:
+            found = in_the_words | of_the_account(scene, account, reading)
+            found |= {} if reading.intent else of_talk_in(scene, account, reading)
             yield Option(
                 account, reading, found, account.weight + prior(reading) + clues.weigh(found, weights), after
             )
@@ -96,7 +98,7 @@ def _standing_still(scene: Scene, weights: Weights) -> Iterator[Option]:
 def _calls(scene: Scene, readings: Readings, weights: Weights) -> Iterator[Call]:
     calls = {
         phase: [
-            (each, scene.of_the_words(each))
+            (each, of_the_words(scene, each))
             for each in some
             if scene.conversation.takes_as_a_call(each.intent)
         ]
@@ -104,10 +106,10 @@ def _calls(scene: Scene, readings: Readings, weights: Weights) -> Iterator[Call]
     }
     for account in scene.conversation.belief if any(calls.values()) else ():
         for gap in islice(gaps(account), 1 if scene.literal else None):
-            for reading, of_the_words in calls.get(gap.history.state.phase, ()):
+            for reading, in_the_words in calls.get(gap.history.state.phase, ()):
                 if isinstance(reading.intent, gap.then):
-                    found = of_the_words | scene.of_the_account(account, reading)
-                    found |= scene.of_a_call_in(account, gap, reading)
+                    found = in_the_words | of_the_account(scene, account, reading)
+                    found |= of_a_call_in(scene, account, gap, reading)
                     weight = account.weight + prior(reading) + clues.weigh(found, weights)
                     call = Call(weight, account, gap, reading, found)
                     yield from (
@@ -123,7 +125,7 @@ def _with_its_answer(call: Call, scene: Scene, weights: Weights) -> Iterator[Cal
     if not (question and intent and question.answer(intent)):
         yield call
         return
-    answering = scene.of_an_answer()
+    answering = of_an_answer(scene)
     yield call._replace(
         weight=call.weight + clues.weigh(answering, weights), clues=call.clues | answering, answers=True
     )
@@ -144,7 +146,7 @@ def _planned(call: Call, scene: Scene, weights: Weights) -> Option | None:
     if history is gap.history or history.state == gap.history.state:
         if gap.call:
             return None
-        no_move = scene.of_no_move(parent, reading)
+        no_move = of_no_move(scene, parent, reading)
         found, weight = found | no_move, weight + clues.weigh(no_move, weights)
         return Option(
             parent,

@@ -1,0 +1,84 @@
+"""How well a reading fits what was heard and an account, as numbers that `script/fit following` weighs.
+
+An option starts from the reader's and the recogniser's own probabilities, and each clue shifts its log odds.
+"""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from voice_mia.game.state import State
+from voice_mia.messages import intents
+from voice_mia.messages.inputs import Utterance
+from voice_mia.messages.intents import Intent
+from voice_mia.messages.readings import Reading
+from voice_mia.referee.conversation import Conversation
+
+Clues = dict[str, float]
+Weights = Mapping[str, float]
+
+NEVER = 1e-4  # no probability counts as less, so that other clues can still outweigh it
+
+
+def log(probability: float) -> float:
+    return math.log(max(probability, NEVER))
+
+
+def weigh(clues: Clues, weights: Weights) -> float:
+    return sum(weights.get(name, 0.0) * amount for name, amount in clues.items())
+
+
+def sort_of(intent: Intent | None) -> str:
+    match intent:
+        case None:
+            return "talk"
+        case intents.Reveal(value=value):
+            return "dice" if value else "verdict"
+        case intents.Doubt(variant=variant) if variant:
+            return "doubt with dice" if variant == "dice" else "doubt with a verdict"
+        case intents.Claim() | intents.Doubt() | intents.Lifted() | intents.Correct() | intents.Missed():
+            return intent.kind()
+    return next(
+        (family.kind() for family in (intents.Move, intents.Answer) if isinstance(intent, family)), "wish"
+    )
+
+
+@dataclass(frozen=True)
+class Scene:
+    """One utterance, and all that is known of it whichever account is true."""
+
+    conversation: Conversation
+    utterance: Utterance
+    readings: Sequence[Reading]
+    literal: bool = False  # the table is taken at its word, so nothing went unheard
+
+    def voice(self, *names: str) -> float:
+        """How many times likelier than anybody's it is that the voice is one of theirs."""
+        voices = self.utterance.voices
+        return sum(voices.get(name, 0.0) for name in names) * len(voices) / len(names) if voices else 1.0
+
+    @cached_property
+    def murmur(self) -> float:
+        """The probability that it was not plainly talk."""
+        talk = (each for each in self.readings if each.intent is None and not each.lost)
+        return max(0.0, 1 - sum(each.heard * (1 - each.mentions.call) for each in talk))
+
+    @cached_property
+    def long_talk(self) -> float:
+        return math.log1p(self.conversation.floor.chatter**2 / 10)
+
+    def share(self, name: str) -> float:
+        voices = self.utterance.voices
+        return voices.get(name, 0.0) - 1 / len(voices) if voices else 0.0
+
+    def caller(self, state: State, intent: Intent | None) -> float:
+        """How much likelier than anybody's it is that the voice is of a player who would make this call."""
+        claimant = state.standing.claimant if state.standing else state.turn
+        if isinstance(intent, intents.Reveal | intents.Lifted):
+            return self.voice(state.turn, claimant)
+        if isinstance(intent, intents.Correct):
+            return self.voice(claimant)
+        named = isinstance(intent, intents.Move) and intent.name
+        anyone = isinstance(intent, intents.Doubt) and state.rules.doubter == "anyone"
+        return 1.0 if named or anyone else self.voice(state.turn)

@@ -1,0 +1,160 @@
+"""The clues in how a reading and its voice fit one account of the round."""
+
+import math
+from collections import defaultdict
+from collections.abc import Mapping
+
+from voice_mia.game import dice
+from voice_mia.game.events import Revealed
+from voice_mia.game.history import History
+from voice_mia.game.play import legal_claims
+from voice_mia.game.state import Lift, State
+from voice_mia.messages import intents
+from voice_mia.messages.inputs import GUEST
+from voice_mia.messages.intents import value_of
+from voice_mia.messages.readings import Loose, Reading, moment
+from voice_mia.referee.conversation import Account
+from voice_mia.referee.following.clues import Clues, Scene, log, sort_of
+from voice_mia.referee.following.unheard import Gap
+
+
+def of_the_account(scene: Scene, account: Account, reading: Reading) -> Clues:
+    """The table hears the referee, and mostly follows it."""
+    floor, question = scene.conversation.floor, scene.conversation.question
+    if account.history is scene.conversation.history:
+        return {}
+    asked = question and not question.talked_over and question.about
+    unconfirmed = bool(asked) and asked == account.last_move and asked != reading.intent
+    unconfirmed &= not isinstance(reading.intent, intents.Answer)
+    return {
+        "unannounced": 1,
+        "unannounced, and they play on": intents.is_call(reading.intent),
+        "unannounced, at a table that repairs": floor.repairing,
+        "unconfirmed": unconfirmed,
+        "unconfirmed, at a table that answers": unconfirmed and floor.answering,
+    }
+
+
+def of_talk_in(scene: Scene, account: Account, reading: Reading) -> Clues:
+    state, mentions, lively = account.history.state, reading.mentions, scene.conversation.floor.lively
+    if not scene.conversation.in_play or state.over:
+        return {}
+    standing, phase = state.standing, "opening" if not state.standing else state.phase
+    how = "talk" if not reading.plain else "plain talk"
+    found = {
+        f"talk: {phase}": lively,
+        f"{how}: {phase}": 1,
+        f"{how}: at such a moment": _moment(scene, state, mentions.moments)
+        * (lively if reading.plain else 1),
+        f"talk: {phase}, from the player on turn": scene.share(state.turn),
+        f"talk: {phase}, names the player on turn": state.turn in mentions.players,
+        "talk: from a guest": scene.share(GUEST),
+    }
+    if standing:
+        found[f"talk: {phase}, from the claimant"] = scene.share(standing.claimant)
+        found["talk: names the claimant"] = standing.claimant in mentions.players
+    if mentions.values:
+        higher = dice.above(standing.value, state.rules) if standing else ()
+        found |= {
+            f"{how}: {phase}, with a value": 1,
+            f"{how}: repeats the claim": bool(standing and standing.value in mentions.values),
+            f"{how}: repeats the last round": not mentions.values.isdisjoint(_just_shown(account.history)),
+            f"{how}: with a higher value": not mentions.values.isdisjoint(higher),
+        }
+    return found
+
+
+def _moment(scene: Scene, state: State, moments: Mapping[str, float]) -> float:
+    """How well the words suit this part of the round, from whoever's voice it may be."""
+    speakers: dict[str, list[str]] = defaultdict(list)
+    for name in (*state.names, GUEST):
+        speakers[moment(state, name)].append(name)
+    return (
+        log(sum(moments.get(each, 0.0) * scene.voice(*names) for each, names in speakers.items()))
+        if moments
+        else 0.0
+    )
+
+
+def of_a_call_in(scene: Scene, account: Account, gap: Gap, reading: Reading) -> Clues:
+    """`gap.history` is the account's, with whatever went unheard before this call."""
+    state, intent, floor = gap.history.state, reading.intent, scene.conversation.floor
+    sort, value, standing, players = (
+        sort_of(intent),
+        value_of(intent),
+        state.standing,
+        reading.mentions.players,
+    )
+    # A table that keeps to plain phrases is taken at its word, however it plays.
+    lively, voice = floor.lively if reading.exact else 1.0, log(scene.caller(state, intent))
+    found = {
+        f"{sort}: in their voice": max(voice, 0.0),
+        f"{sort}: in another voice": min(voice, 0.0) * (1 - account.by_proxy),
+        f"{sort}: in another voice at all": max(voice, -2.0) * (1 - account.by_proxy) * (voice < 0),
+        "one voice calls for all": voice * account.by_proxy,
+        "call: from a guest": scene.share(GUEST) * (1 - account.by_proxy),
+    }
+    if players and not getattr(intent, "name", None):
+        found |= {
+            f"{sort}: names its own player": lively * (state.turn in players),
+            f"{sort}: names the claimant": lively * bool(standing and standing.claimant in players),
+            f"{sort}: names the next player": lively * (state.after(state.turn) in players),
+        }
+    if reading.loose is Loose.NAMESAKE:
+        found["a player's name: who is on turn"] = state.turn.casefold() in reading.words.casefold()
+    if gap.call:
+        unheard = {
+            "any": 1.0,
+            "lively table": floor.lively,
+            "aloud": bool(scene.utterance.engine),
+            "with voices": bool(scene.utterance.voices),
+            "before a plain phrase": reading.exact,
+            "then a call in its own voice": max(voice, 0.0),
+            "after a murmur": account.murmur,
+            "in a long talk": scene.long_talk,
+            "large raise": math.log1p(gap.steps),
+        }
+        found |= {f"unheard {gap.call}: {name}": amount for name, amount in unheard.items()}
+    height = dice.rank(standing.value, state.rules) / len(dice.VALUES) if standing else 0.0
+    found[f"{sort}: height of the standing claim"] = lively * height
+    if value and sort == "claim":
+        steps = dice.rank(value, state.rules) - (dice.rank(standing.value, state.rules) if standing else 0)
+        how = "raise" if standing else "opening"
+        found |= {
+            f"claim: {how}": lively,
+            f"claim: large {how}": lively * math.log1p(max(0, steps)) * (value != dice.MEIER),
+            "claim: Meier": lively * (value == dice.MEIER),
+            "claim: repeats the last round": lively * (value in _just_shown(gap.history)),
+        }
+    elif value and sort == "dice" and standing:
+        shown = "shown" if standing.lift is Lift.SHOWN else "doubted"
+        found |= {f"dice: as {shown}": lively * (value == standing.value), f"dice: {shown}": lively}
+    return found
+
+
+def of_no_move(scene: Scene, account: Account, reading: Reading) -> Clues:
+    """The call changes nothing in this account: it is refused, asked about, or was made already."""
+    state, intent, value = account.history.state, reading.intent, value_of(reading.intent)
+    standing, how = state.standing, "plain" if reading.exact else "worded"
+    if account.history is not scene.conversation.history and account.last_move == intent:
+        return {"said again": 1, "said again, when asked": bool(scene.conversation.question)}
+    sort = "named call" if getattr(intent, "name", None) else sort_of(intent)
+    repeats = bool(standing and (standing.lift if sort == "doubt" else standing.value == value))
+    if sort == "doubt" and standing and standing.lift is Lift.SHOWN:
+        return {"no move: doubt of a cup that is shown anyway": 1}
+    if sort == "claim" and not repeats and value in legal_claims(state):
+        return {}  # a house rule has a question about it
+    lively = scene.conversation.floor.lively if reading.exact else 1.0
+    return {
+        f"no move: {how} {sort}": 1,
+        f"no move: {how} {sort}, lively table": lively * reading.exact,
+        f"no move: {how}, repeats the claim": repeats * lively,
+        "no move: repeats the claim, as a question": repeats and reading.mentions.question_mark,
+        "no move: repeats the claim, padded": repeats and reading.padded,
+    }
+
+
+def _just_shown(history: History) -> set[int | None]:
+    """The last round's claim and dice, until the next one opens."""
+    shown = (event for event in history.events if isinstance(event, Revealed) and not history.state.standing)
+    return {value for event in shown for value in (event.claim, event.dice)}

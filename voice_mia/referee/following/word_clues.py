@@ -1,0 +1,120 @@
+"""The clues in the words, the sound and the conversation. They are the same in every account."""
+
+import math
+
+from voice_mia.messages import intents
+from voice_mia.messages.inputs import GUEST
+from voice_mia.messages.intents import Form, value_of
+from voice_mia.messages.readings import Reading
+from voice_mia.referee.following.clues import Clues, Scene, log, sort_of
+
+
+def of_the_words(scene: Scene, reading: Reading) -> Clues:
+    """Games teach the weights, so outside of play only the sound counts."""
+    intent, sort = reading.intent, sort_of(reading.intent)
+    if isinstance(intent, intents.Missed):
+        return _of_lost_words(scene, "missed, damaged" if not reading.loose else "missed")
+    found = _of_the_sound(scene, reading) if intent else {}
+    if not scene.conversation.in_play:
+        return found
+    if intent is None:
+        return _of_talk(scene, reading) | _of_the_sequel(
+            scene, "talk with a value" if reading.mentions.values else sort
+        )
+    found |= _of_the_sequel(scene, sort) | _of_the_moment(
+        scene, reading, "plain" if reading.exact else "worded"
+    )
+    if not intents.is_call(intent):
+        return (
+            found
+            if reading.plain or reading.lost
+            else found | {"unlike a call": log(1 - reading.mentions.call)}
+        )
+    if reading.loose:
+        found[f"{'plain' if reading.plain else 'worded'} call: {reading.loose}"] = 1
+        found[f"call: {reading.loose}, as a question"] = reading.mentions.question_mark
+    if not reading.plain:
+        found[f"worded {sort}: wording"] = log(reading.wording)
+        found[f"worded {sort}: likely"] = reading.wording
+        found[f"worded {sort}: like a call"] = log(reading.mentions.call)
+    return found
+
+
+def _of_lost_words(scene: Scene, what: str) -> Clues:
+    lively = scene.conversation.floor.lively
+    return {what: 1, f"{what}: lively table": lively, f"{what}: in a long talk": scene.long_talk}
+
+
+def _of_the_sequel(scene: Scene, sort: str) -> Clues:
+    """A number after "how old is she?" is an answer, and after "your go" a claim."""
+    last = scene.conversation.floor.last_talk
+    return (
+        {f"as a sequel: {sort}": log(last.sequels[sort] * len(last.sequels))}
+        if last and sort in last.sequels
+        else {}
+    )
+
+
+def _of_talk(scene: Scene, reading: Reading) -> Clues:
+    lively, unlike = scene.conversation.floor.lively, log(1 - reading.mentions.call)
+    if reading.lost:
+        return _of_lost_words(scene, "lost words")
+    phrase = next((each for each in scene.readings if each.text == reading.text and each.exact), None)
+    if not (phrase and phrase.intent):
+        return {"unlike a call": unlike}
+    return _of_the_moment(scene, phrase, "talk like a") | {"plain talk: unlike a call": unlike * lively}
+
+
+def _of_the_sound(scene: Scene, reading: Reading) -> Clues:
+    heard = scene.utterance
+    if not heard.engine:
+        return {}
+    return {
+        "amid talk": heard.amid_talk and not reading.addressed,
+        "cut out of talk": heard.cut,
+        "damaged": heard.damaged,
+        "our own words": heard.overlap * reading.ours,
+        "faint, while we spoke": heard.overlap * (1 - reading.heard) * (not reading.lost),
+        "aloud, in a long talk": scene.long_talk * (not reading.addressed),
+        "aloud, and we were ignored": scene.conversation.floor.ignored and not reading.addressed,
+    }
+
+
+def _of_the_moment(scene: Scene, reading: Reading, how: str) -> Clues:
+    floor, question, intent = scene.conversation.floor, scene.conversation.question, reading.intent
+    family = sort = sort_of(intent)
+    if sort == "wish" and how == "worded":
+        return {}  # the simulated requests are the reader's own examples, so they can't judge it
+    found = {
+        "addressed": reading.addressed,
+        "after talk": min(1.0, floor.chatter),
+        "in a long talk": scene.long_talk,
+        "aloud": bool(scene.utterance.engine),
+    }
+    if sort != "wish":
+        found["question mark"] = reading.mentions.question_mark
+        found["after their question"] = bool(floor.last_talk and floor.last_talk.question_mark)
+        found["padded"] = reading.padded
+    if intents.is_call(intent):
+        family = "value" if value_of(intent) else "call"
+        found["backwards"] = getattr(intent, "form", None) is Form.BACKWARDS
+        found["asked about"] = question is not None and question.about == intent
+    elif question and sort == "answer":
+        waited = math.log1p(scene.utterance.at - floor.spoke_at)
+        found |= {
+            "casual": getattr(intent, "variant", "") == "casual",
+            "talked over": question.talked_over,
+            "to a real question": not question.about,
+            "late": question.talked_over * bool(question.about) * waited,
+            "yes to a faint guess": isinstance(intent, intents.Yes) * log(question.certainty),
+            "from a guest": scene.utterance.voices.get(GUEST, 0.0),
+        }
+    of_its_sort = {f"{how} {sort}": 1.0, f"{how} {sort}: lively table": floor.lively * reading.exact}
+    return of_its_sort | {f"{how} {family}: {name}": amount for name, amount in found.items()}
+
+
+def of_an_answer(scene: Scene) -> Clues:
+    """The call is made in answer to the open question."""
+    question = scene.conversation.question
+    assert question
+    return {"a call as an answer": 1, "a call as an answer, after talk": question.talked_over}
