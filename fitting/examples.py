@@ -1,6 +1,7 @@
 """The example sentences of a language, and what a table might make of each."""
 
 import re
+import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
@@ -20,6 +21,12 @@ ROLES = {"value": "value", "die1": "die", "die2": "die"} | {
     role: role for role in ("name", "other", "claimant", "guest", "number")
 }
 """By placeholder. The others, such as {old} and {someone}, mark what is mentioned but not meant."""
+FOLDS = 3
+
+
+def fold_of(text: str) -> int:
+    """The clues are fitted on each fold of the examples and games with a reader that never met it."""
+    return zlib.crc32(text.encode()) % FOLDS
 
 
 @dataclass(frozen=True)

@@ -56,6 +56,7 @@ class Lesson(NamedTuple):
     label: str
     features: Features
     game: str = ""  # that it comes from
+    example: str = ""  # or else this
 
 
 class Use(NamedTuple):
@@ -107,7 +108,9 @@ class Teacher:
         for example in self._examples:
             for use in self._uses(example):
                 for copy in range(int(use.copies + self._random.random())):
-                    yield from self._lessons(example, use, copy)
+                    yield from (
+                        each._replace(example=example.text) for each in self._lessons(example, use, copy)
+                    )
         for game in self._games:
             yield from self._from_a_game(game)
         yield from self.of_talk()
@@ -119,7 +122,7 @@ class Teacher:
             if row.speaker in game.computers:
                 continue
             yield from self._from_a_row(game, row, row.words)
-            yield from self._from_a_row(game, row, _unpunctuated(row.words)) if random.random() < 0.5 else ()
+            yield from self._from_a_row(game, row, unpunctuated(row.words)) if random.random() < 0.5 else ()
             if other.words != row.words or row.value == dice.MEIER:
                 yield from self._from_a_row(renamed, other, other.words)
 
@@ -232,7 +235,7 @@ class Teacher:
         if asks and random.random() < 0.9:
             template = template.rstrip("?.!") + "?" * (template.endswith(example.text))
         filled = self._filling.fill(template, value, standing, listening.names)
-        text = filled.text if random.random() < 0.5 else _unpunctuated(filled.text)
+        text = filled.text if random.random() < 0.5 else unpunctuated(filled.text)
         tokens = self._tokeniser.tokens(split(text), listening)
         yield Lesson(use.head, use.label, self._describer.sentence(tokens, text.endswith("?"), listening))
         if use.label not in (TALK, DIE, QUERY, REQUEST) and not is_query(use.label):
@@ -258,7 +261,7 @@ def namesakes(grammar: Grammar) -> list[str]:
     return [name.title() for name in grammar.words["names"]["allowed"] if name in values][:2]
 
 
-def _unpunctuated(text: str) -> str:
+def unpunctuated(text: str) -> str:
     return re.sub(r"[,.!?;]", " ", text).lower()
 
 

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 from sklearn.feature_extraction import DictVectorizer
@@ -60,10 +60,10 @@ def lessons_by_head(teacher: Teacher) -> dict[str, list[Lesson]]:
     return by_head
 
 
-def unaware_of(some: Collection[str], fitted: Heads, by_head: Mapping[str, Sequence[Lesson]]) -> Heads:
-    """With heads that have never met these games, and so are as sure of them as of a real table."""
+def unaware_of(fold: int, fitted: Heads, by_head: Mapping[str, Sequence[Lesson]]) -> Heads:
+    """With heads that have never met this fold, and so are as sure of it as of a real table."""
     anew = {
-        name: head([each for each in by_head[name] if each.game not in some])
+        name: head([each for each in by_head[name] if examples.fold_of(each.game or each.example) != fold])
         for name in (PLAY, MOMENT, SEQUEL)
     }
     return Heads({**fitted.heads, **anew}, fitted.vocabulary, "")

@@ -222,7 +222,7 @@ class Players:
     def _say(self, words: str, speaker: str, meant: bool, value: int | None, truth: Truth) -> Reply:
         utterance, found = self._room.heard(words, meant, value, self._truth.state, self._after_talk)
         self._after_talk = not meant
-        return self._hear(utterance, speaker, missed if meant and not found else truth)
+        return self._hear(utterance, speaker, _missed if meant and not found else truth)
 
     def _hear(self, utterance: Utterance, speaker: str, truth: Truth | None) -> Reply:
         reply = self._table.handle(self._from(speaker, utterance))
@@ -241,5 +241,5 @@ class Players:
         return replace(utterance, voices=voices, at=self._at)
 
 
-def missed(option: Option) -> bool:
+def _missed(option: Option) -> bool:
     return isinstance(option.reading.intent, intents.Missed)

@@ -79,17 +79,13 @@ class Room:
 
     def _said(self, text: str, value: int | None, state: State) -> tuple[Hypothesis, ...]:
         """What was said is each of the three as often as its share says, so it may not be found at all."""
-        own, rival, other = shares = self._shares(0)
-        texts = [
-            self._sayings.value(self._near(value), state) if value else self._phantom(state) for _ in shares
-        ]
+        own, rival, _ = shares = self._shares(0)
+        texts = [self._rival(value, state) for _ in shares]
         texts[self._random.choices(range(len(shares)), shares)[0]] = text
         own *= (
             1 if len(texts[0].split()) < 5 else self._random.betavariate(3, 1)
         )  # a sentence has many spellings
-        return _likely(
-            (texts[0], own), (texts[1], rival), (self._sayings.talk(), other * self._random.random() ** 2)
-        )
+        return _likely((texts[0], own), (texts[1], rival))
 
     def _talked(self, text: str, state: State) -> tuple[Hypothesis, ...]:
         one, two, other = self._shares(2) if self._random.random() < LIKE_A_CALL else (0, 0, 1)
@@ -97,11 +93,13 @@ class Room:
             (self._phantom(state), one), (self._phantom(state), two), (text, other * self._random.random())
         )
 
-    def _near(self, value: int) -> int:
+    def _rival(self, value: int | None, state: State) -> str:
+        """A value is misheard as one that shares a die with it."""
+        if value is None:
+            return self._phantom(state) if self._random.random() < LIKE_A_CALL else self._sayings.talk()
         kept = self._random.choice(divmod(value, 10))
-        return self._random.choice(
-            [each for pips in range(1, 7) if (each := dice.value_of(kept, pips)) != value]
-        )
+        near = [each for pips in range(1, 7) if (each := dice.value_of(kept, pips)) != value]
+        return self._sayings.value(self._random.choice(near), state)
 
     def _phantom(self, state: State) -> str:
         """Some plain phrase that nobody said."""
@@ -114,6 +112,7 @@ class Room:
             "yes:casual",
             "no",
             "undo",
+            "attention",
             "reveal:true",
             sayings.any_title(intents.Query),
         )

@@ -7,6 +7,7 @@ from itertools import repeat
 from random import Random
 
 from fitting import games, lessons, reading
+from fitting.examples import FOLDS, fold_of
 from fitting.following import lattice
 from fitting.following.lattice import Lattice
 from fitting.following.players import Habits, Rehearsal
@@ -18,8 +19,7 @@ from voice_mia.language.learned.heads import Heads
 from voice_mia.language.reader import Reader, reader
 from voice_mia.table import WEIGHTS
 
-FOLDS = 3
-PASSES = (0.15, 0.4, 2)  # evenings for each game
+PASSES = (0.1, 0.3, 1.5)  # evenings for each game
 # Only so that the first pass finds the true accounts at all.
 FIRST_WEIGHTS = {"unlike a call": 1.0, "unannounced": -0.3}
 FIRST_WEIGHTS |= {f"unheard {call}: any": -6.0 for call in ("claim", "doubt", "dice")}
@@ -40,12 +40,9 @@ def fit(report: Callable[[str], object]) -> None:
 
 
 def unaware_heads(language: str) -> list[Heads]:
-    """For each fold of the games, the reader's heads as they would be without it."""
+    """For each fold, the reader's heads as they would be without it."""
     taught = reading.lessons_by_head(Teacher(grammar.load(language)))
-    names = [game.name for game in games.to_fit_on(language)]
-    return [
-        reading.unaware_of(set(names[fold::FOLDS]), reader(language).fitted, taught) for fold in range(FOLDS)
-    ]
+    return [reading.unaware_of(fold, reader(language).fitted, taught) for fold in range(FOLDS)]
 
 
 def play(language: str, heads: list[Heads], weights: Mapping[str, float], evenings: float) -> Lattice:
@@ -54,7 +51,7 @@ def play(language: str, heads: list[Heads], weights: Mapping[str, float], evenin
         Random(f"{language} {evenings}"),
         [Reader(language, each) for each in heads],
     )
-    for n, written in enumerate(games.to_fit_on(language)):
+    for written in games.to_fit_on(language):
         for _ in range(int(evenings + random.random())):
             namesake = random.choice(lessons.namesakes(grammar.load(language)))
             game = written.with_a_player_called(namesake) if random.random() < 0.15 else written
@@ -62,7 +59,7 @@ def play(language: str, heads: list[Heads], weights: Mapping[str, float], evenin
                 aloud=random.random() < 0.3, plain=True, quiet=True, clarity=random.choice((0, 0, 0, NAMED))
             )
             for habits in (_habits(random), plain):
-                table = Rehearsal(game, readers[n % FOLDS])
+                table = Rehearsal(game, readers[fold_of(game.name)])
                 table.weights = weights
                 teachers = Teachers(game, table, habits, random, found)
                 teachers.play_at_random() if habits is plain else teachers.play()

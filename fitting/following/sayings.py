@@ -6,7 +6,8 @@ from functools import cache
 from random import Random
 
 from fitting import examples, games
-from fitting.examples import Filling
+from fitting.examples import Example, Filling, fold_of
+from fitting.lessons import unpunctuated
 from voice_mia.game import dice, moves
 from voice_mia.game.state import State
 from voice_mia.language import grammar, templates
@@ -29,6 +30,7 @@ def _stock(language: str) -> tuple[dict[str, list[str]], dict[str, list[str]]]:
     """The plain phrases by their title, and the examples by their label."""
     plain, worded = defaultdict[str, list[str]](list), defaultdict[str, list[str]](list)
     words = grammar.load(language)
+    plain["attention"].append(words.wake[0])
     for phrase in words.phrases:
         wake = f"{words.wake[0]}, " * phrase.addressed
         texts = (wake + " ".join(wording) for wording in templates.cover(phrase.template))
@@ -40,6 +42,11 @@ def _stock(language: str) -> tuple[dict[str, list[str]], dict[str, list[str]]]:
     return {key: texts for key, texts in plain.items() if texts}, {
         key: texts for key, texts in worded.items() if texts
     }
+
+
+@cache
+def _unmet(language: str, label: str, fold: int) -> list[Example]:
+    return [each for each in examples.written(language) if each.label == label and fold_of(each.text) == fold]
 
 
 class Sayings:
@@ -73,6 +80,15 @@ class Sayings:
 
     def worded(self, label: str, state: State) -> str:
         return self._filled(self._random.choice(self._worded[label]), state, None)
+
+    def unmet(self, label: str, state: State, value: int, fold: int) -> str:
+        """An example of that fold which suits the moment."""
+        moments = ("", state.phase if state.standing else "opening")
+        text = self._random.choice(
+            [each.text for each in _unmet(self._language, label, fold) if each.context in moments]
+        )
+        filled = self._filled(text, state, value)
+        return filled if self._random.random() < 0.5 else unpunctuated(filled)
 
     def _filled(self, text: str, state: State, value: int | None) -> str:
         value = value or self._random.choice(dice.VALUES)

@@ -2,16 +2,19 @@
 
 from random import Random
 
+from fitting.examples import fold_of
 from fitting.following.lattice import Lattice
-from fitting.following.players import Habits, Players, Rehearsal, Truth, missed
+from fitting.following.players import Habits, Players, Rehearsal, Truth
 from fitting.games import Game, Row
 from fitting.lessons import namesakes
 from voice_mia.game import dice
 from voice_mia.game.history import History
 from voice_mia.game.play import legal_claims
-from voice_mia.game.state import Phase
+from voice_mia.game.state import Lift, Phase
+from voice_mia.language.learned.purposes import TALK
 from voice_mia.messages import intents
 from voice_mia.messages.inputs import GUEST, Utterance
+from voice_mia.messages.intents import value_of
 from voice_mia.messages.readings import Reading
 from voice_mia.referee.following.belief import Option
 from voice_mia.referee.scopes import by_phase
@@ -19,13 +22,24 @@ from voice_mia.table import Reply
 
 # How often these happen, for each row of a game.
 REQUESTS, BREAKS, ECHOES = 0.08, 0.012, 0.04
-CORRECTIONS = 0.04  # for each claim
-BREAK = (6, 30)  # utterances
-FROM_A_GUEST, BY_NAME = 0.02, 0.06  # a plain call that is none; a player called who is named like a value
+IN_OTHER_WORDS = 0.08
+BREAK, BARE_NUMBERS = (6, 30), 0.02  # utterances, and the part of them that is only a number
+FROM_A_GUEST, BY_NAME = 0.02, 0.03  # a plain call that is none; a player called who is named like a value
 # And these for each utterance of talk while a question is open.
-STRAY_YES = {False: 0.03, True: 0.4}  # by whether it has been talked over
-ANSWERS = 0.8  # to a question that is no mere check
-PLAIN_UTTERANCES, REMARKS = 40, 0.04
+STRAY_YES = {False: 0.03, True: 0.2}  # by whether it has been talked over
+ANSWERS = {False: 0.9, True: 0.4}  # by whether it is a mere check
+REPEATS = 4  # of a call that is asked about, so that enough of them are faint
+PLAIN_UTTERANCES, REMARKS = 40, 0.02
+REVEALS: dict[str, float] = {"reveal": 8, "reveal:true": 2, "reveal:lie": 2}
+ON_A_CLAIM = {
+    "doubt": 10,
+    "doubt:dice": 2,
+    "doubt:lie": 0.5,
+    "doubt:true": 0.5,
+    "give_up": 0.7,
+    "one_higher": 0.4,
+    "correct": 1,
+}
 
 
 def _talk(option: Option) -> bool:
@@ -51,9 +65,10 @@ class Teachers(Players):
             self._suppose(self._room.echo(tuple(each.text for each in reply.sentences)), GUEST, _talk)
         return reply
 
-    def _suppose_said(self, words: str, speaker: str, truth: Truth) -> None:
-        heard, found = self._room.heard(words, True, None, self._announced, self._after_talk)
-        self._suppose(heard, speaker, truth if found or truth is _talk else missed)
+    def _suppose_said(self, words: str, speaker: str, truth: Truth, value: int | None = None) -> None:
+        heard, found = self._room.heard(words, True, value, self._announced, self._after_talk)
+        if found:
+            self._suppose(heard, speaker, truth)
 
     def _suppose(self, utterance: Utterance, speaker: str, truth: Truth) -> None:
         """A lesson that leaves the game as it is."""
@@ -68,17 +83,48 @@ class Teachers(Players):
             still = self._true(row._replace(kind="-"))
             for _ in range(random.randint(*BREAK)):
                 self._stray_yes()
-                self._say(self._sayings.talk(), random.choice(self._game.start.players), False, None, still)
+                value = random.choice(dice.VALUES) if random.random() < BARE_NUMBERS else None
+                words = self._sayings.value(value, self._announced) if value else self._sayings.talk()
+                self._say(words, random.choice(self._game.start.players), False, value, still)
         if not row.moves_the_game:
             self._stray_yes()
-            self._real_answer(row.speaker)
         if not self._habits.quiet:
             self._like_a_call(row)
         super()._row(row)
-        if row.kind == "claim" and self._announced == row.after.state and random.random() < CORRECTIONS:
-            self._suppose_said(
-                self._sayings.worded("correct", self._announced), row.speaker, _any(intents.Correct)
+        self._real_answer(row.speaker)
+        if self._announced == row.after.state and random.random() < IN_OTHER_WORDS:
+            self._in_other_words()
+
+    def _in_other_words(self) -> None:
+        """An example that the reader never met. They hold rarer calls than the games, and harder talk."""
+        random, state = self._random, self._announced
+        claim, legal = state.standing, legal_claims(state)
+        if state.phase is Phase.REVEAL:
+            labels = REVEALS | ({"doubt": 5} if claim and claim.lift is Lift.SHOWN else {})
+        else:
+            labels = ({"claim": 12} if legal else {}) | (ON_A_CLAIM if claim else {})
+        if state.over or not labels:
+            return
+        label = random.choices([*labels, TALK], [*labels.values(), sum(labels.values())])[0]
+        value = random.choice(
+            legal[: random.choice((6, len(legal)))]
+            if label in ("claim", "correct") and legal
+            else dice.VALUES
+        )
+        words = self._sayings.unmet(label, state, value, fold_of(self._game.name))
+        if label == TALK:
+            self._suppose_said(words, random.choice(state.names), _talk)
+            return
+
+        def true(option: Option) -> bool:
+            intent = option.reading.intent
+            return (
+                bool(option.plan)
+                and isinstance(intent, intents.kind_of(label))
+                and value_of(intent) in (None, value)
             )
+
+        self._suppose_said(words, claim.claimant if claim and label == "correct" else state.turn, true)
 
     def _stray_yes(self) -> None:
         question, random = self._table.conversation.question, self._random
@@ -88,9 +134,9 @@ class Teachers(Players):
 
     def _real_answer(self, speaker: str) -> None:
         question, random, sayings = self._table.conversation.question, self._random, self._sayings
-        if question and not question.about and random.random() < ANSWERS / (1 + question.talked_over):
+        if question and random.random() < ANSWERS[bool(question.about)] / (1 + 3 * question.talked_over):
             title = random.choice(("yes", "no"))
-            words = random.choice((sayings.plain, sayings.worded))(title, self._announced)
+            words = random.choice((sayings.plain, sayings.worded, sayings.worded))(title, self._announced)
             self._suppose_said(words, speaker, _any(intents.Answer))
 
     def _like_a_call(self, row: Row) -> None:
@@ -99,8 +145,8 @@ class Teachers(Players):
             value = random.choice(legal_claims(state) or dice.VALUES)
             self._suppose_said(sayings.plain(random.choice(("claim", "doubt")), state, value), GUEST, _talk)
         for name in sorted(set(state.names) & set(namesakes(self._table.reader.grammar))):
-            if row.speaker != name and random.random() < BY_NAME * (1 + 3 * (name == state.turn)):
-                self._suppose_said(name + random.choice(("?", "?", "!", ".")), row.speaker, _talk)
+            if row.speaker != name and random.random() < BY_NAME * (1 + 6 * (name == state.turn)):
+                self._suppose_said(name + random.choice(("?", "?", "?", "!", ".")), row.speaker, _talk)
             if row.value == dice.MEIER and row.kind in ("claim", "dice") and state == row.before.state:
                 self._suppose_said(name + random.choice(("!", ".")), row.speaker, _any(intents.Call))
 
@@ -114,12 +160,19 @@ class Teachers(Players):
             title = sayings.any_label(family)
             wake = family is intents.Request or random.random() < 0.5
             words = f"{sayings.wake}, " * wake + sayings.worded(title, state)
-        self._suppose_said(words, speaker, _any(intents.kind_of(title)))
+        heard, _ = self._room.heard(words, True, None, state, self._after_talk)
+        if certainty := dict(heard.hypotheses).get(words):
+            self._suppose(heard, speaker, _any(intents.kind_of(title)))
+            if random.random() * certainty < 1 - certainty:  # as often, something else is heard so
+                self._suppose(heard, speaker, lambda option: option.reading.lost)
 
     def _confirm(self, row: Row) -> None:
         """In any words, or with the call itself, and now and then after somebody's remark."""
         random, state = self._random, self._announced
-        if random.random() < 0.15 and not self._habits.quiet:
+        for _ in range(REPEATS if self._habits.aloud and row.kind in ("claim", "doubt", "dice") else 0):
+            words = self._sayings.move(row.after.moves[-1], row.before.state)
+            self._suppose_said(words, row.speaker, self._true(row), row.value)
+        if random.random() < 0.3 and not self._habits.quiet:
             self._say(self._sayings.talk(), GUEST, False, None, self._true(row._replace(kind="-")))
         question = self._table.conversation.question
         if question and random.random() < 0.25:
@@ -142,6 +195,8 @@ class Teachers(Players):
             if self._random.random() < REMARKS:
                 self._say(self._sayings.talk(), GUEST, False, None, _talk)
                 continue
+            self._real_answer(history.state.turn)
+            self._in_other_words() if self._random.random() < 0.6 else None
             words, value = self._any_phrase()
             read = {
                 phase: self._table.reader.interpret(words, each)[0]

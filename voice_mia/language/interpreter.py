@@ -66,10 +66,9 @@ class Interpreter:
         if called and mood is Mood.TELLING and Scope.DICTATION not in listening.scopes:
             words = self._moods.without_reason(words)
         saying = Saying(words, question_mark, mood, called)
-        match, judged = (
-            self._phrase(saying, listening),
-            self._own_words.sort(words, question_mark, mood, listening),
-        )
+        match = self._phrase(saying, listening)
+        judged = self._own_words.sort(words, question_mark, mood, listening)
+        saying = saying._replace(question_mark="?" in text) if match else saying  # only fillers follow it
         if (
             not match
             and address is Address.CALLED
@@ -88,11 +87,11 @@ class Interpreter:
         said = Reading(None, 1.0, text, written(words), called, mentions=_mentions(saying, judged, listening))
         if match:
             said = replace(said, addressed=called or match.told, plain=True, padded=bool(match.cost))
-        elif listening.by_the_book:
+        elif listening.by_the_book and not (len(words) > 1 and self._no_words(words)):
             said = replace(said, of_the_manual=self._of_the_manual(words, listening))
         readings = [
             replace(said, intent=self._with_namesakes(intent, listening), wording=probability, loose=loose)
-            for intent, probability, loose in guesses
+            for intent, probability, loose in map(_unless_backwards, guesses)
         ]
         return (*readings, _rest(replace(said, intent=otherwise), readings, listening))
 
@@ -237,6 +236,12 @@ def _guess(match: Match) -> Guess:
     return Guess(match.intent, loose=Loose.NAMESAKE if namesake else unless(match.sure))
 
 
+def _unless_backwards(guess: Guess) -> Guess:
+    claims = isinstance(guess.intent, intents.Claim | intents.Lifted | intents.Correct)
+    backwards = claims and getattr(guess.intent, "form", None) is intents.Form.BACKWARDS
+    return guess._replace(loose=Loose.BACKWARDS) if backwards else guess
+
+
 def _clear(guess: Guess) -> bool:
     return guess.probability > CLEARLY and not guess.loose
 
@@ -262,8 +267,10 @@ def _mentions(saying: Saying, judged: Sorted, listening: Listening) -> Mentions:
 def _rest(rest: Reading, readings: Sequence[Reading], listening: Listening) -> Reading:
     """A loose reading leaves it whole, as it may be quite wrong. So do calls, which `mentions` weigh."""
     sure = [each for each in readings if not each.loose]
-    if rest.plain:
-        return replace(rest, wording=IN_PASSING) if sure else replace(rest, plain=False)
     in_play = Scope.GAME in listening.scopes
+    if rest.plain and sure:
+        return replace(rest, wording=IN_PASSING)
+    if rest.plain:
+        return replace(rest, plain=False, intent=intents.Unknown() if rest.addressed and in_play else None)
     taken = sum(each.wording for each in sure if not (in_play and intents.is_call(each.intent)))
     return replace(rest, wording=max(0.0, 1 - taken))

@@ -105,9 +105,9 @@ class Phrases:
         return any(not intents.kind_of(phrase.title).own_words for phrase in ends)
 
     def in_any_place(self, words: tuple[Word, ...], listening: Listening) -> Iterator[Intent]:
-        """What just these words are a plain phrase for, at any moment and under any rules."""
-        for node, fields, cost in self._walk(self._all, words, listening):
-            yield from (intents.build(phrase.title, fields) for phrase in node.ends if not cost)
+        """What the words are a plain phrase for, at any moment and under any rules."""
+        for node, fields, _ in self._walk(self._all, words, listening):
+            yield from (intents.build(phrase.title, fields) for phrase in node.ends)
 
     def too_early(self, words: tuple[Word, ...], listening: Listening) -> bool:
         """Whether the words are a plain call of play, before there is a game."""

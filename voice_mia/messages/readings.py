@@ -14,6 +14,7 @@ class Loose(StrEnum):
     WORDS = "loose words"
     NAMESAKE = "a player's name"  # as Mia is
     SUPPOSED = "only supposed"  # or remembered
+    BACKWARDS = "the low die first"  # "forty-six" is no claim, though it may be the dice
     HALVES = "the other die"  # the first came in an utterance of its own
 
 

@@ -108,7 +108,8 @@ def _at_its_word(
     first = readings[0]
     if utterance.engine or utterance.voices or conversation.floor.lively or len(conversation.belief) > 1:
         return []
-    if first.exact and not (first.mentions.question_mark and intents.is_call(first.intent)):
+    call = intents.is_call(first.intent)
+    if first.plain and not first.mentions.question_mark if call else first.exact:
         return [first, *(replace(each, heard=0) for each in readings[1:])]
     no_guess = (
         each for each in readings if value_of(each.intent) or not conversation.takes_as_a_call(each.intent)

@@ -23,9 +23,6 @@ class Head:
     scale: float
     bias: npt.NDArray[np.float32]
 
-    def knows(self, feature: str) -> bool:
-        return hashed(feature) in self.keys
-
     def probabilities(self, features: Mapping[str, float]) -> dict[str, float]:
         wanted = np.fromiter(map(hashed, features), np.uint32, len(features))
         rows = np.minimum(np.searchsorted(self.keys, wanted), len(self.keys) - 1)

@@ -191,10 +191,7 @@ class OwnWords:
         # In a few words, one that it doesn't know may be the point.
         named = " ".join(slots["guests"]).casefold()
         strange = _short(tokens) and any(
-            token.name.casefold() not in named
-            if token.mention is Mention.RARE
-            else not (token.mention or self._model.heads[REQUEST].knows(token.key))
-            for token in tokens
+            token.mention is Mention.RARE and token.name.casefold() not in named for token in tokens
         )
         return request, sure and not (supposed or negated or strange)
 

@@ -89,7 +89,7 @@ def _standing_still(scene: Scene, weights: Weights) -> Iterator[Option]:
         after = replace(account, murmur=murmur) if murmur > account.murmur else account
         for reading, in_the_words in said:
             found = in_the_words | of_the_account(scene, account, reading)
-            found |= {} if reading.intent else of_talk_in(scene, account, reading)
+            found |= {} if reading.intent and reading.exact else of_talk_in(scene, account, reading)
             yield Option(
                 account, reading, found, account.weight + prior(reading) + clues.weigh(found, weights), after
             )

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from voice_mia.game.state import State
 from voice_mia.messages import intents
-from voice_mia.messages.intents import Form, Intent, value_of
+from voice_mia.messages.intents import Intent, value_of
 from voice_mia.messages.readings import Decision, Loose, Risk
 from voice_mia.referee.conversation import Conversation
 from voice_mia.referee.following.belief import Option
@@ -27,13 +27,13 @@ COSTS = {
     Risk.DRAFT: Cost(0.1, 4),  # no recogniser is sure of a new name, and the read-back is its check
     Risk.CLAIM: Cost(4.5, 2.3),
     Risk.LIFT: Cost(4.5, 2.2),
-    Risk.PENALTY: Cost(6, 2.4),
+    Risk.PENALTY: Cost(6.5, 2.4),
     Risk.TABLE: Cost(6.5, 5),
     Risk.DISCARD: Cost(10, 4),
 }
 QUESTION, TWO_WAY_QUESTION = 1.0, 1.2
 NAGGING = 1.3  # times as much, while the last question is unanswered
-CHANGE_OF_MIND = 0.8  # a referee that dithers is worse than one that asks
+CHANGE_OF_MIND = 0.4  # even when it is right, as a referee that dithers is worse than one that asks
 WORTH_PLANNING, WORTH_COUNTING = 0.02, 0.0005  # probabilities; below them, nothing would change but the time
 
 
@@ -88,7 +88,7 @@ def choices(options: Sequence[Option], conversation: Conversation) -> list[Choic
     found = [Choice(cost(0, fits=_meant), Decision.IGNORE, wait)]
     for course in courses:
         certainty = sum(truth.probability for truth in outcomes if _meant(course, truth))
-        if _can_be_done(course):
+        if _can_be_done(course, conversation):
             fuss, decision = CHANGE_OF_MIND * isinstance(course.deed, ChangeMind), Decision.ACT
             found.append(Choice(cost(fuss, course, fits=lambda *_: True), decision, course, None, certainty))
         if _can_be_asked(course, conversation):
@@ -132,7 +132,7 @@ def _courses(outcomes: Sequence[Outcome], options: Sequence[Option], now: Conver
         intent = option.reading.intent
         if intent and intent not in replies and not now.takes_as_a_call(intent):
             plan = Plan(now).hear(intent)
-            replies[intent] = Risk.CLAIM if isinstance(intent, intents.Missed) else risk_of(plan, now)
+            replies[intent] = risk_of(plan, now)
             yield Course(plan, now.state, option, intent, replies[intent])
         elif option.account.key not in reached:
             reached.add(option.account.key)
@@ -179,15 +179,16 @@ def _told_apart_by(one: Course, other: Course, wait: Course) -> Callable[[Course
     return _meant if type(one.deed) is type(other.deed) is type(one.intent) and len(values) == 3 else None
 
 
-def _can_be_done(course: Course) -> bool:
+def _can_be_done(course: Course, conversation: Conversation) -> bool:
     """No claim is made up, and words that are left unexplained change nothing until they are confirmed."""
     assert course.option
-    reading, intent = course.option.reading, course.intent
+    reading = course.option.reading
     if course.option.account.guessed and isinstance(course.deed, ChangeMind):
         return False
-    if getattr(intent, "form", None) is Form.BACKWARDS:  # "forty-six" is no claim, though it may be the dice
-        return not isinstance(intent, intents.Claim | intents.Lifted | intents.Correct)
-    return reading.loose in (None, Loose.HALVES) or course.risk <= Risk.DRAFT or course.option.answers
+    if course.risk is Risk.DISCARD and conversation.question and conversation.question.repeated:
+        return reading.exact  # one answer was unclear already
+    harmless = course.risk <= Risk.DRAFT and not reading.lost and reading.loose is not Loose.BACKWARDS
+    return reading.loose in (None, Loose.HALVES) or harmless or course.option.answers
 
 
 def _can_be_asked(course: Course, conversation: Conversation) -> bool:
@@ -195,4 +196,4 @@ def _can_be_asked(course: Course, conversation: Conversation) -> bool:
     if isinstance(course.intent, intents.Answer):
         return not (conversation.question and conversation.question.repeated) and course.risk > Risk.DRAFT
     understood = course.intent is not None and not isinstance(course.intent, intents.Unclear)
-    return understood and (course.risk > Risk.DRAFT or not _can_be_done(course))
+    return understood and (course.risk > Risk.DRAFT or not _can_be_done(course, conversation))

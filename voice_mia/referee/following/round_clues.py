@@ -40,12 +40,11 @@ def of_talk_in(scene: Scene, account: Account, reading: Reading) -> Clues:
     if not scene.conversation.in_play or state.over:
         return {}
     standing, phase = state.standing, "opening" if not state.standing else state.phase
-    how = "talk" if not reading.plain else "plain talk"
+    how = "plain talk" if reading.exact else "talk"
     found = {
-        f"talk: {phase}": lively,
+        f"{how}: {phase}, lively table": lively,
         f"{how}: {phase}": 1,
-        f"{how}: at such a moment": _moment(scene, state, mentions.moments)
-        * (lively if reading.plain else 1),
+        f"{how}: at such a moment": _moment(scene, state, mentions.moments) * lively,
         f"talk: {phase}, from the player on turn": scene.share(state.turn),
         f"talk: {phase}, names the player on turn": state.turn in mentions.players,
         "talk: from a guest": scene.share(GUEST),
@@ -57,6 +56,7 @@ def of_talk_in(scene: Scene, account: Account, reading: Reading) -> Clues:
         higher = dice.above(standing.value, state.rules) if standing else ()
         found |= {
             f"{how}: {phase}, with a value": 1,
+            f"{how}: {phase}, with a value, lively table": lively,
             f"{how}: repeats the claim": bool(standing and standing.value in mentions.values),
             f"{how}: repeats the last round": not mentions.values.isdisjoint(_just_shown(account.history)),
             f"{how}: with a higher value": not mentions.values.isdisjoint(higher),
@@ -85,8 +85,8 @@ def of_a_call_in(scene: Scene, account: Account, gap: Gap, reading: Reading) -> 
         state.standing,
         reading.mentions.players,
     )
-    # A table that keeps to plain phrases is taken at its word, however it plays.
-    lively, voice = floor.lively if reading.exact else 1.0, log(scene.caller(state, intent))
+    # How people play is learnt from tables that talk. A quiet one may be trying things out.
+    lively, voice = floor.lively, log(scene.caller(state, intent))
     found = {
         f"{sort}: in their voice": max(voice, 0.0),
         f"{sort}: in another voice": min(voice, 0.0) * (1 - account.by_proxy),
@@ -124,7 +124,8 @@ def of_a_call_in(scene: Scene, account: Account, gap: Gap, reading: Reading) -> 
             f"claim: {how}": lively,
             f"claim: large {how}": lively * math.log1p(max(0, steps)) * (value != dice.MEIER),
             "claim: Meier": lively * (value == dice.MEIER),
-            "claim: repeats the last round": lively * (value in _just_shown(gap.history)),
+            "claim: repeats the last round": max(lively, not reading.plain)
+            * (value in _just_shown(gap.history)),
         }
     elif value and sort == "dice" and standing:
         shown = "shown" if standing.lift is Lift.SHOWN else "doubted"
@@ -144,10 +145,10 @@ def of_no_move(scene: Scene, account: Account, reading: Reading) -> Clues:
         return {"no move: doubt of a cup that is shown anyway": 1}
     if sort == "claim" and not repeats and value in legal_claims(state):
         return {}  # a house rule has a question about it
-    lively = scene.conversation.floor.lively if reading.exact else 1.0
+    lively = scene.conversation.floor.lively
     return {
         f"no move: {how} {sort}": 1,
-        f"no move: {how} {sort}, lively table": lively * reading.exact,
+        f"no move: {how} {sort}, lively table": lively,
         f"no move: {how}, repeats the claim": repeats * lively,
         "no move: repeats the claim, as a question": repeats and reading.mentions.question_mark,
         "no move: repeats the claim, padded": repeats and reading.padded,

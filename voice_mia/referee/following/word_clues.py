@@ -17,24 +17,23 @@ def of_the_words(scene: Scene, reading: Reading) -> Clues:
     found = _of_the_sound(scene, reading) if intent else {}
     if not scene.conversation.in_play:
         return found
-    if intent is None:
-        return _of_talk(scene, reading) | _of_the_sequel(
-            scene, "talk with a value" if reading.mentions.values else sort
-        )
-    found |= _of_the_sequel(scene, sort) | _of_the_moment(
-        scene, reading, "plain" if reading.exact else "worded"
-    )
+    if not (reading.exact and intent) and not intents.is_call(intent):
+        found |= _of_talk(scene, reading)
+        if sort != "answer":  # only the reader tells a request in own words from talk
+            return found
+    else:
+        found |= _of_the_sequel(scene, sort)
+    found |= _of_the_moment(scene, reading, "plain" if reading.exact else "worded")
     if not intents.is_call(intent):
-        return (
-            found
-            if reading.plain or reading.lost
-            else found | {"unlike a call": log(1 - reading.mentions.call)}
-        )
+        return found
     if reading.loose:
         found[f"{'plain' if reading.plain else 'worded'} call: {reading.loose}"] = 1
         found[f"call: {reading.loose}, as a question"] = reading.mentions.question_mark
     if not reading.plain:
         found[f"worded {sort}: wording"] = log(reading.wording)
+        found[f"worded {sort}: wording, lively table"] = (
+            log(reading.wording) * scene.conversation.floor.lively
+        )
         found[f"worded {sort}: likely"] = reading.wording
         found[f"worded {sort}: like a call"] = log(reading.mentions.call)
     return found
@@ -57,12 +56,18 @@ def _of_the_sequel(scene: Scene, sort: str) -> Clues:
 
 def _of_talk(scene: Scene, reading: Reading) -> Clues:
     lively, unlike = scene.conversation.floor.lively, log(1 - reading.mentions.call)
+    found = _of_the_sequel(scene, "talk with a value" if reading.mentions.values else "talk")
     if reading.lost:
-        return _of_lost_words(scene, "lost words")
-    phrase = next((each for each in scene.readings if each.text == reading.text and each.exact), None)
-    if not (phrase and phrase.intent):
-        return {"unlike a call": unlike}
-    return _of_the_moment(scene, phrase, "talk like a") | {"plain talk: unlike a call": unlike * lively}
+        return found | _of_lost_words(scene, "lost words")
+    if phrase := next(
+        (each for each in scene.readings if each.text == reading.text and each.exact and each.intent), None
+    ):
+        return (
+            found
+            | _of_the_moment(scene, phrase, "talk like a")
+            | {"plain talk: unlike a call": unlike * lively}
+        )
+    return found | {"unlike a call": unlike, "unlike a call: lively table": unlike * lively}
 
 
 def _of_the_sound(scene: Scene, reading: Reading) -> Clues:
@@ -83,8 +88,6 @@ def _of_the_sound(scene: Scene, reading: Reading) -> Clues:
 def _of_the_moment(scene: Scene, reading: Reading, how: str) -> Clues:
     floor, question, intent = scene.conversation.floor, scene.conversation.question, reading.intent
     family = sort = sort_of(intent)
-    if sort == "wish" and how == "worded":
-        return {}  # the simulated requests are the reader's own examples, so they can't judge it
     found = {
         "addressed": reading.addressed,
         "after talk": min(1.0, floor.chatter),
@@ -109,7 +112,7 @@ def _of_the_moment(scene: Scene, reading: Reading, how: str) -> Clues:
             "yes to a faint guess": isinstance(intent, intents.Yes) * log(question.certainty),
             "from a guest": scene.utterance.voices.get(GUEST, 0.0),
         }
-    of_its_sort = {f"{how} {sort}": 1.0, f"{how} {sort}: lively table": floor.lively * reading.exact}
+    of_its_sort = {f"{how} {sort}": 1.0, f"{how} {sort}: lively table": floor.lively}
     return of_its_sort | {f"{how} {family}: {name}": amount for name, amount in found.items()}
 
 

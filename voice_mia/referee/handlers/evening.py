@@ -167,7 +167,7 @@ def _too_long(intent: intents.TooLong, plan: Plan) -> Plan:
 
 @handle.register
 def _missed(intent: intents.Missed, plan: Plan) -> Plan:
-    return plan.change(last_call=NotTaken()).say("once_more")
+    return plan.refuse("once_more")
 
 
 @handle.register
