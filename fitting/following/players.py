@@ -54,6 +54,9 @@ class Rehearsal(Table):
     def reader(self) -> Reader:
         return self._own_reader
 
+    def settle(self) -> None:
+        self._conversation = replace(self._conversation, accounts=())
+
     def put_right(self, history: History) -> None:
         self._conversation = replace(
             self._conversation, history=history, accounts=(), question=None, mode=Playing()

@@ -27,7 +27,8 @@ BREAK, BARE_NUMBERS = (6, 30), 0.02  # utterances, and the part of them that is 
 FROM_A_GUEST, BY_NAME = 0.02, 0.03  # a plain call that is none; a player called who is named like a value
 # And these for each utterance of talk while a question is open.
 STRAY_YES = {False: 0.03, True: 0.2}  # by whether it has been talked over
-ANSWERS = {False: 0.9, True: 0.4}  # by whether it is a mere check
+# By whether it is a mere check, and has been talked over. `_confirm` has the yes after one remark.
+ANSWERS = {(False, False): 0.9, (False, True): 0.25, (True, False): 0.4, (True, True): 0.0}
 REPEATS = 4  # of a call that is asked about, so that enough of them are faint
 PLAIN_UTTERANCES, REMARKS = 40, 0.02
 REVEALS: dict[str, float] = {"reveal": 8, "reveal:true": 2, "reveal:lie": 2}
@@ -134,7 +135,7 @@ class Teachers(Players):
 
     def _real_answer(self, speaker: str) -> None:
         question, random, sayings = self._table.conversation.question, self._random, self._sayings
-        if question and random.random() < ANSWERS[bool(question.about)] / (1 + 3 * question.talked_over):
+        if question and random.random() < ANSWERS[bool(question.about), question.talked_over]:
             title = random.choice(("yes", "no"))
             words = random.choice((sayings.plain, sayings.worded, sayings.worded))(title, self._announced)
             self._suppose_said(words, speaker, _any(intents.Answer))
@@ -189,6 +190,8 @@ class Teachers(Players):
     def play_at_random(self) -> None:
         """Any plain phrases in any order, as somebody trying it out types them. Each means what it says."""
         for _ in range(PLAIN_UTTERANCES):
+            # They go on from what was announced, which must not count against a call that was asked about.
+            self._table.settle()
             self._truth = history = self._table.conversation.history
             if not self._table.conversation.in_play or self._table.manner.language != self._game.language:
                 return

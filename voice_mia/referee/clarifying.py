@@ -27,9 +27,8 @@ def clarify(choice: Choice, plan: Plan) -> Plan:
     if not isinstance(intent, intents.Correct):
         plan = plan.change(last_call=NotTaken())
     failures = conversation.floor.failures + 1
-    if failures > FAILURES_BEFORE_CHANGING_THE_QUESTION and (
-        value_of(intent) or isinstance(intent, intents.Doubt)
-    ):
+    sayable = choice.course.deed == intent and (value_of(intent) or isinstance(intent, intents.Doubt))
+    if failures > FAILURES_BEFORE_CHANGING_THE_QUESTION and sayable:
         return plan.change(floor=replace(conversation.floor, failures=0)).ask(_put_differently(intent))
     plan = plan.change(floor=replace(conversation.floor, failures=failures))
     question = _question(choice.course, choice.rival, plan)

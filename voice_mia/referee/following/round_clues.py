@@ -147,6 +147,8 @@ def of_no_move(scene: Scene, account: Account, reading: Reading) -> Clues:
         return {}  # a house rule has a question about it
     lively = scene.conversation.floor.lively
     return {
+        "no move: lively table": lively,
+        "no move: unannounced": account.history is not scene.conversation.history,
         f"no move: {how} {sort}": 1,
         f"no move: {how} {sort}, lively table": lively,
         f"no move: {how}, repeats the claim": repeats * lively,
