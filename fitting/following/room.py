@@ -18,9 +18,12 @@ from voice_mia.messages.inputs import GUEST, Hypothesis, Utterance, surely
 NAMED = math.inf  # as a clarity of voices
 ENGINE = "simulated"
 NOISE = (0.02, 0.16)  # from a quiet room to a pub, as the Dirichlet parameter of what was not said
-LIKE_A_CALL = 0.35  # the part of talk that has some plain phrase among its hypotheses
+LIKE_A_CALL = 0.5  # the part of talk that has some call or phrase among its hypotheses
+WORDED, RECURRING = 0.3, 0.25  # of the calls that nobody made
+SPELT = 0.6  # how often a call that is heard as no phrase leaves a scrap of text
 AMID_TALK = {True: 0.2, False: 0.6}  # for a call and for talk, after talk
 CUT = {True: 0.02, False: 0.1}  # for a call, and for a value in talk
+WORDED_PHANTOMS = ("claim", "claim", "claim", "doubt", "reveal", "reveal:true", "reveal:lie", "yes", "no")
 DAMAGED, DESTROYED, MISLEADING = 0.04, 0.4, 0.15  # of all utterances; and of those
 
 
@@ -34,6 +37,7 @@ class Room:
         """`clarity` is how far a player's voice stands from the others, in standard deviations."""
         self._sayings, self._random, self.aloud, self.clarity = sayings, random, aloud, clarity
         self._noise, self._sureness = random.uniform(*NOISE), random.uniform(0.7, 1.3)
+        self._recurring = random.choice((dice.MEIER, random.choice(dice.VALUES)))
 
     def voices(self, speaker: str, players: tuple[str, ...]) -> dict[str, float]:
         speaker = speaker if speaker in players else GUEST
@@ -79,19 +83,21 @@ class Room:
 
     def _said(self, text: str, value: int | None, state: State) -> tuple[Hypothesis, ...]:
         """What was said is each of the three as often as its share says, so it may not be found at all."""
-        own, rival, _ = shares = self._shares(0)
+        own, rival, rest = shares = self._shares(0)
         texts = [self._rival(value, state) for _ in shares]
         texts[self._random.choices(range(len(shares)), shares)[0]] = text
-        own *= (
-            1 if len(texts[0].split()) < 5 else self._random.betavariate(3, 1)
-        )  # a sentence has many spellings
-        return _likely((texts[0], own), (texts[1], rival))
+        if len(texts[0].split()) > 4:  # a sentence has many spellings
+            own *= self._random.betavariate(3, 1)
+        rest *= self._random.random() if self._random.random() < SPELT else 0
+        return _likely((texts[0], own), (texts[1], rival), (self._scrap(), rest))
+
+    def _scrap(self) -> str:
+        return " ".join(self._sayings.talk().split()[: self._random.randint(1, 2)])
 
     def _talked(self, text: str, state: State) -> tuple[Hypothesis, ...]:
         one, two, other = self._shares(2) if self._random.random() < LIKE_A_CALL else (0, 0, 1)
-        return _likely(
-            (self._phantom(state), one), (self._phantom(state), two), (text, other * self._random.random())
-        )
+        rest = text or self._scrap(), other * self._random.random()
+        return _likely((self._phantom(state), one), (self._phantom(state), two), rest)
 
     def _rival(self, value: int | None, state: State) -> str:
         """A value is misheard as one that shares a die with it."""
@@ -102,11 +108,14 @@ class Room:
         return self._sayings.value(self._random.choice(near), state)
 
     def _phantom(self, state: State) -> str:
-        """Some plain phrase that nobody said."""
+        """Some call or phrase that nobody said."""
         random, sayings = self._random, self._sayings
+        if random.random() < WORDED:
+            return sayings.worded(random.choice(WORDED_PHANTOMS), state)
         draw = random.random()
         if draw < 0.65:
-            return sayings.value(random.choice(dice.VALUES), state)
+            value = self._recurring if random.random() < RECURRING else random.choice(dice.VALUES)
+            return sayings.value(value, state)
         titles = ("doubt",) * 4 + (
             "yes",
             "yes:casual",

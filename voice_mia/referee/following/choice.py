@@ -32,7 +32,7 @@ COSTS = {
     Risk.DISCARD: Cost(10, 4),
 }
 QUESTION, TWO_WAY_QUESTION = 1.0, 1.2
-NAGGING = 1.3  # times as much, while the last question is unanswered
+NAGGING = 1.3  # times as much, for each question in a row that has led nowhere
 CHANGE_OF_MIND = 0.4  # even when it is right, as a referee that dithers is worse than one that asks
 WORTH_PLANNING, WORTH_COUNTING = 0.02, 0.0005  # probabilities; below them, nothing would change but the time
 
@@ -84,14 +84,14 @@ def choices(options: Sequence[Option], conversation: Conversation) -> list[Choic
             truth.probability * _harm(course, truth, wait, bool(offered)) for course, truth in taken
         )
 
-    nagging = NAGGING if conversation.question and conversation.question.about else 1
+    nagging = NAGGING**conversation.floor.failures
     found = [Choice(cost(0, fits=_meant), Decision.IGNORE, wait)]
     for course in courses:
         certainty = sum(truth.probability for truth in outcomes if _meant(course, truth))
         if _can_be_done(course, conversation):
             fuss, decision = CHANGE_OF_MIND * isinstance(course.deed, ChangeMind), Decision.ACT
             found.append(Choice(cost(fuss, course, fits=lambda *_: True), decision, course, None, certainty))
-        if _can_be_asked(course, conversation):
+        if _can_be_asked(course, conversation) and not _stale(course, outcomes):
             found.append(
                 Choice(cost(nagging * QUESTION, course, fits=_meant), Decision.ASK, course, None, certainty)
             )
@@ -154,7 +154,9 @@ def _harm(course: Course, truth: Outcome, wait: Course, spoke: bool) -> float:
         return behind + owed
     if course.state is wait.state:
         return COSTS[course.risk].wrong + behind + owed
-    return owed + (behind and max(COSTS[course.risk].wrong, _behind(wait.state, truth.state)))
+    wrong, already = COSTS[course.risk].wrong, _behind(wait.state, truth.state)
+    # A wrong move adds to what was wrong already, and a wrong change of mind takes its place.
+    return owed + (behind and (max(wrong, already) if isinstance(course.deed, ChangeMind) else wrong + already))
 
 
 def _behind(state: State, truth: State) -> float:
@@ -197,3 +199,13 @@ def _can_be_asked(course: Course, conversation: Conversation) -> bool:
         return not (conversation.question and conversation.question.repeated) and course.risk > Risk.DRAFT
     understood = course.intent is not None and not isinstance(course.intent, intents.Unclear)
     return understood and (course.risk > Risk.DRAFT or not _can_be_done(course, conversation))
+
+
+def _stale(course: Course, outcomes: Sequence[Outcome]) -> bool:
+    """It is likely for something that was said earlier, so the moment for a question has passed."""
+    assert course.option
+    if not course.option.moved:
+        return isinstance(course.deed, ChangeMind)
+    key = course.option.account.key
+    likeliest = next((each.option for each in outcomes if each.option.account.key == key), course.option)
+    return not likeliest.moved and likeliest.reading.intent != course.intent
