@@ -21,7 +21,7 @@ from voice_mia.referee.scopes import by_phase
 from voice_mia.table import Reply
 
 # How often these happen, for each row of a game.
-REQUESTS, BREAKS, ECHOES = 0.08, 0.012, 0.04
+REQUESTS, BREAKS, ECHOES = 0.08, 0.016, 0.04
 IN_OTHER_WORDS = 0.08
 BREAK, BARE_NUMBERS = (6, 30), 0.02  # utterances, and the part of them that is only a number
 FROM_A_GUEST, BY_NAME = 0.02, 0.03  # a plain call that is none; a player called who is named like a value

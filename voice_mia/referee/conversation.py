@@ -136,6 +136,7 @@ class Floor:
     repairing: float = 0.0  # from 1 after the table has put the referee right
     answering: bool = False  # the table has answered a question about a call
     last_talk: Mentions | None = None  # of the last utterance, if it was talk
+    unheeded: Intent | None = None  # the call that the last utterance may have been, if it moved nothing
     ignored: bool = False  # nobody answered the referee
     die: int | None = None  # read out by itself
     failures: int = 0  # questions about unclear calls, in a row

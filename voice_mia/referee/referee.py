@@ -22,7 +22,7 @@ from voice_mia.referee.plan import Plan
 
 REMINDER_AFTER = 60.0  # seconds in which nobody has said anything at all
 ATTENTION = 8.0  # seconds for which the wake word alone addresses the next utterance
-CHATTER_HALVES = 20.0  # seconds
+CHATTER_HALVES = 90.0  # seconds
 LIVELY_STAYS, REPAIRING_STAYS = 0.9, 0.98  # from one utterance to the next
 
 
@@ -83,6 +83,10 @@ def hear(
     floor = conversation.floor
     chatter = floor.chatter * 0.5 ** (max(0.0, utterance.at - floor.heard_at) / CHATTER_HALVES)
     now = replace(conversation, floor=replace(floor, chatter=chatter, heard_at=utterance.at))
+    if floor.unheeded and any(
+        each.plain and each.intent == floor.unheeded for each in readings[now.phase][:1]
+    ):
+        now = replace(now, accounts=())  # whoever says it again is waiting for the referee
     literal = _at_its_word(now, utterance, readings[now.phase])
     scene = Scene(now, utterance, literal or readings[now.phase], bool(literal))
     options = belief.grow(scene, {now.phase: literal} if literal else readings, weights)
@@ -134,13 +138,14 @@ def _floor_after(choice: Choice, scene: Scene, readings: Readings, after: Conver
     likeliest = max(readings[before.phase], key=lambda each: (each.heard, not each.lost))
     said = (each for some in readings.values() for each in some if each.text == likeliest.text)
     plain = any(each.plain or each.of_the_manual for each in said)
-    settled = _settles(choice, before)
+    settled, first = _settles(choice, before), readings[before.phase][0].intent
     took_back = settled and not before.question and bool(after.history.fork(before.history)[0])
     floor = replace(
         after.floor,
         lively=max(LIVELY_STAYS * before.floor.lively, float(not plain and not likeliest.addressed)),
         repairing=max(REPAIRING_STAYS * before.floor.repairing, float(took_back)),
         answering=before.floor.answering or (settled and bool(before.question and before.question.about)),
+        unheeded=first if after.history is before.history and intents.is_call(first) else None,
         last_talk=None if intent else likeliest.mentions,
     )
     if intent is None:

@@ -154,9 +154,13 @@ def _harm(course: Course, truth: Outcome, wait: Course, spoke: bool) -> float:
         return behind + owed
     if course.state is wait.state:
         return COSTS[course.risk].wrong + behind + owed
-    wrong, already = COSTS[course.risk].wrong, _behind(wait.state, truth.state)
-    # A wrong move adds to what was wrong already, and a wrong change of mind takes its place.
-    return owed + (behind and (max(wrong, already) if isinstance(course.deed, ChangeMind) else wrong + already))
+    if not (apart := risk_between(course.state, truth.state)):
+        return owed
+    risk, already = min(course.risk, apart), _behind(wait.state, truth.state)
+    if isinstance(course.deed, ChangeMind):  # one mistake for another
+        return owed + max(COSTS[risk].wrong, already)
+    elsewhere = truth.option.moved and not truth.option.plan  # the call was made, and can be put right later
+    return owed + (behind if elsewhere and risk < Risk.PENALTY else COSTS[risk].wrong + already)
 
 
 def _behind(state: State, truth: State) -> float:
