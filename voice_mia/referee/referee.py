@@ -12,11 +12,12 @@ from voice_mia.messages.intents import value_of
 from voice_mia.messages.readings import Decision, Reading
 from voice_mia.referee import coaching, computers
 from voice_mia.referee.clarifying import clarify
-from voice_mia.referee.conversation import Conversation, Floor
+from voice_mia.referee.conversation import Conversation, Floor, Taken
 from voice_mia.referee.following import belief
 from voice_mia.referee.following.belief import Option, Readings
 from voice_mia.referee.following.choice import Choice, choices
 from voice_mia.referee.following.clues import Scene, Weights
+from voice_mia.referee.handlers.catching_up import ChangeMind
 from voice_mia.referee.handlers.evening import Remind, SayWhereWeAre
 from voice_mia.referee.plan import Plan
 
@@ -86,7 +87,7 @@ def hear(
     if floor.unheeded and any(
         each.plain and each.intent == floor.unheeded for each in readings[now.phase][:1]
     ):
-        now = replace(now, accounts=())  # whoever says it again is waiting for the referee
+        now = replace(now, accounts=now.belief[:1])  # whoever says it again is waiting for the referee
     literal = _at_its_word(now, utterance, readings[now.phase])
     scene = Scene(now, utterance, literal or readings[now.phase], bool(literal))
     options = belief.grow(scene, {now.phase: literal} if literal else readings, weights)
@@ -98,7 +99,10 @@ def hear(
         plan = course.plan
     else:
         plan = course.plan.change(question=question and replace(question, talked_over=True))
-    accounts = belief.kept(options, plan.conversation, bool(literal) or _settles(choice, now))
+    if literal or _settles(choice, now):
+        accounts = belief.settled(options, plan.conversation, _overrules(course.intent, now))
+    else:
+        accounts = belief.kept(options, plan.conversation)
     plan = plan.change(accounts=accounts, floor=_floor_after(choice, scene, readings, plan.conversation))
     if course.option and course.intent:
         return Transition(plan, choice.decision, course.option.reading, options, ranked)
@@ -131,6 +135,14 @@ def _settles(choice: Choice, before: Conversation) -> bool:
     )
     answers = option.answers if before.takes_as_a_call(intent) else question and question.answer(intent)
     return repair or bool(answers) or bool(question and intent == intents.Hush("never_mind"))
+
+
+def _overrules(intent: intents.Intent | None, before: Conversation) -> bool:
+    """The table turns down a change of mind, or takes one back."""
+    if isinstance(intent, intents.No):
+        return bool(before.question and isinstance(before.question.yes, ChangeMind))
+    made = isinstance(before.last_call, Taken) and before.last_call.instead_of is not None
+    return made and isinstance(intent, intents.Undo)
 
 
 def _floor_after(choice: Choice, scene: Scene, readings: Readings, after: Conversation) -> Floor:

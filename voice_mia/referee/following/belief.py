@@ -20,6 +20,7 @@ ACCOUNTS = 8  # more add next to nothing
 PLANS = 32  # for one utterance; each takes about a tenth of a millisecond
 HOPELESS = 11.0  # log odds behind the best option
 PROXY_MEMORY = 0.5  # the part that the last call has in it
+PROXY_WHEN_OVERRULED = 0.8
 
 Readings = Mapping[str, Sequence[Reading]]
 """By phase, since the same words are a claim in one account and the dice in another."""
@@ -175,10 +176,14 @@ def merged(options: Sequence[Option]) -> dict[Hashable, list[Option]]:
     return groups
 
 
-def kept(options: Sequence[Option], after: Conversation, settled: bool) -> tuple[Account, ...]:
+def settled(options: Sequence[Option], after: Conversation, overruled: bool) -> tuple[Account, ...]:
+    """The announced account alone. If a change of mind was `overruled`, a voice has probably misled it."""
+    by_proxy = max(options[0].parent.by_proxy, overruled * PROXY_WHEN_OVERRULED)
+    return (Account(after.history, after.last_call, by_proxy=by_proxy),)
+
+
+def kept(options: Sequence[Option], after: Conversation) -> tuple[Account, ...]:
     """The likeliest accounts, and the announced one however unlikely it is. It comes first."""
-    if settled:
-        return (Account(after.history, after.last_call, by_proxy=options[0].parent.by_proxy),)
     ours, accounts = Account(after.history).key, []
     for key, group in merged(options).items():
         account = replace(group[0].account, weight=clues.log(sum(option.probability for option in group)))

@@ -143,7 +143,8 @@ def of_no_move(scene: Scene, account: Account, reading: Reading) -> Clues:
     repeats = bool(standing and (standing.lift if sort == "doubt" else standing.value == value))
     if sort == "doubt" and standing and standing.lift is Lift.SHOWN:
         return {"no move: doubt of a cup that is shown anyway": 1}
-    if sort == "claim" and not repeats and value in legal_claims(state):
+    covered = bool(standing and dice.is_covered(standing.value, state.rules))
+    if sort == "claim" and not repeats and (covered or value in legal_claims(state)):
         return {}  # a house rule has a question about it
     lively = scene.conversation.floor.lively
     return {

@@ -102,6 +102,7 @@ def _of_the_moment(scene: Scene, reading: Reading, how: str) -> Clues:
     if intents.is_call(intent):
         family = "value" if value_of(intent) else "call"
         found["backwards"] = getattr(intent, "form", None) is Form.BACKWARDS
+        found["said twice"] = floor.unheeded == intent
         found["asked about"] = question is not None and question.about == intent
     elif question and sort == "answer":
         waited = math.log1p(scene.utterance.at - floor.spoke_at)
