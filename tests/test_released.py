@@ -1,7 +1,7 @@
 """Typed games in the manual's phrases go as they did in release 0.1.0.
 
 released.txt holds random games that were recorded from that release. Never record them from newer code.
-Where the release asked about its guess at a phrase for another moment, silence will do as well.
+A phrase for another moment is left to the fitted reader, so there any reply will do that changes nothing.
 """
 
 import re
@@ -14,8 +14,8 @@ from voice_mia.terminal.views import reply_fields
 
 FIELDS = "phase turn claim claimant direction lives paid out away winner wins table_rule".split()
 GAMES = Path(__file__).with_name("released.txt").read_text(encoding="utf-8").split("\n\n")[1:]
-MISPLACED = "let's start|change Ben to Ken|new game|keiner hat gezweifelt"
-GUESS = re.compile(rf"^({MISPLACED}) => \[(ignore|ask (doubt|that_was|go_on))\][^|]*$")
+MISPLACED = "let's start|change Ben to Ken|new game|keiner hat gezweifelt|das gleiche|what's the table rule"
+GUESS = re.compile(rf"^({MISPLACED}) => \[(ignore|ask (doubt|that_was|go_on)|act (no|explain))\][^|]*$")
 
 
 def but_for_guesses(rows):

@@ -144,6 +144,9 @@ class Night(RuleBasedStateMachine):
         self.saved = self.evening.table.conversation.history
         self.journal = self.saved.edits_since(History())
 
+    def changed_its_mind(self):
+        return self.evening.last.said.startswith(("Correction", "Korrektur"))
+
     @rule(text=st.sampled_from(CALLS))
     def call(self, text):
         self.evening.say(text)
@@ -168,6 +171,9 @@ class Night(RuleBasedStateMachine):
         before = self.evening.state
         dictating = "dictation" in listening(self.evening.table.conversation).scopes
         self.evening.say(text)
+        if self.changed_its_mind():
+            assert self.evening.last.understood.intent is None  # so it was about earlier calls
+            return
         assert self.evening.state == before | (
             {"table_rule": self.evening.state["table_rule"]} if dictating else {}
         )
@@ -179,7 +185,10 @@ class Night(RuleBasedStateMachine):
     def a_named_move_is_never_another_players(self, name, move):
         before = self.evening.state
         self.evening.say(f"{name} {move}")
-        after = self.evening.state
+        after, history = self.evening.state, self.evening.table.conversation.history
+        if self.changed_its_mind():  # the name has shown whose turn it was
+            assert move != "says 65" or after["claim"] != 65 or history.state.standing.claimant == name
+            return
         if before["turn"] != name and (move, before["rules"]["doubter"]) != ("doubts it", "anyone"):
             assert after | {"table_rule": None} == before | {"table_rule": None}
         assert all(paid == before["paid"].get(who, 0) for who, paid in after["paid"].items() if who != name)

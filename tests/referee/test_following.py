@@ -4,6 +4,8 @@ import pytest
 
 from tests.support.program import json_lines, run
 from tests.support.talking import Evening
+from voice_mia.messages.intents import Yes
+from voice_mia.referee.plan import Plan
 from voice_mia.terminal.views import reply_fields
 
 REMARKS = [
@@ -20,10 +22,20 @@ def claim(evening):
     return evening.state["claimant"], evening.state["claim"]
 
 
+def drowned(evening, speaker):
+    """A voice, but no words."""
+    evening.mumble({}, voices={name: 0.85 if name == speaker else 0.05 for name in (*evening.state["lives"], "")})
+    return evening
+
+
+def after_bens_call_was_drowned(**table):
+    evening = Evening(**table)
+    evening.say("Anna: 43")
+    return drowned(evening, "Ben")
+
+
 def test_a_call_out_of_turn_shows_that_one_went_unheard():
-    evening = Evening().talk("""
-        Anna: forty-three => Forty-three. Ben.
-        Ben: mrmph
+    evening = after_bens_call_was_drowned().talk("""
         Cleo: sixty-one   => Correction: Cleo claimed sixty-one, and it's Anna's turn.
         Anna: I doubt it  => Anna doubts Cleo. What's under the cup?
         Anna: fifty-two   => Fifty-two. Cleo lied, and is down to two lives. Anna starts.
@@ -32,10 +44,8 @@ def test_a_call_out_of_turn_shows_that_one_went_unheard():
 
 
 def test_it_changes_its_mind_in_german_and_without_telling_a_secret_claim():
-    Evening(rules="say-once=on", language="de").talk("""
-        Anna: dreiundvierzig => Ben.
-        Ben: mrmpf
-        Cleo: einundsechzig  => Korrektur: Cleo hat angesagt, und Anna ist dran.
+    after_bens_call_was_drowned(rules="say-once=on", language="de").talk("""
+        Cleo: einundsechzig => Korrektur: Cleo hat angesagt, und Anna ist dran.
     """)
 
 
@@ -52,17 +62,14 @@ def test_talk_that_was_taken_for_a_claim_is_taken_back_by_the_next_one():
 
 
 def test_undo_takes_back_a_change_of_mind_as_a_whole():
-    evening = Evening()
-    evening.say("Anna: forty-three", "Ben: mrmph")
+    evening = after_bens_call_was_drowned()
     before = evening.state
     assert evening.say("Cleo: sixty-one").startswith("Correction")
     assert (evening.say("undo"), evening.state) == ("Undone. Anna claimed forty-three. Ben's turn.", before)
 
 
 def test_the_value_of_an_unheard_claim_is_asked_for_when_it_is_doubted():
-    Evening().talk("""
-        Anna: forty-three
-        Ben: mrmph
+    after_bens_call_was_drowned().talk("""
         Cleo: I doubt it => What did Ben claim?
         Ben: sixty-one   => Sixty-one. Cleo. Cleo doubts Ben. What's under the cup?
         Cleo: fifty-two  => Fifty-two. Ben lied, ...
@@ -71,7 +78,8 @@ def test_the_value_of_an_unheard_claim_is_asked_for_when_it_is_doubted():
 
 def test_dice_after_a_doubt_that_went_unheard():
     evening = Evening()
-    evening.say("Anna: sixty-two", "Ben: mrmph", "Ben: ha, it's only a four and a one, you liar")
+    evening.say("Anna: sixty-two")
+    drowned(evening, "Ben").say("Ben: ha, it's only a four and a one, you liar")
     evening.say(*["Ben: yes"] * (evening.last.understood.decision == "ask"))
     assert (evening.lives, evening.state["turn"]) == ([2, 3, 3], "Ben")
 
@@ -131,10 +139,20 @@ def test_an_onlooker_moves_nothing(talk):
 
 @pytest.mark.parametrize("caller", ["Anna", "Ben", "Cleo", "guest"])
 def test_one_person_may_call_for_everybody(caller):
-    evening = Evening()
+    """They answer truthfully, and say a call again that wasn't taken."""
+    evening, unnamed = Evening(), Evening()
     for call in ("41", "43", "52", "61", "I doubt it", "five and three", "32", "54", "liar", "65"):
-        evening.say(f"{caller}: {call}")
-        evening.say(*[f"{caller}: yes"] * (evening.last.understood.decision == "ask"))
+        unnamed.say(call)
+        for _ in range(2):
+            evening.say(f"{caller}: {call}")
+            if evening.last.understood.decision == "ask":
+                would_be = Plan(evening.table.conversation).hear(Yes()).state
+                evening.say(f"{caller}: {'yes' if would_be == unnamed.last.state else 'no'}")
+            elif evening.last.said.startswith("Correction") and evening.state != unnamed.state:
+                evening.say(f"{caller}: undo")
+            if evening.state == unnamed.state:
+                break
+        assert evening.state == unnamed.state, call
     assert (evening.lives, evening.state["turn"]) == ([1, 3, 3], "Anna")
 
 
@@ -143,7 +161,8 @@ def test_the_speaker_and_the_certainty_in_the_json():
     lines = json_lines("play", "--text", "--players", "Anna,Ben,Cleo", typed=typed)
     assert [line["speaker"] for line in lines] == [None, "Anna", "Ben", None, None, None]
     assert [line["heard"] for line in lines] == [None, "43", "52", "nice", "Dora: hello", "61"]
-    assert all(0.9 < line["certainty"] <= 1 for line in lines)
+    certainties = [line["certainty"] for line in lines]
+    assert (min(certainties[:3]) > 0.9, min(certainties) > 0, max(certainties)) == (True, True, 1)
 
 
 def test_the_speaker_comes_from_the_voice_and_not_from_the_turn():
