@@ -109,3 +109,8 @@ class Sayings:
         """From some other table."""
         game = self._random.choice(games.to_fit_on(self._language))
         return self._random.choice([row.words for row in game.rows if row.kind == games.TALK])
+
+    def garble(self) -> str:
+        """Words of talk that make no sense together."""
+        count = self._random.choice((1, 1, 2, 3, 5, 8))
+        return unpunctuated(" ".join(self._random.choice(self.talk().split()) for _ in range(count)))

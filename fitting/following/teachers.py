@@ -23,7 +23,8 @@ from voice_mia.table import Reply
 # How often these happen, for each row of a game.
 REQUESTS, BREAKS, ECHOES = 0.08, 0.016, 0.04
 IN_OTHER_WORDS = 0.08
-BREAK, BARE_NUMBERS = (6, 30), 0.02  # utterances, and the part of them that is only a number
+BREAK = (6, 40)  # utterances
+BARE_NUMBERS, GARBLED = 0.02, 0.5  # of those
 FROM_A_GUEST, BY_NAME = 0.02, 0.03  # a plain call that is none; a player called who is named like a value
 # And these for each utterance of talk while a question is open.
 STRAY_YES = {False: 0.03, True: 0.2}  # by whether it has been talked over
@@ -81,12 +82,7 @@ class Teachers(Players):
         if random.random() < REQUESTS:
             self._request(row.speaker)
         if self._habits.aloud and not self._habits.quiet and random.random() < BREAKS:
-            still = self._true(row._replace(kind="-"))
-            for _ in range(random.randint(*BREAK)):
-                self._stray_yes()
-                value = random.choice(dice.VALUES) if random.random() < BARE_NUMBERS else None
-                words = self._sayings.value(value, self._announced) if value else self._sayings.talk()
-                self._say(words, random.choice(self._game.start.players), False, value, still)
+            self._break(row)
         if not row.moves_the_game:
             self._stray_yes()
         if not self._habits.quiet:
@@ -95,6 +91,21 @@ class Teachers(Players):
         self._real_answer(row.speaker)
         if self._announced == row.after.state and random.random() < IN_OTHER_WORDS:
             self._in_other_words()
+
+    def _break(self, row: Row) -> None:
+        """Nobody plays. The talk is new to the reader, and some of it is misheard."""
+        random, sayings, still = self._random, self._sayings, self._true(row._replace(kind="-"))
+        for _ in range(random.randint(*BREAK)):
+            self._stray_yes()
+            draw, value = random.random(), random.choice(dice.VALUES)
+            if draw < BARE_NUMBERS:
+                words = sayings.value(value, self._announced)
+            elif draw < BARE_NUMBERS + GARBLED:
+                words = sayings.garble()
+            else:
+                words = sayings.unmet(TALK, self._announced, value, fold_of(self._game.name))
+            speaker = random.choice(self._game.start.players)
+            self._say(words, speaker, False, value if draw < BARE_NUMBERS else None, still)
 
     def _in_other_words(self) -> None:
         """An example that the reader never met. They hold rarer calls than the games, and harder talk."""

@@ -24,7 +24,9 @@ def claim(evening):
 
 def drowned(evening, speaker):
     """A voice, but no words."""
-    evening.mumble({}, voices={name: 0.85 if name == speaker else 0.05 for name in (*evening.state["lives"], "")})
+    evening.mumble(
+        {}, voices={name: 0.85 if name == speaker else 0.05 for name in (*evening.state["lives"], "")}
+    )
     return evening
 
 

@@ -63,6 +63,11 @@ class Course(NamedTuple):
     def intent(self) -> Intent | None:
         return self.option.reading.intent if self.option else None
 
+    @property
+    def moves(self) -> bool:
+        """It takes this very utterance for a move."""
+        return self.option is not None and self.option.moved
+
 
 class Choice(NamedTuple):
     cost: float
@@ -91,7 +96,7 @@ def choices(options: Sequence[Option], conversation: Conversation) -> list[Choic
         if _can_be_done(course, conversation):
             fuss, decision = CHANGE_OF_MIND * isinstance(course.deed, ChangeMind), Decision.ACT
             found.append(Choice(cost(fuss, course, fits=lambda *_: True), decision, course, None, certainty))
-        if _can_be_asked(course, conversation) and not _stale(course, outcomes):
+        if _can_be_asked(course, conversation):
             found.append(
                 Choice(cost(nagging * QUESTION, course, fits=_meant), Decision.ASK, course, None, certainty)
             )
@@ -120,7 +125,7 @@ def _courses(outcomes: Sequence[Outcome], options: Sequence[Option], now: Conver
     going_on = {
         (each.reading.intent, each.answers): each
         for each in reversed(options)
-        if each.plan and each.probability > WORTH_COUNTING
+        if each.plan and each.probability > WORTH_COUNTING and not _stale(each, outcomes)
     }
     reached = {now.belief[0].key, *(each.account.key for each in going_on.values())}
     replies: dict[Intent, Risk] = {}
@@ -157,7 +162,7 @@ def _harm(course: Course, truth: Outcome, wait: Course, spoke: bool) -> float:
     if not (apart := risk_between(course.state, truth.state)):
         return owed
     risk, already = min(course.risk, apart), _behind(wait.state, truth.state)
-    if isinstance(course.deed, ChangeMind):  # one mistake for another
+    if isinstance(course.deed, ChangeMind) and course.moves:  # one mistake for another
         return owed + max(COSTS[risk].wrong, already)
     elsewhere = truth.option.moved and not truth.option.plan  # the call was made, and can be put right later
     return owed + (behind if elsewhere and risk < Risk.PENALTY else COSTS[risk].wrong + already)
@@ -169,8 +174,8 @@ def _behind(state: State, truth: State) -> float:
 
 
 def _meant(course: Course, truth: Outcome) -> bool:
-    moves_alike = course.option and course.option.moved and not risk_between(course.state, truth.state)
-    return bool(moves_alike) or (course.intent is not None and course.intent == truth.option.reading.intent)
+    moves_alike = course.moves and not risk_between(course.state, truth.state)
+    return moves_alike or (course.intent is not None and course.intent == truth.option.reading.intent)
 
 
 def _paid_alike(course: Course, truth: Outcome) -> bool:
@@ -199,17 +204,17 @@ def _can_be_done(course: Course, conversation: Conversation) -> bool:
 
 def _can_be_asked(course: Course, conversation: Conversation) -> bool:
     """To ask about a reply that changes nothing is as much fuss as to give it. A question comes back once."""
+    if isinstance(course.deed, ChangeMind):  # talk is no occasion for it
+        return course.moves
     if isinstance(course.intent, intents.Answer):
         return not (conversation.question and conversation.question.repeated) and course.risk > Risk.DRAFT
     understood = course.intent is not None and not isinstance(course.intent, intents.Unclear)
     return understood and (course.risk > Risk.DRAFT or not _can_be_done(course, conversation))
 
 
-def _stale(course: Course, outcomes: Sequence[Outcome]) -> bool:
-    """It is likely for something that was said earlier, so the moment for a question has passed."""
-    assert course.option
-    if not course.option.moved:
-        return isinstance(course.deed, ChangeMind)
-    key = course.option.account.key
-    likeliest = next((each.option for each in outcomes if each.option.account.key == key), course.option)
-    return not likeliest.moved and likeliest.reading.intent != course.intent
+def _stale(option: Option, outcomes: Sequence[Outcome]) -> bool:
+    """Its move is likely for something that was said earlier, and so would be a change of mind."""
+    likeliest = next(
+        (each.option for each in outcomes if each.option.account.key == option.account.key), option
+    )
+    return option.moved and not likeliest.moved and likeliest.reading.intent != option.reading.intent

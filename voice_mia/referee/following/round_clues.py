@@ -30,6 +30,8 @@ def of_the_account(scene: Scene, account: Account, reading: Reading) -> Clues:
         "unannounced": 1,
         "unannounced, and they play on": intents.is_call(reading.intent),
         "unannounced, at a table that repairs": floor.repairing,
+        "unannounced, in a long talk": scene.long_talk,
+        "unannounced, aloud, in a long talk": scene.long_talk * bool(scene.utterance.engine),
         "unconfirmed": unconfirmed,
         "unconfirmed, at a table that answers": unconfirmed and floor.answering,
     }
@@ -52,6 +54,8 @@ def of_talk_in(scene: Scene, account: Account, reading: Reading) -> Clues:
     if standing:
         found[f"talk: {phase}, from the claimant"] = scene.share(standing.claimant)
         found["talk: names the claimant"] = standing.claimant in mentions.players
+    # The first remarks tell where the round stands. Thirty more tell nothing, and must not add up to a move.
+    found = {name: amount * math.exp(-scene.long_talk) for name, amount in found.items()}
     if mentions.values:
         higher = dice.above(standing.value, state.rules) if standing else ()
         found |= {

@@ -30,10 +30,10 @@ def of_the_words(scene: Scene, reading: Reading) -> Clues:
         found[f"{'plain' if reading.plain else 'worded'} call: {reading.loose}"] = 1
         found[f"call: {reading.loose}, as a question"] = reading.mentions.question_mark
     if not reading.plain:
-        found[f"worded {sort}: wording"] = log(reading.wording)
-        found[f"worded {sort}: wording, lively table"] = (
-            log(reading.wording) * scene.conversation.floor.lively
-        )
+        wording, aloud = log(reading.wording), bool(scene.utterance.engine)
+        found[f"worded {sort}: wording"] = wording
+        found[f"worded {sort}: wording, lively table"] = wording * scene.conversation.floor.lively
+        found["worded call: wording, aloud, in a long talk"] = wording * aloud * scene.long_talk
         found[f"worded {sort}: likely"] = reading.wording
         found[f"worded {sort}: like a call"] = log(reading.mentions.call)
     return found
