@@ -5,6 +5,7 @@ of the plain calls that it gives 0.7, seven in ten were said.
 """
 
 import math
+from collections.abc import Iterator
 from dataclasses import replace
 from random import Random
 from typing import NamedTuple
@@ -20,6 +21,7 @@ ENGINE = "simulated"
 NOISE = (0.02, 0.16)  # from a quiet room to a pub, as the Dirichlet parameter of what was not said
 LIKE_A_CALL = 0.5  # the part of talk that has some call or phrase among its hypotheses
 WORDED, RECURRING = 0.3, 0.25  # of the calls that nobody made
+MISTAKEN = 3  # so that a rare phrase is calibrated too, like the values among their rivals
 SPELT = 0.6  # how often a call that is heard as no phrase leaves a scrap of text
 AMID_TALK = {True: 0.2, False: 0.6}  # for a call and for talk, after talk
 CUT = {True: 0.02, False: 0.1}  # for a call, and for a value in talk
@@ -67,6 +69,12 @@ class Room:
                 return Heard(replace(how, hypotheses=self._said(self._phantom(state), None, state)), False)
         hypotheses = self._said(text, value, state) if meant or how.cut else self._talked(text, state)
         return Heard(replace(how, hypotheses=hypotheses), text in dict(hypotheses))
+
+    def mistaken_for(self, text: str) -> Iterator[Utterance]:
+        """The times that something else is heard as this text, for each time that it is said."""
+        for _ in range(MISTAKEN):
+            if (share := self._shares(2)[0]) > 0.01:
+                yield Utterance((Hypothesis(text, share),), engine=ENGINE)
 
     def echo(self, sentences: tuple[str, ...]) -> Utterance:
         """What the canceller has left of the referee's own words."""

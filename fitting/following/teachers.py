@@ -67,6 +67,15 @@ class Teachers(Players):
             self._suppose(self._room.echo(tuple(each.text for each in reply.sentences)), GUEST, _talk)
         return reply
 
+    def _say(self, words: str, speaker: str, meant: bool, value: int | None, truth: Truth) -> Reply:
+        if meant and not (value and words == self._sayings.value(value, self._announced)):
+            self._mistaken_for(words, speaker)
+        return super()._say(words, speaker, meant, value, truth)
+
+    def _mistaken_for(self, words: str, speaker: str) -> None:
+        for heard in self._room.mistaken_for(words) if self._habits.aloud else ():
+            self._suppose(heard, speaker, lambda option: option.reading.lost)
+
     def _suppose_said(self, words: str, speaker: str, truth: Truth, value: int | None = None) -> None:
         heard, found = self._room.heard(words, True, value, self._announced, self._after_talk)
         if found:
@@ -136,7 +145,9 @@ class Teachers(Players):
                 and value_of(intent) in (None, value)
             )
 
-        self._suppose_said(words, claim.claimant if claim and label == "correct" else state.turn, true)
+        speaker = claim.claimant if claim and label == "correct" else state.turn
+        self._suppose_said(words, speaker, true)
+        self._mistaken_for(words, speaker)
 
     def _stray_yes(self) -> None:
         question, random = self._table.conversation.question, self._random
@@ -150,6 +161,7 @@ class Teachers(Players):
             title = random.choice(("yes", "no"))
             words = random.choice((sayings.plain, sayings.worded, sayings.worded))(title, self._announced)
             self._suppose_said(words, speaker, _any(intents.Answer))
+            self._mistaken_for(words, speaker)
 
     def _like_a_call(self, row: Row) -> None:
         random, sayings, state = self._random, self._sayings, self._announced
@@ -172,11 +184,8 @@ class Teachers(Players):
             title = sayings.any_label(family)
             wake = family is intents.Request or random.random() < 0.5
             words = f"{sayings.wake}, " * wake + sayings.worded(title, state)
-        heard, _ = self._room.heard(words, True, None, state, self._after_talk)
-        if certainty := dict(heard.hypotheses).get(words):
-            self._suppose(heard, speaker, _any(intents.kind_of(title)))
-            if random.random() * certainty < 1 - certainty:  # as often, something else is heard so
-                self._suppose(heard, speaker, lambda option: option.reading.lost)
+        self._suppose_said(words, speaker, _any(intents.kind_of(title)))
+        self._mistaken_for(words, speaker)
 
     def _confirm(self, row: Row) -> None:
         """In any words, or with the call itself, and now and then after somebody's remark."""

@@ -102,6 +102,14 @@ class Interpreter:
             for each in self.phrases.in_any_place(words, listening)
         )
 
+    def _first_names(self, words: tuple[Word, ...], listening: Listening) -> intents.Names | None:
+        """Words that are only a list of them, at any step of set-up."""
+        lists = (
+            each for each in self.phrases.in_any_place(words, listening) if isinstance(each, intents.Names)
+        )
+        bare = (each for each in lists if len(each.guests) == len(words) > 1)
+        return next((each for each in bare if set(map(fold, each.guests)) <= self._names.first), None)
+
     def _no_words(self, words: tuple[Word, ...]) -> bool:
         return all(word.key in self._fillers for word in words)
 
@@ -146,11 +154,14 @@ class Interpreter:
             return [], None
         if saying.mood is Mood.RETRACTED and listening.addressed:
             return [] if Scope.PAUSED in scopes else [Guess(intents.Hush("never_mind"))], None
-        free = listening.addressed or scopes & {Scope.SETUP, Scope.DICTATION, Scope.ANSWER}
+        free = listening.addressed or scopes & {Scope.SETUP, Scope.DICTATION}
         if not free and self.phrases.out_of_place(words, listening):
             return [], None
         if Scope.SETUP in scopes and self.phrases.too_early(words, listening):
             return [], intents.Unknown("overheard")
+        if Scope.SETUP in scopes and (listed := self._first_names(words, listening)):
+            mends = set(listening.names) < set(listed.guests)  # the list again, with whoever was missing
+            return [Guess(listed)] * mends, intents.Unknown("overheard")
 
         guesses = sorted(self._guesses(saying, judged, listening), key=lambda guess: -guess.probability)
         if Scope.DICTATION in scopes and len(words) > 1 and saying.mood is not Mood.ASKING:

@@ -24,7 +24,6 @@ from voice_mia.messages.readings import Reading
 
 LIKE_OUR_WORDS = 85
 SCRAP = 3  # words; so short a text may be a garbled call
-LIKE_A_CALL = 0.1  # below this, a question would name a call that is no better than a guess
 
 
 class Reader:
@@ -82,11 +81,10 @@ class Reader:
 def _missed(utterance: Utterance, readings: Sequence[Reading]) -> list[Reading]:
     """A call that the recogniser never found. Unless the sound was damaged, it is only a reason to ask."""
     damaged = utterance.damaged and utterance.call_sized
-    calls = sum(each.heard for each in readings if each.plain and intents.is_call(each.intent))
     talk = (each for each in readings if each.intent is None and not each.plain)
     heard = sum(each.heard for each in talk if each.lost or damaged or len(each.text.split()) <= SCRAP)
     missed = Reading(intents.Missed(), text=utterance.text, heard=heard, lost=True, loose=unless(damaged))
-    return [missed] if heard and (damaged or calls > LIKE_A_CALL) else []
+    return [missed] if heard else []
 
 
 def _meaning(reading: Reading) -> Hashable:

@@ -161,10 +161,6 @@ class OwnWords:
     ) -> tuple[Intent, bool] | None:
         kind = intents.kind_of(label)
         declared = {field.name for field in fields(kind)}
-        if kind is intents.Names and all(
-            each.mention in (Mention.PLAYER, Mention.STRANGER) for each in tokens
-        ):
-            roles = {at: {"guest": 1.0} for at in range(len(tokens))}  # a bare list speaks to none of them
         slots, sure = self._filler.people(tokens, roles, listening)
         sure |= not declared & {"name", "names", "guests"}
         sure &= "name" not in declared or len(slots["names"]) < 2

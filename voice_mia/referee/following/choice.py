@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from voice_mia.game.state import State
+from voice_mia.game.state import Phase, State
 from voice_mia.messages import intents
 from voice_mia.messages.intents import Intent, value_of
 from voice_mia.messages.readings import Decision, Loose, Risk
@@ -12,6 +12,7 @@ from voice_mia.referee.conversation import Conversation
 from voice_mia.referee.following.belief import Option
 from voice_mia.referee.handlers.catching_up import ChangeMind
 from voice_mia.referee.plan import Plan
+from voice_mia.referee.questions import WhoPays
 from voice_mia.referee.risk import payers, risk_between, risk_of
 
 
@@ -155,22 +156,24 @@ def _harm(course: Course, truth: Outcome, wait: Course, spoke: bool) -> float:
     answered = meant or (spoke and isinstance(truth.option.reading.intent, intents.Unclear))
     owed = COSTS[truth.owed].missed if truth.owed and not answered else 0.0
     behind = _behind(course.state, truth.state)
-    if course is wait or (meant and not isinstance(course.deed, ChangeMind)):
-        return behind + owed
-    if course.state is wait.state:
-        return COSTS[course.risk].wrong + behind + owed
+    if course is wait or course.state is wait.state:
+        return owed + behind + (0.0 if course is wait or meant else COSTS[course.risk].wrong)
     if not (apart := risk_between(course.state, truth.state)):
         return owed
     risk, already = min(course.risk, apart), _behind(wait.state, truth.state)
-    if isinstance(course.deed, ChangeMind) and course.moves:  # one mistake for another
-        return owed + max(COSTS[risk].wrong, already)
-    elsewhere = truth.option.moved and not truth.option.plan  # the call was made, and can be put right later
-    return owed + (behind if elsewhere and risk < Risk.PENALTY else COSTS[risk].wrong + already)
+    if isinstance(course.deed, ChangeMind):
+        return owed + (max(COSTS[risk].wrong, already) if course.moves else COSTS[risk].wrong + already)
+    if meant or (truth.option.moved and not truth.option.plan):
+        # A call was made, in another account. If it costs a life, one player pays and another gets off.
+        return owed + behind * (2 if risk is Risk.PENALTY else 1)
+    return owed + COSTS[risk].wrong + already
 
 
 def _behind(state: State, truth: State) -> float:
+    """A penalty is the more overdue once the next round has opened."""
     risk = risk_between(state, truth)
-    return COSTS[risk].missed if risk else 0.0
+    overdue = risk is Risk.PENALTY and truth.standing and state.phase is Phase.REVEAL
+    return (COSTS[risk].missed if risk else 0.0) + (COSTS[Risk.CLAIM].missed if overdue else 0.0)
 
 
 def _meant(course: Course, truth: Outcome) -> bool:
@@ -205,7 +208,7 @@ def _can_be_done(course: Course, conversation: Conversation) -> bool:
 def _can_be_asked(course: Course, conversation: Conversation) -> bool:
     """To ask about a reply that changes nothing is as much fuss as to give it. A question comes back once."""
     if isinstance(course.deed, ChangeMind):  # talk is no occasion for it
-        return course.moves
+        return course.moves and not isinstance(conversation.question, WhoPays)
     if isinstance(course.intent, intents.Answer):
         return not (conversation.question and conversation.question.repeated) and course.risk > Risk.DRAFT
     understood = course.intent is not None and not isinstance(course.intent, intents.Unclear)

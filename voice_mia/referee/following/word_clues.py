@@ -8,12 +8,20 @@ from voice_mia.messages.intents import Form, value_of
 from voice_mia.messages.readings import Reading
 from voice_mia.referee.following.clues import Clues, Scene, log, sort_of
 
+FAINT = 0.05  # of phrases that were heard, less than this tells nothing more
+
 
 def of_the_words(scene: Scene, reading: Reading) -> Clues:
     """Games teach the weights, so outside of play only the sound counts."""
     intent, sort = reading.intent, sort_of(reading.intent)
     if isinstance(intent, intents.Missed):
-        return _of_lost_words(scene, "missed, damaged" if not reading.loose else "missed")
+        what = "missed" if reading.loose else "missed, damaged"
+        rivals = sum(each.heard for each in scene.readings if each.exact and each.intent)
+        like_a_phrase = {
+            f"{what}: like a phrase": log(max(rivals, FAINT)),
+            f"{what}: no phrase": rivals < FAINT,
+        }
+        return _of_lost_words(scene, what) | like_a_phrase
     found = _of_the_sound(scene, reading) if intent else {}
     if not scene.conversation.in_play:
         return found

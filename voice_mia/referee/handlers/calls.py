@@ -232,7 +232,7 @@ class TableRuleAgain(Intent): ...
 def _table_rule(intent: intents.TableRule, plan: Plan) -> Plan:
     plan = plan.play(moves.MakeRule(intent.text))
     # No question is put, but a "no" straight after the read-back should work.
-    unasked = Question(announcing.table_rule(plan.state), AS_WE_WERE, TableRuleAgain())
+    unasked = Question(announcing.table_rule(plan.state), AS_WE_WERE, TableRuleAgain(), about=intent)
     return plan if plan.refused else plan.change(question=unasked)
 
 
