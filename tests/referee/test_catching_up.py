@@ -168,11 +168,12 @@ def test_a_memory_or_a_supposition_is_no_claim(language, text):
     assert evening.state["claim"] == 43
 
 
-@pytest.mark.parametrize(("answer", "doubter"), [("yes", "Cleo"), ("no", "Ben")])
-def test_a_doubt_after_a_question_that_nobody_answered(answer, doubter):
+@pytest.mark.parametrize(("answer", "lives"), [("Ben", [3, 2, 3]), ("Anna", [2, 3, 3])])
+def test_a_doubt_after_a_question_that_nobody_answered(answer, lives):
     evening = Evening()
     evening.say("43")
-    assert evening.mumble({"53": 0.7}) == "Fifty-three?"
-    assert evening.say("I doubt it") == "Did Ben claim fifty-three before that?"
+    assert evening.mumble({"53": 0.5}) == "Fifty-three?"
+    evening.say("I doubt it")
+    assert evening.say("four and one").endswith("who pays?")
     evening.say(answer)
-    assert (evening.state["phase"], evening.state["turn"]) == ("reveal", doubter)
+    assert evening.lives == lives

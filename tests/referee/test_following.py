@@ -105,7 +105,7 @@ def in_doubt():
     """Ben may have claimed, so the sixty-four is his or Cleo's."""
     evening = Evening()
     evening.say("43")
-    assert evening.mumble({"53": 0.6}) == "Fifty-three?"
+    assert evening.mumble({"53": 0.5}) == "Fifty-three?"
     evening.say("64", "I doubt it", "five and one")
     return evening
 
@@ -119,7 +119,7 @@ def test_if_nobody_answers_the_likelier_player_pays_and_it_says_so():
 def test_a_repair_settles_the_past():
     evening = Evening()
     evening.say("43")
-    evening.mumble({"53": 0.6})
+    evening.mumble({"53": 0.5})
     assert evening.last.certainty < 0.7
     evening.say("Referee, it's Ben's turn")
     assert (evening.last.certainty, len(evening.table.conversation.belief)) == (1, 1)

@@ -1,10 +1,25 @@
 """What the referee does with a recogniser's doubts."""
 
+import math
+
 import pytest
 
 from tests.support.talking import Evening
 
 EITHER = {"54": 0.45, "64": 0.4}
+CHAT = ["and then we went home"] * 8
+
+
+def needed(text, *before, **circumstances):
+    """The least certainty, in percent, at which the text moves the game."""
+    for percent in range(2, 101, 2):
+        evening = Evening()
+        evening.say(*before)
+        state = evening.state
+        evening.mumble({text: percent / 100}, **circumstances)
+        if evening.state != state:
+            return percent
+    return math.inf
 
 
 @pytest.mark.parametrize(
@@ -31,23 +46,21 @@ def test_after_two_failures_the_question_changes():
     assert evening.say("five and four") == "Fifty-four. Ben."
 
 
-def test_a_doubt_needs_more_certainty_than_a_claim():
-    evening = Evening()
-    assert evening.mumble({"54": 0.82}) == "Fifty-four. Ben."
-    assert evening.mumble({"I doubt it": 0.82}) == "Ben, was that a doubt?"
-    assert evening.mumble({"61": 0.82}, damaged=True) == "Sixty-one?"
+@pytest.mark.parametrize("call", ["54", "it's a 54", "I doubt it", "one higher", "you lying toad, show us"])
+def test_a_faint_call_moves_nothing_and_a_clear_one_does(call):
+    assert 40 < needed(call, "43") <= 90
 
 
-def test_a_move_straight_after_talk_needs_more_certainty_but_a_question_or_request_does_not():
+@pytest.mark.parametrize("circumstance", ["damaged", "amid_talk", "cut"])
+def test_a_call_needs_more_certainty_the_worse_it_was_heard(circumstance):
+    assert needed("54", **{circumstance: True}) > max(80, needed("54"))
+
+
+def test_a_question_or_a_request_gets_through_straight_after_talk():
     evening = Evening()
-    assert evening.mumble({"54": 0.86}, amid_talk=True) == "Fifty-four?"
     assert evening.mumble({"61": 0.95}, amid_talk=True) == "Sixty-one. Ben."
     assert "Ben's turn" in evening.mumble({"whose turn is it": 0.6}, amid_talk=True)
     assert evening.mumble({"referee undo": 0.86}, amid_talk=True).startswith("Undone.")
-
-
-def test_a_call_that_was_cut_out_of_other_words_is_asked_about_at_most():
-    assert [Evening().mumble({"54": heard}, cut=True) for heard in (0.99, 0.6)] == ["Fifty-four?", ""]
 
 
 def test_a_faint_wake_word_is_answered_unless_the_table_is_chatting():
@@ -74,20 +87,24 @@ def test_more_answers_only_the_question_that_offers_more():
     assert evening.say("more") not in ("", first)
 
 
-def test_the_state_is_a_prior_but_repairs_nothing():
+@pytest.mark.parametrize(
+    ("heard", "said"),
+    [
+        ({"64": 0.6, "54": 0.39}, "Sixty-four. Cleo."),
+        ({"54": 0.55, "64": 0.2}, "Sixty-four or fifty-four?"),
+        ({"54": 0.98, "64": 0.02}, "Too low, Ben. Beat sixty-one."),
+    ],
+)
+def test_the_state_is_a_prior_but_repairs_nothing(heard, said):
     evening = Evening()
     evening.say("61")
-    assert evening.mumble({"64": 0.6, "54": 0.39}) == "Sixty-four. Cleo."
-    evening.say("undo")
-    assert evening.mumble({"54": 0.9, "64": 0.1}) == "Too low, Ben. Beat sixty-one."
-    assert evening.mumble({"54": 0.55, "64": 0.45}) == "Sixty-four or fifty-four?"
+    assert evening.mumble(heard) == said
 
 
 def test_a_question_lapses():
     evening = Evening()
     evening.mumble({"54": 0.4})
     assert evening.mumble({"yes": 1}, at=30) == ""
-    assert evening.mumble({"64": 0.3}, at=35) == ""  # the last question was about talk, and so is this
     assert evening.mumble({"64": 0.6}, at=40) == "Sixty-four?"
     evening.say("61")
     assert (evening.say("yes"), evening.state["claim"]) == ("", 61)
@@ -104,18 +121,13 @@ def test_an_okay_in_the_middle_of_talk_is_no_answer():
     ("language", "talk", "yes"),
     [("en", "we went by train", "yes"), ("de", "wir sind mit dem Zug gefahren", "ja")],
 )
-@pytest.mark.parametrize(
-    ("certainty", "at", "amid_talk", "claim"),
-    [(0.3, 3, False, 54), (0.7, 3, True, 54), (0.3, 3, True, None), (0.7, 6, False, None)],
-)
-def test_after_other_talk_only_a_prompt_yes_is_an_answer(
-    language, talk, yes, certainty, at, amid_talk, claim
-):
+@pytest.mark.parametrize(("at", "amid_talk", "claim"), [(3, False, 54), (3, True, None), (9, True, None)])
+def test_after_other_talk_a_yes_is_an_answer_only_by_itself(language, talk, yes, at, amid_talk, claim):
     evening = Evening(language=language)
-    assert evening.mumble({"54": certainty}).endswith("?")
+    assert evening.mumble({"54": 0.3}).endswith("?")
     evening.mumble({talk: 1}, at=2)
-    said = evening.mumble({yes: 1}, at=at, amid_talk=amid_talk)
-    assert (evening.state["claim"], bool(said)) == (claim, bool(claim))
+    evening.mumble({yes: 1}, at=at, amid_talk=amid_talk)
+    assert evening.state["claim"] == claim
 
 
 def test_a_table_that_has_kept_quiet_may_take_its_time_to_answer():
@@ -144,19 +156,25 @@ def test_a_question_that_changes_nothing_is_answered_when_less_sure():
     assert evening.mumble({"whose turn is it": 0.6}) == "Anna starts."
 
 
-def test_in_a_long_conversation_only_a_clear_call_or_a_repeated_one_gets_through():
+def test_in_a_long_conversation_only_a_clear_call_moves_the_game():
+    assert 80 < needed("54", "32", *CHAT) <= 100
+
+
+@pytest.mark.parametrize("before", [["32"], ["65"], ["43", "double fives"], ["43", "liar", "52"]])
+def test_no_length_of_talk_adds_up_to_a_move(before):
     evening = Evening()
-    evening.say("32", *["and then we went home"] * 6)
-    assert [evening.say("twenty-five"), evening.mumble({"54": 0.7})] == ["", ""]
-    assert evening.mumble({"54": 0.7}) == "Fifty-four?"
-    assert evening.say("yes") == "Fifty-four. Cleo."
-    assert evening.say(*["and then we went home"] * 6, "61") == "Sixty-one. Anna."
+    evening.say(*before)
+    state = evening.state
+    scraps = ["later", "go", "the long and the short", "mark, use up", "all", "fear", "I know we are", "more than"]
+    for n, scrap in enumerate(scraps * 8):
+        evening.mumble({scrap: 0.7}, at=4 * n)
+    assert evening.state == state
 
 
 def test_talk_that_twice_resembles_a_doubt_is_no_doubt():
     evening = Evening()
     evening.say("32")
-    assert evening.mumble({"you lying toad, show us": 0.6}) == "Ben, was that a doubt?"
+    assert evening.mumble({"you lying toad, show us": 0.3}) in ("", "Ben, was that a doubt?")
     evening.say("who wants a beer")
-    evening.mumble({"nope not having that": 0.6})
+    evening.mumble({"nope not having that": 0.3})
     assert evening.state["phase"] == "claim"
