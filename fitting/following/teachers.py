@@ -68,7 +68,7 @@ class Teachers(Players):
         return reply
 
     def _say(self, words: str, speaker: str, meant: bool, value: int | None, truth: Truth) -> Reply:
-        if meant and not (value and words == self._sayings.value(value, self._announced)):
+        if meant and not value:
             self._mistaken_for(words, speaker)
         return super()._say(words, speaker, meant, value, truth)
 
