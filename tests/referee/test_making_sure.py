@@ -165,7 +165,16 @@ def test_no_length_of_talk_adds_up_to_a_move(before):
     evening = Evening()
     evening.say(*before)
     state = evening.state
-    scraps = ["later", "go", "the long and the short", "mark, use up", "all", "fear", "I know we are", "more than"]
+    scraps = [
+        "later",
+        "go",
+        "the long and the short",
+        "mark, use up",
+        "all",
+        "fear",
+        "I know we are",
+        "more than",
+    ]
     for n, scrap in enumerate(scraps * 8):
         evening.mumble({scrap: 0.7}, at=4 * n)
     assert evening.state == state

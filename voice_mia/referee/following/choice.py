@@ -21,18 +21,19 @@ class Cost(NamedTuple):
     missed: float  # of leaving undone what was meant
 
 
-# Counted in questions: the referee would rather ask four times than book one claim that nobody made.
+# A question costs about one: the referee would rather ask four times than book one claim that nobody made.
 COSTS = {
     Risk.NOTHING: Cost(1, 1),
     Risk.REFUSAL: Cost(2, 2),
     Risk.DRAFT: Cost(0.1, 4),  # no recogniser is sure of a new name, and the read-back is its check
-    Risk.CLAIM: Cost(4.5, 2.3),
-    Risk.LIFT: Cost(4.5, 2.2),
+    Risk.CLAIM: Cost(4.6, 2.3),
+    Risk.LIFT: Cost(5.5, 2.2),
     Risk.PENALTY: Cost(6.5, 2.4),
     Risk.TABLE: Cost(6.5, 5),
     Risk.DISCARD: Cost(10, 4),
 }
-QUESTION, TWO_WAY_QUESTION = 1.0, 1.2
+MISHEARD = 5.0  # more for one call in place of another, as the turn moves on and nobody notices
+QUESTION, TWO_WAY_QUESTION = 1.15, 1.35
 NAGGING = 1.3  # times as much, for each question in a row that has led nowhere
 CHANGE_OF_MIND = 0.4  # even when it is right, as a referee that dithers is worse than one that asks
 WORTH_PLANNING, WORTH_COUNTING = 0.02, 0.0005  # probabilities; below them, nothing would change but the time
@@ -166,7 +167,7 @@ def _harm(course: Course, truth: Outcome, wait: Course, spoke: bool) -> float:
     if meant or (truth.option.moved and not truth.option.plan):
         # A call was made, in another account. If it costs a life, one player pays and another gets off.
         return owed + behind * (2 if risk is Risk.PENALTY else 1)
-    return owed + COSTS[risk].wrong + already
+    return owed + COSTS[risk].wrong + already + MISHEARD * truth.option.moved
 
 
 def _behind(state: State, truth: State) -> float:
@@ -194,10 +195,12 @@ def _told_apart_by(one: Course, other: Course, wait: Course) -> Callable[[Course
 
 
 def _can_be_done(course: Course, conversation: Conversation) -> bool:
-    """No claim is made up, and words that are left unexplained change nothing until they are confirmed."""
+    """No claim is made up, no remark costs a life, and unexplained words change nothing until confirmed."""
     assert course.option
     reading = course.option.reading
-    if course.option.account.guessed and isinstance(course.deed, ChangeMind):
+    if isinstance(course.deed, ChangeMind) and (
+        course.option.account.guessed or (course.risk is Risk.PENALTY and not course.moves)
+    ):
         return False
     if course.risk is Risk.DISCARD and conversation.question and conversation.question.repeated:
         return reading.exact  # one answer was unclear already
