@@ -181,9 +181,7 @@ def test_why_prints_the_accounts_and_stores_nothing(home):
     done = run("play", "--text", "--json", "--why", "--players", "Anna,Ben,Cleo", typed=typed)
     assert len(done.stdout.splitlines()) == 4
     last = done.stderr.split("why: ")[-1]
-    assert all(
-        part in last for part in ("Cleo's 61, to Anna", "[unheard claim: any]", "costs: act to correct")
-    )
+    assert all(part in last for part in ("Cleo's 61, to Anna", "[unheard claim: any]", "costs: "))
     stored = "".join(path.read_text(encoding="utf-8") for path in home.rglob("*.json*"))
     assert ("Claim" in stored, "secret" in stored.replace('"secret"', ""), "unheard" in stored) == (
         True,

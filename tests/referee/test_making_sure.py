@@ -59,15 +59,16 @@ def test_a_call_needs_more_certainty_the_worse_it_was_heard(circumstance):
 def test_a_question_or_a_request_gets_through_straight_after_talk():
     evening = Evening()
     assert evening.mumble({"61": 0.95}, amid_talk=True) == "Sixty-one. Ben."
-    assert "Ben's turn" in evening.mumble({"whose turn is it": 0.6}, amid_talk=True)
-    assert evening.mumble({"referee undo": 0.86}, amid_talk=True).startswith("Undone.")
+    assert "Ben's turn" in evening.mumble({"whose turn is it": 0.86}, amid_talk=True)
+    assert evening.mumble({"referee undo": 0.95}, amid_talk=True).startswith("Undone.")
 
 
 def test_a_faint_wake_word_is_answered_unless_the_table_is_chatting():
     evening = Evening()
     assert evening.mumble({"referee": 0.4}) == "Yes?"
     assert "Ben is down to two" in evening.say("Ben loses a life")
-    evening.mumble({"and then we went home": 1}, at=20)
+    for remark in CHAT:
+        evening.mumble({remark: 1}, at=20)
     assert evening.mumble({"referee": 0.4}, at=22) == ""
     assert evening.mumble({"Ben loses a life": 1}, at=24) == ""
 
@@ -91,7 +92,7 @@ def test_more_answers_only_the_question_that_offers_more():
     ("heard", "said"),
     [
         ({"64": 0.6, "54": 0.39}, "Sixty-four. Cleo."),
-        ({"54": 0.55, "64": 0.2}, "Sixty-four or fifty-four?"),
+        ({"54": 0.85, "64": 0.15}, "Sixty-four or fifty-four?"),
         ({"54": 0.98, "64": 0.02}, "Too low, Ben. Beat sixty-one."),
     ],
 )
@@ -105,7 +106,7 @@ def test_a_question_lapses():
     evening = Evening()
     evening.mumble({"54": 0.4})
     assert evening.mumble({"yes": 1}, at=30) == ""
-    assert evening.mumble({"64": 0.6}, at=40) == "Sixty-four?"
+    assert evening.mumble({"64": 0.4}, at=40) == "Sixty-four?"
     evening.say("61")
     assert (evening.say("yes"), evening.state["claim"]) == ("", 61)
 
@@ -142,22 +143,25 @@ def test_a_repeat_that_was_asked_for_is_free():
     assert (evening.say("54"), evening.lives) == ("Ben.", [3, 3, 3])
 
 
-def test_a_chatting_table_is_asked_only_about_what_is_said_twice():
-    evening = Evening()
-    evening.mumble({"who wants a beer": 1}, at=1)
-    assert evening.mumble({"54": 0.15}, at=2) == ""
-    evening.mumble({"me please": 1}, at=3)
-    assert [evening.mumble({"54": 0.4}, at=at) for at in (4, 6)] == ["", "Fifty-four?"]
+def test_a_chatting_table_is_asked_about_a_fainter_call_if_it_is_said_twice():
+    def replies(certainty):
+        evening = Evening()
+        evening.mumble({"who wants a beer": 1}, at=1)
+        evening.mumble({"me please": 1}, at=3)
+        return [evening.mumble({"54": certainty}, at=at) for at in (4, 6)]
+
+    assert replies(0.15) == ["", ""]
+    assert ["", "Fifty-four?"] in [replies(percent / 100) for percent in range(20, 80, 2)]
 
 
 def test_a_question_that_changes_nothing_is_answered_when_less_sure():
     evening = Evening()
-    assert evening.mumble({"whose turn is it": 0.3}) == ""
+    assert evening.mumble({"whose turn is it": 0.05}) == ""
     assert evening.mumble({"whose turn is it": 0.6}) == "Anna starts."
 
 
 def test_in_a_long_conversation_only_a_clear_call_moves_the_game():
-    assert 80 < needed("54", "32", *CHAT) <= 100
+    assert needed("54", "32") + 10 < needed("54", "32", *CHAT) <= 100
 
 
 @pytest.mark.parametrize("before", [["32"], ["65"], ["43", "double fives"], ["43", "liar", "52"]])

@@ -68,6 +68,37 @@ def test_a_whole_game(room):
         assert table.say("sixty two")["state"]["winner"] == "Cleo"
 
 
+def drowned(words):
+    """The call, far below three people who talk at once, and a hiss."""
+    call = np.pad(flite.speak(words, "rms"), 4000)
+    others = {
+        "slt": "did anybody remember to order the food",
+        "awb": "we really should have taken the train",
+        "kal16": "that is what my brother always says",
+    }
+    talk = sum(
+        np.resize(np.roll(flite.speak(text, voice), -3000), len(call)) for voice, text in others.items()
+    )
+    return 0.1 * call + 0.5 * talk + np.random.default_rng(0).normal(0, 0.08, len(call))
+
+
+def test_a_call_is_drowned_out_and_the_right_player_still_pays(room):
+    with room(*GAME, "--rule", "lives=1") as table:
+        table.say("forty three")
+        assert table.say("double five")["said"] == "Double fives. Cleo."
+        table.wait()
+        table.card.say(np.pad(drowned("I doubt it"), (0, 32000)))
+        assert all(line["state"]["phase"] == "claim" for line in table.program.rest())
+        for words in ("five and three", "forty two"):  # they don't answer, and Cleo opens the next round
+            table.speak(words)
+            reply = table.program.reply()
+            table.wait()
+        assert reply["said"].startswith("Correction. Ben lied")
+        assert (reply["state"]["out"], reply["state"]["claimant"]) == (["Ben"], "Cleo")
+        table.say("I doubt it", "awb")
+        assert table.say("sixty two")["state"]["winner"] == "Cleo"
+
+
 def test_from_a_cold_start_by_voice_alone(room):
     with room() as table:
         assert table.opening["state"]["phase"] == "setup"

@@ -24,17 +24,19 @@ class Cost(NamedTuple):
 # A question costs about one: the referee would rather ask four times than book one claim that nobody made.
 COSTS = {
     Risk.NOTHING: Cost(1, 1),
-    Risk.REFUSAL: Cost(2, 2),
+    Risk.REFUSAL: Cost(2, 1.4),
     Risk.DRAFT: Cost(0.1, 4),  # no recogniser is sure of a new name, and the read-back is its check
-    Risk.CLAIM: Cost(4.6, 2.3),
-    Risk.LIFT: Cost(5.5, 2.2),
-    Risk.PENALTY: Cost(6.5, 2.4),
+    Risk.CLAIM: Cost(4.6, 1.7),
+    Risk.LIFT: Cost(5.5, 1.6),
+    Risk.PENALTY: Cost(6.5, 1.8),
     Risk.TABLE: Cost(6.5, 5),
     Risk.DISCARD: Cost(10, 4),
 }
-MISHEARD = 5.0  # more for one call in place of another, as the turn moves on and nobody notices
+SILENCE = 0.6  # more for a call that gets no word at all
+WRONG_PAYER = 5.0  # of a penalty that is due
+MISHEARD = 5.6  # more for one call in place of another, as the turn moves on and nobody notices
 QUESTION, TWO_WAY_QUESTION = 1.15, 1.35
-NAGGING = 1.3  # times as much, for each question in a row that has led nowhere
+NAGGING = 1.1  # times as much, for each question in a row that has led nowhere
 CHANGE_OF_MIND = 0.4  # even when it is right, as a referee that dithers is worse than one that asks
 WORTH_PLANNING, WORTH_COUNTING = 0.02, 0.0005  # probabilities; below them, nothing would change but the time
 
@@ -153,9 +155,9 @@ def _courses(outcomes: Sequence[Outcome], options: Sequence[Option], now: Conver
 
 def _harm(course: Course, truth: Outcome, wait: Course, spoke: bool) -> float:
     """Any word from the referee will do for what it didn't understand."""
-    meant = _meant(course, truth)
-    answered = meant or (spoke and isinstance(truth.option.reading.intent, intents.Unclear))
-    owed = COSTS[truth.owed].missed if truth.owed and not answered else 0.0
+    meant, unclear = _meant(course, truth), isinstance(truth.option.reading.intent, intents.Unclear)
+    owed = COSTS[truth.owed].missed if truth.owed and not (meant or (spoke and unclear)) else 0.0
+    owed += SILENCE * (not spoke and (unclear or intents.is_call(truth.option.reading.intent)))
     behind = _behind(course.state, truth.state)
     if course is wait or course.state is wait.state:
         return owed + behind + (0.0 if course is wait or meant else COSTS[course.risk].wrong)
@@ -165,8 +167,9 @@ def _harm(course: Course, truth: Outcome, wait: Course, spoke: bool) -> float:
     if isinstance(course.deed, ChangeMind):
         return owed + (max(COSTS[risk].wrong, already) if course.moves else COSTS[risk].wrong + already)
     if meant or (truth.option.moved and not truth.option.plan):
-        # A call was made, in another account. If it costs a life, one player pays and another gets off.
-        return owed + behind * (2 if risk is Risk.PENALTY else 1)
+        return owed + (
+            WRONG_PAYER if risk is Risk.PENALTY else behind
+        )  # the call was made, in another account
     return owed + COSTS[risk].wrong + already + MISHEARD * truth.option.moved
 
 
