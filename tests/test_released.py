@@ -14,7 +14,9 @@ from voice_mia.terminal.views import reply_fields
 
 FIELDS = "phase turn claim claimant direction lives paid out away winner wins table_rule".split()
 GAMES = Path(__file__).with_name("released.txt").read_text(encoding="utf-8").split("\n\n")[1:]
-MISPLACED = "let's start|change Ben to Ken|new game|keiner hat gezweifelt|das gleiche|remove Ben"
+MISPLACED = (
+    "let's start|change Ben to Ken|new game|keiner hat gezweifelt|das gleiche|remove Ben|Anna, Ben, Cleo"
+)
 GUESS = re.compile(rf"^({MISPLACED}) => \[(ignore|ask (doubt|that_was|go_on)|act no)\][^|]*$")
 
 

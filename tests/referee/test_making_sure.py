@@ -65,11 +65,11 @@ def test_a_question_or_a_request_gets_through_straight_after_talk():
 
 def test_a_faint_wake_word_is_answered_unless_the_table_is_chatting():
     evening = Evening()
-    assert evening.mumble({"referee": 0.4}) == "Yes?"
+    assert evening.mumble({"referee": 0.25}) == "Yes?"
     assert "Ben is down to two" in evening.say("Ben loses a life")
     for remark in CHAT:
         evening.mumble({remark: 1}, at=20)
-    assert evening.mumble({"referee": 0.4}, at=22) == ""
+    assert evening.mumble({"referee": 0.25}, at=22) == ""
     assert evening.mumble({"Ben loses a life": 1}, at=24) == ""
 
 
