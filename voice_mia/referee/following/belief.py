@@ -17,7 +17,7 @@ from voice_mia.referee.following.word_clues import of_an_answer, of_the_words
 from voice_mia.referee.plan import Plan
 
 ACCOUNTS = 8  # more add next to nothing
-PLANS = 32  # for one utterance; each takes about a tenth of a millisecond
+PLANS = 16  # for one utterance; each takes about a fifth of a millisecond
 HOPELESS = 11.0  # log odds behind the best option
 PROXY_MEMORY = 0.5  # the part that the last call has in it
 PROXY_WHEN_OVERRULED = 0.8

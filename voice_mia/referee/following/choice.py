@@ -39,6 +39,7 @@ QUESTION, TWO_WAY_QUESTION = 1.15, 1.35
 NAGGING = 1.1  # times as much, for each question in a row that has led nowhere
 CHANGE_OF_MIND = 0.4  # even when it is right, as a referee that dithers is worse than one that asks
 WORTH_PLANNING, WORTH_COUNTING = 0.02, 0.0005  # probabilities; below them, nothing would change but the time
+OUTCOMES, CHANGES_OF_MIND, TWO_WAY = 14, 2, 3  # the likeliest so many are weighed, which bounds the time
 
 
 @dataclass(slots=True)
@@ -104,7 +105,7 @@ def choices(options: Sequence[Option], conversation: Conversation) -> list[Choic
             found.append(
                 Choice(cost(nagging * QUESTION, course, fits=_meant), Decision.ASK, course, None, certainty)
             )
-    for asked in [each for each in found if each.decision is Decision.ASK]:
+    for asked in sorted((each for each in found if each.decision is Decision.ASK), key=_order)[:TWO_WAY]:
         for rival in (each for each in courses if each is not asked.course):
             if fits := _told_apart_by(asked.course, rival, wait):
                 found.append(
@@ -112,7 +113,11 @@ def choices(options: Sequence[Option], conversation: Conversation) -> list[Choic
                         cost=cost(nagging * TWO_WAY_QUESTION, asked.course, rival, fits=fits), rival=rival
                     )
                 )
-    return sorted(found, key=lambda choice: (round(choice.cost, 6), -choice.certainty))
+    return sorted(found, key=_order)
+
+
+def _order(choice: Choice) -> tuple[float, float]:
+    return round(choice.cost, 6), -choice.certainty
 
 
 def _outcomes(options: Sequence[Option]) -> list[Outcome]:
@@ -121,7 +126,7 @@ def _outcomes(options: Sequence[Option]) -> list[Outcome]:
         key = option.account.key, None if option.moved else option.reading.intent
         found.setdefault(key, Outcome(option)).probability += option.probability
     likely = (outcome for outcome in found.values() if outcome.probability > WORTH_COUNTING)
-    return sorted(likely, key=lambda outcome: -outcome.probability)
+    return sorted(likely, key=lambda outcome: -outcome.probability)[:OUTCOMES]
 
 
 def _courses(outcomes: Sequence[Outcome], options: Sequence[Option], now: Conversation) -> Iterator[Course]:
@@ -133,6 +138,7 @@ def _courses(outcomes: Sequence[Outcome], options: Sequence[Option], now: Conver
     }
     reached = {now.belief[0].key, *(each.account.key for each in going_on.values())}
     replies: dict[Intent, Risk] = {}
+    most = len(reached) + CHANGES_OF_MIND
     for (intent, _), option in list(going_on.items())[::-1]:
         assert intent and option.plan
         yield (course := Course(option.plan, option.plan.state, option, intent, risk_of(option.plan, now)))
@@ -143,7 +149,7 @@ def _courses(outcomes: Sequence[Outcome], options: Sequence[Option], now: Conver
             plan = Plan(now).hear(intent)
             replies[intent] = risk_of(plan, now)
             yield Course(plan, now.state, option, intent, replies[intent])
-        elif option.account.key not in reached:
+        elif len(reached) < most and option.account.key not in reached:
             reached.add(option.account.key)
             plan = Plan(now).change(question=None).do(deed := ChangeMind(option.account.history))
             yield Course(plan, plan.state, option, deed, risk_of(plan, now))
