@@ -1,4 +1,4 @@
-"""The time from an utterance's readings to the reply, at a lively table: few or many players, early or late."""
+"""The time from the readings of an utterance to the reply: with few or many players, early or late."""
 
 import time
 from dataclasses import replace

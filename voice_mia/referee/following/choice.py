@@ -21,7 +21,7 @@ class Cost(NamedTuple):
     missed: float  # of leaving undone what was meant
 
 
-# A question costs about one: the referee would rather ask four times than book one claim that nobody made.
+# A question costs about one, so the referee would rather ask four times than book one claim that nobody made.
 COSTS = {
     Risk.NOTHING: Cost(1, 1),
     Risk.REFUSAL: Cost(2, 1.4),
