@@ -12,7 +12,8 @@ from voice_mia.messages.inputs import Utterance
 def hear(guided, free, before="", language="en"):
     evening = Evening(language=language)
     evening.say(*filter(None, before.split("|")))
-    evening.host.hear(Utterance(tuple(agreement.weigh(guided, free, evening.table.expectation()))))
+    heard = tuple(agreement.weigh(guided, free, evening.table.expectation()))
+    evening.host.hear(Utterance(heard, engine="vosk"))
     return evening
 
 
@@ -96,7 +97,7 @@ def test_own_words_that_the_grammar_lacks_are_the_open_decoders():
         (agreement.SAME, "54", {"damaged": True}, "act"),
         (agreement.ALIKE, "I doubt it", {}, "act"),
         (agreement.ALIKE, "I doubt it", {"amid_talk": True}, "ask"),
-        (agreement.ALIKE, "54", {"damaged": True}, "ask"),
+        (agreement.PLAUSIBLE, "54", {"damaged": True}, "ask"),
         (agreement.PLAUSIBLE, "54", {}, "act"),
         (agreement.PLAUSIBLE, "I give up", {}, "ask"),
         (agreement.DOUBTFUL, "54", {}, "ask"),

@@ -279,7 +279,8 @@ def _rest(rest: Reading, readings: Sequence[Reading], listening: Listening) -> R
     """A loose reading leaves it whole, as it may be quite wrong. So do calls, which `mentions` weigh."""
     sure = [each for each in readings if not each.loose]
     in_play = Scope.GAME in listening.scopes
-    if rest.plain and sure:
+    backwards = listening.by_the_book and any(each.loose is Loose.BACKWARDS for each in readings)
+    if rest.plain and (sure or backwards):
         return replace(rest, wording=IN_PASSING)
     if rest.plain:
         return replace(rest, plain=False, intent=intents.Unknown() if rest.addressed and in_play else None)

@@ -58,7 +58,8 @@ class Sorter:
 
     def gist(self, hypotheses: Sequence[Hypothesis]) -> Gist:
         said, listening = Utterance(tuple(hypotheses)), self._listening
-        readings = [each for each in self._reader.read(said, listening) if each.intent]
+        meant = (each for each in self._reader.read(said, listening) if each.intent)
+        readings = [each for each in meant if not isinstance(each.intent, intents.Missed)]
         best = max(readings, key=lambda each: each.probability, default=None)
         unfinished = self._reader.unfinished(said.text, listening)
         if best is None or best.intent is None:

@@ -8,8 +8,8 @@ from voice_mia.messages.inputs import Hypothesis
 UNKNOWN = "[unk]"
 AGREE, ROUGHLY_AGREE = 82, 66  # similarity of the two sounds, out of 100
 # Vosk has no usable confidence. These stand for it, and a test holds each to what it says here.
-SAME = 0.97  # enough for anything
-ALIKE = 0.87  # unless it came amid talk, or over the referee
+SAME = 0.99  # enough for anything
+ALIKE = 0.94  # unless it would lift the cup amid talk
 PLAUSIBLE = 0.82  # enough for a claim
 DOUBTFUL = 0.4  # worth a question
 FAINT = 0.05  # not even that

@@ -176,7 +176,9 @@ def _harm(course: Course, truth: Outcome, wait: Course, spoke: bool) -> float:
         return owed + (
             WRONG_PAYER if risk is Risk.PENALTY else behind
         )  # the call was made, in another account
-    return owed + COSTS[risk].wrong + already + MISHEARD * truth.option.moved
+    final = risk > Risk.CLAIM and value_of(course.intent) is not None  # a Meier, or the dice
+    misheard = truth.option.moved or (unclear and final)
+    return owed + COSTS[risk].wrong + already + MISHEARD * misheard
 
 
 def _behind(state: State, truth: State) -> float:
@@ -211,6 +213,8 @@ def _can_be_done(course: Course, conversation: Conversation) -> bool:
         course.option.account.guessed or (course.risk is Risk.PENALTY and not course.moves)
     ):
         return False
+    if isinstance(reading.intent, intents.Missed) and conversation.floor.ignored:
+        return False  # it asks for a repeat once
     if course.risk is Risk.DISCARD and conversation.question and conversation.question.repeated:
         return reading.exact  # one answer was unclear already
     harmless = course.risk <= Risk.DRAFT and not reading.lost and reading.loose is not Loose.BACKWARDS
