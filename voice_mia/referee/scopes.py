@@ -41,7 +41,7 @@ def listening(conversation: Conversation) -> Listening:
         conversation.floor.called,
         state.playing,
         conversation.floor.die,
-        not conversation.floor.lively,
+        by_the_book=not conversation.floor.lively,
     )
 
 
