@@ -85,6 +85,14 @@ def test_other_words_move_nothing(language, guided, free):
     assert hear(guided, free, "43", language).state == before.state
 
 
+def test_a_noise_before_a_call_leaves_it_as_certain_and_one_after_it_does_not():
+    def certainty(guided, free):
+        return hear(guided, free, "54|liar").last.certainty
+
+    clean = certainty("sixty two", "sixty to")
+    assert certainty("[unk] sixty two", "[unk] sixty to") == clean > certainty("sixty two [unk]", "sixty to")
+
+
 def test_own_words_that_the_grammar_lacks_are_the_open_decoders():
     evening = hear("referee [unk] ben", "referee how many lives has ben still got")
     assert "three lives" in evening.last.said

@@ -72,10 +72,12 @@ def examples(random):
             sound = np.interp(np.arange(0, len(samples), speed), np.arange(len(samples)), samples * 32767)
             sound = np.pad(sound, (pad, 4800 - pad))
             sound[1:] += random.uniform(-0.5, 0.5) * sound[:-1]
-            noise = 10 ** random.uniform(-1, 2)
-            frames = features(
-                np.round(sound * 10 ** random.uniform(-1, 0.2) + random.normal(0, noise, len(sound)))
+            # A room's noise, and what the echo canceller leaves, are seldom white.
+            noise = np.convolve(
+                random.normal(size=len(sound)), np.hanning(random.choice((3, 3, 8, 30))), "same"
             )
+            noise *= 10 ** random.uniform(-1, 2) / noise.std()
+            frames = features(np.round(sound * 10 ** random.uniform(-1, 0.2) + noise))
             seconds = (320 * np.arange(len(frames)) + 200 - pad) * speed / 16000
             yield frames, np.array([*phones, "pau"])[np.searchsorted(np.array(ends, float), seconds)]
 

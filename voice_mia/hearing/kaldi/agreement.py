@@ -27,7 +27,7 @@ def weigh(guided: str, free: str, expectation: Expectation) -> list[Hypothesis]:
     free, sound = free.replace(UNKNOWN, "unk"), expectation.sounds.of
     meant, meant_freely = expectation.meaning(known), expectation.meaning(free)
     if sound(known) == sound(free) and not (meant_freely and meant_freely != meant):
-        return [Hypothesis(known, ALIKE if UNKNOWN in guided else SAME)]
+        return [Hypothesis(known, ALIKE if UNKNOWN in guided.removeprefix(UNKNOWN) else SAME)]
     if whole and meant and meant == meant_freely:
         return [Hypothesis(free, SAME)]
 
