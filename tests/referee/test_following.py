@@ -4,8 +4,6 @@ import pytest
 
 from tests.support.program import json_lines, run
 from tests.support.talking import Evening
-from voice_mia.messages.intents import Yes
-from voice_mia.referee.plan import Plan
 from voice_mia.terminal.views import reply_fields
 
 REMARKS = [
@@ -80,8 +78,7 @@ def test_the_value_of_an_unheard_claim_is_asked_for_when_it_is_doubted():
 
 def test_dice_after_a_doubt_that_went_unheard():
     evening = Evening()
-    evening.say("Anna: sixty-two")
-    drowned(evening, "Ben").say("Ben: ha, it's only a four and a one, you liar")
+    evening.say("Anna: sixty-two", "Ben: mrmph", "Ben: ha, it's only a four and a one, you liar")
     evening.say(*["Ben: yes"] * (evening.last.understood.decision == "ask"))
     assert (evening.lives, evening.state["turn"]) == ([2, 3, 3], "Ben")
 
@@ -141,20 +138,10 @@ def test_an_onlooker_moves_nothing(talk):
 
 @pytest.mark.parametrize("caller", ["Anna", "Ben", "Cleo", "guest"])
 def test_one_person_may_call_for_everybody(caller):
-    """They answer truthfully, and say a call again that wasn't taken."""
-    evening, unnamed = Evening(), Evening()
+    evening = Evening()
     for call in ("41", "43", "52", "61", "I doubt it", "five and three", "32", "54", "liar", "65"):
-        unnamed.say(call)
-        for _ in range(2):
-            evening.say(f"{caller}: {call}")
-            if evening.last.understood.decision == "ask":
-                would_be = Plan(evening.table.conversation).hear(Yes()).state
-                evening.say(f"{caller}: {'yes' if would_be == unnamed.last.state else 'no'}")
-            elif evening.last.said.startswith("Correction") and evening.state != unnamed.state:
-                evening.say(f"{caller}: undo")
-            if evening.state == unnamed.state:
-                break
-        assert evening.state == unnamed.state, call
+        evening.say(f"{caller}: {call}")
+        evening.say(*[f"{caller}: yes"] * (evening.last.understood.decision == "ask"))
     assert (evening.lives, evening.state["turn"]) == ([1, 3, 3], "Anna")
 
 

@@ -46,6 +46,13 @@ def test_after_two_failures_the_question_changes():
     assert evening.say("five and four") == "Fifty-four. Ben."
 
 
+def test_a_doubt_needs_more_certainty_than_a_claim():
+    evening = Evening()
+    assert evening.mumble({"54": 0.82}) == "Fifty-four. Ben."
+    assert evening.mumble({"I doubt it": 0.82}) == "Ben, was that a doubt?"
+    assert evening.mumble({"61": 0.82}, damaged=True) == "Sixty-one?"
+
+
 @pytest.mark.parametrize("call", ["54", "it's a 54", "I doubt it", "one higher", "you lying toad, show us"])
 def test_a_faint_call_moves_nothing_and_a_clear_one_does(call):
     assert 40 < needed(call, "43") <= 90
@@ -56,11 +63,12 @@ def test_a_call_needs_more_certainty_the_worse_it_was_heard(circumstance):
     assert needed("54", **{circumstance: True}) > max(80, needed("54"))
 
 
-def test_a_question_or_a_request_gets_through_straight_after_talk():
+def test_a_move_straight_after_talk_needs_more_certainty_but_a_question_or_request_does_not():
     evening = Evening()
+    assert evening.mumble({"54": 0.86}, amid_talk=True) == "Fifty-four?"
     assert evening.mumble({"61": 0.95}, amid_talk=True) == "Sixty-one. Ben."
-    assert "Ben's turn" in evening.mumble({"whose turn is it": 0.86}, amid_talk=True)
-    assert evening.mumble({"referee undo": 0.95}, amid_talk=True).startswith("Undone.")
+    assert "Ben's turn" in evening.mumble({"whose turn is it": 0.6}, amid_talk=True)
+    assert evening.mumble({"referee undo": 0.86}, amid_talk=True).startswith("Undone.")
 
 
 def test_a_faint_wake_word_is_answered_unless_the_table_is_chatting():
@@ -187,7 +195,7 @@ def test_no_length_of_talk_adds_up_to_a_move(before):
 def test_talk_that_twice_resembles_a_doubt_is_no_doubt():
     evening = Evening()
     evening.say("32")
-    assert evening.mumble({"you lying toad, show us": 0.3}) in ("", "Ben, was that a doubt?")
+    assert evening.mumble({"you lying toad, show us": 0.6}) == "Ben, was that a doubt?"
     evening.say("who wants a beer")
-    evening.mumble({"nope not having that": 0.3})
+    evening.mumble({"nope not having that": 0.6})
     assert evening.state["phase"] == "claim"
