@@ -98,7 +98,7 @@ class Interpreter:
     def _of_the_manual(self, words: tuple[Word, ...], listening: Listening) -> bool:
         """Any few words fit the phrase for a list of names."""
         return (self._rules.read(words, listening.rule_sets) or (None, False))[1] or any(
-            not isinstance(each, intents.Names) or set(map(fold, each.guests)) <= self._names.first
+            not isinstance(each, intents.Names) or self._all_first_names(each)
             for each in self.phrases.in_any_place(words, listening)
         )
 
@@ -108,7 +108,10 @@ class Interpreter:
             each for each in self.phrases.in_any_place(words, listening) if isinstance(each, intents.Names)
         )
         bare = (each for each in lists if len(each.guests) == len(words) > 1)
-        return next((each for each in bare if set(map(fold, each.guests)) <= self._names.first), None)
+        return next(filter(self._all_first_names, bare), None)
+
+    def _all_first_names(self, listed: intents.Names) -> bool:
+        return set(map(fold, listed.guests)) <= self._names.first
 
     def _no_words(self, words: tuple[Word, ...]) -> bool:
         return all(word.key in self._fillers for word in words)

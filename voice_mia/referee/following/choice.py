@@ -172,10 +172,8 @@ def _harm(course: Course, truth: Outcome, wait: Course, spoke: bool) -> float:
     risk, already = min(course.risk, apart), _behind(wait.state, truth.state)
     if isinstance(course.deed, ChangeMind):
         return owed + (max(COSTS[risk].wrong, already) if course.moves else COSTS[risk].wrong + already)
-    if meant or (truth.option.moved and not truth.option.plan):
-        return owed + (
-            WRONG_PAYER if risk is Risk.PENALTY else behind
-        )  # the call was made, in another account
+    if meant or (truth.option.moved and not truth.option.plan):  # the call was made, in another account
+        return owed + (WRONG_PAYER if risk is Risk.PENALTY else behind)
     final = risk > Risk.CLAIM and value_of(course.intent) is not None  # a Meier, or the dice
     misheard = truth.option.moved or (unclear and final)
     return owed + COSTS[risk].wrong + already + MISHEARD * misheard
