@@ -1,7 +1,7 @@
 """Typed games in the manual's phrases go as they did in release 0.1.0.
 
 released.txt holds random games that were recorded from that release. Never record them from newer code.
-A phrase for another moment is left to the fitted reader, so there any reply will do that changes nothing.
+Where the release asked about its guess at a phrase for another moment, silence will do as well.
 """
 
 import re
@@ -14,10 +14,14 @@ from voice_mia.terminal.views import reply_fields
 
 FIELDS = "phase turn claim claimant direction lives paid out away winner wins table_rule".split()
 GAMES = Path(__file__).with_name("released.txt").read_text(encoding="utf-8").split("\n\n")[1:]
-MISPLACED = (
-    "let's start|change Ben to Ken|new game|keiner hat gezweifelt|das gleiche|remove Ben|Anna, Ben, Cleo"
-)
-GUESS = re.compile(rf"^({MISPLACED}) => \[(ignore|ask (doubt|that_was|go_on)|act no)\][^|]*$")
+MISPLACED = "let's start|change Ben to Ken|new game|keiner hat gezweifelt"
+GUESS = re.compile(rf"^({MISPLACED}) => \[(ignore|ask (doubt|that_was|go_on))\][^|]*$")
+# By game and row, what is said in place of two wrong guesses of the release. It took "das gleiche" for a no.
+# And without its guess at the row before, the names are the third sentence in a row that set-up can't place.
+MENDED = {
+    ("game 21", 0): "das gleiche => [ignore] Nur die Vornamen, bitte.",
+    ("game 18", 23): "Anna, Ben, Cleo => [ignore]",
+}
 
 
 def but_for_guesses(rows):
@@ -50,6 +54,7 @@ def transcript(heading, typed):
 def test_released_game(game):
     heading, *rows = game.splitlines()
     _, *played = transcript(heading, (row.partition(" => ")[0] for row in rows))
+    rows = [MENDED.get((heading.partition(" |")[0], n), row) for n, row in enumerate(rows)]
     assert but_for_guesses(played) == but_for_guesses(rows)
 
 

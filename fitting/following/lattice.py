@@ -4,17 +4,21 @@ An account's weight is the sum over all the ways to it, so a clue is also judged
 utterances: this is a conditional random field, fitted to the accounts that the referee really kept.
 """
 
+import math
 from array import array
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from itertools import pairwise
 
 import numpy as np
 import numpy.typing as npt
-from scipy import optimize, sparse
+from scipy import optimize, sparse, special
 
 from voice_mia.referee.following.belief import Option, prior
 
-RIDGE = 0.7
+RIDGE = 1.0
+FLUKE = 0.002  # a truth that was less likely than this is put down to chance, and teaches little
+FIRM = 1000.0  # how hard a demand pulls, in utterances
+MARGIN = 0.25  # of log odds, by which it is met
 UNLIKELY = -16.0  # an option below this is left out, unless it is true
 ROOT = 0
 
@@ -30,6 +34,7 @@ class Lattice:
         self.edges = {name: array("q") for name in ("step", "depth", "parent", "child", "true")}
         self.priors = array("f")
         self.steps, self.nodes = 0, ROOT + 1
+        self.demands: list[int] = []  # steps in which the truth need only be likelier than not
         self._accounts: dict[Hashable, int] = {}
         self._depth = 0
 
@@ -41,8 +46,17 @@ class Lattice:
         aside: bool = False,
     ) -> None:
         """After a `settled` past, all options grow from one account. An `aside` has nothing after it."""
+        self._add([(option, 0.0) for option in options], truth, settled, aside)
+
+    def _add(
+        self,
+        options: Sequence[tuple[Option, float]],
+        truth: Callable[[Option], bool] | None,
+        settled: bool,
+        aside: bool,
+    ) -> None:
         depth, children = 0 if settled else self._depth + 1, dict[Hashable, int]()
-        for n, option in enumerate(options):
+        for n, (option, shift) in enumerate(options):
             true = bool(truth and truth(option))
             parent = ROOT if settled else self._accounts.get(option.parent.key)
             if parent is None or (option.weight < UNLIKELY and not true and n):
@@ -52,7 +66,7 @@ class Lattice:
                 self.edges.values(), (self.steps, depth, parent, child, true), strict=True
             ):
                 column.append(value)
-            self.priors.append(prior(option.reading))
+            self.priors.append(prior(option.reading) + shift)
             for name, amount in option.clues.items():
                 if amount:
                     self.columns.append(self.names.setdefault(name, len(self.names)))
@@ -61,6 +75,15 @@ class Lattice:
         self.steps, self.nodes = self.steps + 1, self.nodes + len(children)
         if not aside:
             self._accounts, self._depth = children, depth
+
+    def demand(self, options: Sequence[Option], gains: Sequence[float], settled: bool) -> None:
+        """That the expected gain is positive: weighed by their sizes, the gains outweigh the losses."""
+        counting = [(option, gain) for option, gain in zip(options, gains, strict=True) if abs(gain) > 1e-3]
+        gaining = {id(option) for option, gain in counting if gain > 0}
+        if 0 < len(gaining) < len(counting):
+            self.demands.append(self.steps)
+            sized = [(option, math.log(abs(gain))) for option, gain in counting]
+            self._add(sized, lambda option: id(option) in gaining, settled, aside=True)
 
     def close(self) -> "Lattice":
         """It can then be sent to another process."""
@@ -84,6 +107,7 @@ class Likelihood:
         self._levels = [slice(*pair) for pair in pairwise(bounds)]
         self.columns = columns
         self._nodes, self._steps = lattice.nodes, lattice.steps
+        self._demands = np.array(lattice.demands, int)
         self.known = np.bincount(self._step, self._true, lattice.steps) > 0
 
     def loss(self, weights: Floats) -> tuple[float, Floats]:
@@ -98,13 +122,17 @@ class Likelihood:
             share[level] = grown / np.bincount(step, grown)[step]
             np.add.at(accounts, self._child[level], share[level])
         right = np.where(self.known, np.bincount(self._step, share * self._true, self._steps), 1)
-        slope = self.known[self._step] * share * (1 - self._true / right[self._step])
+        losses, pull = -np.log((right + FLUKE) / (1 + FLUKE)), self.known * right / (right + FLUKE)
+        met = right[self._demands].clip(1e-12, 1 - 1e-12)
+        short = (MARGIN - special.logit(met)).clip(min=0)
+        losses[self._demands], pull[self._demands] = FIRM / 2 * short**2, FIRM * short / (1 - met)
+        slope = pull[self._step] * share * (1 - self._true / right[self._step])
         later = np.zeros(self._nodes)
         for level in reversed(self._levels):
             child = self._child[level]
             slope[level] += later[child] * share[level] / accounts[child]
             np.add.at(later, self._parent[level], slope[level])
-        return -float(np.log(right).sum()), np.asarray(self._table.T @ slope.astype(np.float32), float)
+        return float(losses.sum()), np.asarray(self._table.T @ slope.astype(np.float32), float)
 
 
 def fitted(lattices: Sequence[Lattice], start: Mapping[str, float]) -> tuple[dict[str, float], float]:
@@ -122,7 +150,7 @@ def fitted(lattices: Sequence[Lattice], start: Mapping[str, float]) -> tuple[dic
 
     first = np.array([start.get(name, 0.0) for name in names]) / scale
     best = optimize.minimize(
-        loss, first, jac=True, method="L-BFGS-B", options={"maxcor": 50, "maxiter": 150, "ftol": 1e-6}
+        loss, first, jac=True, method="L-BFGS-B", options={"maxcor": 50, "maxiter": 400, "ftol": 1e-6}
     )
     weights = {name: round(float(weight), 3) for name, weight in zip(names, best.x * scale, strict=True)}
     return weights, best.fun / sum(part.known.sum() for part in parts)

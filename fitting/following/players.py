@@ -107,11 +107,8 @@ class Players:
         before, self._truth = self._announced.position, row.after
         computer = row.speaker in self._game.computers
         if row.moves_the_game and not computer and random.random() < habits.drowned:
-            reply = (
-                self._hear(Utterance(engine="drowned"), row.speaker, None)
-                if habits.aloud and random.random() < 0.5
-                else None
-            )
+            left = Utterance(engine="drowned") if habits.aloud else Utterance.typed(self._sayings.garble())
+            reply = self._hear(left, row.speaker, None) if random.random() < 0.5 else None
         elif row.moves_the_game and (computer or habits.plain):
             reply = self._plainly(row)
         else:

@@ -8,7 +8,7 @@ from random import Random
 
 from fitting import games, lessons, reading
 from fitting.examples import FOLDS, fold_of
-from fitting.following import lattice
+from fitting.following import lattice, scenes
 from fitting.following.lattice import Lattice
 from fitting.following.players import Habits, Rehearsal
 from fitting.following.room import NAMED
@@ -19,7 +19,8 @@ from voice_mia.language.learned.heads import Heads
 from voice_mia.language.reader import Reader, reader
 from voice_mia.table import WEIGHTS
 
-PASSES = (0.1, 0.3, 1.5)  # evenings for each game
+PASSES = (0.1, 0.4, 1.5)  # evenings for each game
+REHEARSALS = 4  # a scene's later rows count only once its earlier ones go right
 # Only so that the first pass finds the true accounts at all.
 FIRST_WEIGHTS = {"unlike a call": 1.0, "unannounced": -0.3}
 FIRST_WEIGHTS |= {f"unheard {call}: any": -6.0 for call in ("claim", "doubt", "dice")}
@@ -27,15 +28,19 @@ FIRST_WEIGHTS |= {f"unheard {call}: any": -6.0 for call in ("claim", "doubt", "d
 
 def fit(report: Callable[[str], object]) -> None:
     languages = [language for language in grammar.languages() if games.to_fit_on(language)]
-    weights, lattices = FIRST_WEIGHTS, list[Lattice]()
+    weights, kept = FIRST_WEIGHTS, list[Lattice]()
     with ProcessPoolExecutor() as pool:
         readers = list(pool.map(unaware_heads, languages))
         for evenings in PASSES:
-            lattices = list(pool.map(play, languages, readers, repeat(weights), repeat(evenings)))
-            weights, loss = lattice.fitted(lattices, weights)
-            report(
-                f"{sum(each.steps for each in lattices)} utterances, {len(weights)} clues, loss {loss:.4f}"
-            )
+            played = list(pool.map(play, languages, readers, repeat(weights), repeat(evenings)))
+            # The first weights play too badly to learn from for long.
+            kept += played if weights is not FIRST_WEIGHTS else []
+            for _ in range(REHEARSALS):
+                weights, loss = lattice.fitted([*(kept or played), scenes.rehearse(weights)[0]], weights)
+            steps = sum(each.steps for each in kept or played)
+            report(f"{steps} utterances, {len(weights)} clues, loss {loss:.4f}")
+    for row in scenes.rehearse(weights)[1]:
+        report(f"Not met, in {scenes.FILE.name}: {row}")
     WEIGHTS.write_text(json.dumps(weights, indent=1) + "\n", encoding="utf-8")
 
 

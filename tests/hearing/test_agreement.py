@@ -105,6 +105,7 @@ def test_own_words_that_the_grammar_lacks_are_the_open_decoders():
         (agreement.SAME, "54", {"damaged": True}, "act"),
         (agreement.ALIKE, "I doubt it", {}, "act"),
         (agreement.ALIKE, "I doubt it", {"amid_talk": True}, "ask"),
+        (agreement.ALIKE, "54", {"damaged": True}, "ask"),
         (agreement.PLAUSIBLE, "54", {"damaged": True}, "ask"),
         (agreement.PLAUSIBLE, "54", {}, "act"),
         (agreement.PLAUSIBLE, "I give up", {}, "ask"),

@@ -172,8 +172,16 @@ def test_a_memory_or_a_supposition_is_no_claim(language, text):
 def test_a_doubt_after_a_question_that_nobody_answered(answer, lives):
     evening = Evening()
     evening.say("43")
-    assert evening.mumble({"53": 0.5}) == "Fifty-three?"
-    evening.say("I doubt it")
+    assert evening.mumble({"53": 0.7}) == "Fifty-three?"
+    assert evening.say("I doubt it").endswith("What's under the cup?")
     assert evening.say("four and one").endswith("who pays?")
     evening.say(answer)
     assert evening.lives == lives
+
+
+def test_it_does_not_ask_where_the_same_player_pays_either_way():
+    evening = Evening()
+    evening.say("43")
+    assert evening.mumble({"53": 0.7}) == "Fifty-three?"
+    assert not evening.say("I doubt it", "five and one").endswith("?")
+    assert evening.lives == [3, 2, 3]

@@ -20,22 +20,10 @@ def claim(evening):
     return evening.state["claimant"], evening.state["claim"]
 
 
-def drowned(evening, speaker):
-    """A voice, but no words."""
-    evening.mumble(
-        {}, voices={name: 0.85 if name == speaker else 0.05 for name in (*evening.state["lives"], "")}
-    )
-    return evening
-
-
-def after_bens_call_was_drowned(**table):
-    evening = Evening(**table)
-    evening.say("Anna: 43")
-    return drowned(evening, "Ben")
-
-
 def test_a_call_out_of_turn_shows_that_one_went_unheard():
-    evening = after_bens_call_was_drowned().talk("""
+    evening = Evening().talk("""
+        Anna: forty-three => Forty-three. Ben.
+        Ben: mrmph
         Cleo: sixty-one   => Correction: Cleo claimed sixty-one, and it's Anna's turn.
         Anna: I doubt it  => Anna doubts Cleo. What's under the cup?
         Anna: fifty-two   => Fifty-two. Cleo lied, and is down to two lives. Anna starts.
@@ -43,9 +31,18 @@ def test_a_call_out_of_turn_shows_that_one_went_unheard():
     assert evening.lives == [3, 3, 2]
 
 
+def test_so_does_one_after_a_voice_without_words():
+    evening = Evening()
+    evening.say("Anna: 43")
+    evening.mumble({}, voices={"Anna": 0.05, "Ben": 0.85, "Cleo": 0.05, "": 0.05})
+    assert evening.say("Cleo: 61") == "Correction: Cleo claimed sixty-one, and it's Anna's turn."
+
+
 def test_it_changes_its_mind_in_german_and_without_telling_a_secret_claim():
-    after_bens_call_was_drowned(rules="say-once=on", language="de").talk("""
-        Cleo: einundsechzig => Korrektur: Cleo hat angesagt, und Anna ist dran.
+    Evening(rules="say-once=on", language="de").talk("""
+        Anna: dreiundvierzig => Ben.
+        Ben: mrmpf
+        Cleo: einundsechzig  => Korrektur: Cleo hat angesagt, und Anna ist dran.
     """)
 
 
@@ -62,14 +59,17 @@ def test_talk_that_was_taken_for_a_claim_is_taken_back_by_the_next_one():
 
 
 def test_undo_takes_back_a_change_of_mind_as_a_whole():
-    evening = after_bens_call_was_drowned()
+    evening = Evening()
+    evening.say("Anna: forty-three", "Ben: mrmph")
     before = evening.state
     assert evening.say("Cleo: sixty-one").startswith("Correction")
     assert (evening.say("undo"), evening.state) == ("Undone. Anna claimed forty-three. Ben's turn.", before)
 
 
 def test_the_value_of_an_unheard_claim_is_asked_for_when_it_is_doubted():
-    after_bens_call_was_drowned().talk("""
+    Evening().talk("""
+        Anna: forty-three
+        Ben: mrmph
         Cleo: I doubt it => What did Ben claim?
         Ben: sixty-one   => Sixty-one. Cleo. Cleo doubts Ben. What's under the cup?
         Cleo: fifty-two  => Fifty-two. Ben lied, ...
@@ -102,7 +102,7 @@ def in_doubt():
     """Ben may have claimed, so the sixty-four is his or Cleo's."""
     evening = Evening()
     evening.say("43")
-    assert evening.mumble({"53": 0.5}) == "Fifty-three?"
+    assert evening.mumble({"53": 0.6}) == "Fifty-three?"
     evening.say("64", "I doubt it", "five and one")
     return evening
 
@@ -116,7 +116,7 @@ def test_if_nobody_answers_the_likelier_player_pays_and_it_says_so():
 def test_a_repair_settles_the_past():
     evening = Evening()
     evening.say("43")
-    evening.mumble({"53": 0.5})
+    evening.mumble({"53": 0.6})
     assert evening.last.certainty < 0.7
     evening.say("Referee, it's Ben's turn")
     assert (evening.last.certainty, len(evening.table.conversation.belief)) == (1, 1)
@@ -150,8 +150,7 @@ def test_the_speaker_and_the_certainty_in_the_json():
     lines = json_lines("play", "--text", "--players", "Anna,Ben,Cleo", typed=typed)
     assert [line["speaker"] for line in lines] == [None, "Anna", "Ben", None, None, None]
     assert [line["heard"] for line in lines] == [None, "43", "52", "nice", "Dora: hello", "61"]
-    certainties = [line["certainty"] for line in lines]
-    assert (min(certainties[:3]) > 0.9, min(certainties) > 0, max(certainties)) == (True, True, 1)
+    assert all(0.9 < line["certainty"] <= 1 for line in lines)
 
 
 def test_the_speaker_comes_from_the_voice_and_not_from_the_turn():
@@ -168,7 +167,9 @@ def test_why_prints_the_accounts_and_stores_nothing(home):
     done = run("play", "--text", "--json", "--why", "--players", "Anna,Ben,Cleo", typed=typed)
     assert len(done.stdout.splitlines()) == 4
     last = done.stderr.split("why: ")[-1]
-    assert all(part in last for part in ("Cleo's 61, to Anna", "[unheard claim: any]", "costs: "))
+    assert all(
+        part in last for part in ("Cleo's 61, to Anna", "[unheard claim: any]", "costs: act to correct")
+    )
     stored = "".join(path.read_text(encoding="utf-8") for path in home.rglob("*.json*"))
     assert ("Claim" in stored, "secret" in stored.replace('"secret"', ""), "unheard" in stored) == (
         True,

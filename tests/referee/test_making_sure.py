@@ -71,13 +71,16 @@ def test_a_move_straight_after_talk_needs_more_certainty_but_a_question_or_reque
     assert evening.mumble({"referee undo": 0.86}, amid_talk=True).startswith("Undone.")
 
 
+def test_a_call_that_was_cut_out_of_other_words_is_asked_about_at_most():
+    assert [Evening().mumble({"54": heard}, cut=True) for heard in (0.99, 0.6)] == ["Fifty-four?", ""]
+
+
 def test_a_faint_wake_word_is_answered_unless_the_table_is_chatting():
     evening = Evening()
-    assert evening.mumble({"referee": 0.25}) == "Yes?"
+    assert evening.mumble({"referee": 0.4}) == "Yes?"
     assert "Ben is down to two" in evening.say("Ben loses a life")
-    for remark in CHAT:
-        evening.mumble({remark: 1}, at=20)
-    assert evening.mumble({"referee": 0.25}, at=22) == ""
+    evening.mumble({"and then we went home": 1}, at=20)
+    assert evening.mumble({"referee": 0.4}, at=22) == ""
     assert evening.mumble({"Ben loses a life": 1}, at=24) == ""
 
 
@@ -96,25 +99,21 @@ def test_more_answers_only_the_question_that_offers_more():
     assert evening.say("more") not in ("", first)
 
 
-@pytest.mark.parametrize(
-    ("heard", "said"),
-    [
-        ({"64": 0.6, "54": 0.39}, "Sixty-four. Cleo."),
-        ({"54": 0.85, "64": 0.15}, "Sixty-four or fifty-four?"),
-        ({"54": 0.98, "64": 0.02}, "Too low, Ben. Beat sixty-one."),
-    ],
-)
-def test_the_state_is_a_prior_but_repairs_nothing(heard, said):
+def test_the_state_is_a_prior_but_repairs_nothing():
     evening = Evening()
     evening.say("61")
-    assert evening.mumble(heard) == said
+    assert evening.mumble({"64": 0.6, "54": 0.39}) == "Sixty-four. Cleo."
+    evening.say("undo")
+    assert evening.mumble({"54": 0.9, "64": 0.1}) == "Too low, Ben. Beat sixty-one."
+    assert evening.mumble({"54": 0.55, "64": 0.45}) == "Sixty-four or fifty-four?"
 
 
 def test_a_question_lapses():
     evening = Evening()
     evening.mumble({"54": 0.4})
     assert evening.mumble({"yes": 1}, at=30) == ""
-    assert evening.mumble({"64": 0.4}, at=40) == "Sixty-four?"
+    assert evening.mumble({"64": 0.3}, at=35) == ""  # the last question was about talk, and so is this
+    assert evening.mumble({"64": 0.6}, at=40) == "Sixty-four?"
     evening.say("61")
     assert (evening.say("yes"), evening.state["claim"]) == ("", 61)
 
@@ -124,6 +123,24 @@ def test_an_okay_in_the_middle_of_talk_is_no_answer():
     evening.mumble({"54": 0.4})
     assert evening.say("who wants a beer", "okay") == ""
     assert evening.say("yes") == "Fifty-four. Ben."
+
+
+@pytest.mark.parametrize(
+    ("language", "talk", "yes"),
+    [("en", "we went by train", "yes"), ("de", "wir sind mit dem Zug gefahren", "ja")],
+)
+@pytest.mark.parametrize(
+    ("certainty", "at", "amid_talk", "claim"),
+    [(0.3, 3, False, 54), (0.7, 3, True, 54), (0.3, 3, True, None), (0.7, 6, False, None)],
+)
+def test_after_other_talk_only_a_prompt_yes_is_an_answer(
+    language, talk, yes, certainty, at, amid_talk, claim
+):
+    evening = Evening(language=language)
+    assert evening.mumble({"54": certainty}).endswith("?")
+    evening.mumble({talk: 1}, at=2)
+    said = evening.mumble({yes: 1}, at=at, amid_talk=amid_talk)
+    assert (evening.state["claim"], bool(said)) == (claim, bool(claim))
 
 
 @pytest.mark.parametrize(
@@ -151,6 +168,14 @@ def test_a_repeat_that_was_asked_for_is_free():
     assert (evening.say("54"), evening.lives) == ("Ben.", [3, 3, 3])
 
 
+def test_a_chatting_table_is_asked_only_about_what_is_said_twice():
+    evening = Evening()
+    evening.mumble({"who wants a beer": 1}, at=1)
+    assert evening.mumble({"54": 0.15}, at=2) == ""
+    evening.mumble({"me please": 1}, at=3)
+    assert [evening.mumble({"54": 0.4}, at=at) for at in (4, 6)] == ["", "Fifty-four?"]
+
+
 def test_a_chatting_table_is_asked_about_a_fainter_call_if_it_is_said_twice():
     def replies(certainty):
         evening = Evening()
@@ -164,8 +189,17 @@ def test_a_chatting_table_is_asked_about_a_fainter_call_if_it_is_said_twice():
 
 def test_a_question_that_changes_nothing_is_answered_when_less_sure():
     evening = Evening()
-    assert evening.mumble({"whose turn is it": 0.05}) == ""
+    assert evening.mumble({"whose turn is it": 0.3}) == ""
     assert evening.mumble({"whose turn is it": 0.6}) == "Anna starts."
+
+
+def test_in_a_long_conversation_only_a_clear_call_or_a_repeated_one_gets_through():
+    evening = Evening()
+    evening.say("32", *["and then we went home"] * 6)
+    assert [evening.say("twenty-five"), evening.mumble({"54": 0.7})] == ["", ""]
+    assert evening.mumble({"54": 0.7}) == "Fifty-four?"
+    assert evening.say("yes") == "Fifty-four. Cleo."
+    assert evening.say(*["and then we went home"] * 6, "61") == "Sixty-one. Anna."
 
 
 def test_in_a_long_conversation_only_a_clear_call_moves_the_game():

@@ -145,6 +145,23 @@ def test_everyone_but_one():
     """)
 
 
+@pytest.mark.parametrize(
+    ("rules", "before", "text", "certainty"),
+    [
+        ("", "43", "it's a 54", 0.51),
+        ("meier=covered", "Meier", "I believe you", 0.81),
+        ("", "43", "Referee, David joins", 0.05),
+        ("bee=on", "Referee, Anna starts", "31", 0.82),
+    ],
+)
+def test_the_threshold_fits_what_a_reading_would_do(rules, before, text, certainty):
+    evening = Evening(rules=rules)
+    evening.say(before)
+    history = evening.table.conversation.history
+    assert evening.mumble({text: certainty}).endswith("?")
+    assert evening.table.conversation.history is history
+
+
 @pytest.mark.parametrize("certainty", [0.02, 0.05, 0.2, 0.5])
 @pytest.mark.parametrize(
     ("rules", "before", "text"),

@@ -122,10 +122,11 @@ def test_repeating_the_dice_opens_no_round():
 
 
 def test_an_unclear_request_is_put_back_as_it_was_understood():
-    evening = Evening()
-    assert evening.mumble({"Referee, Ben owes us two lives, the scoundrel": 0.7}) == "Does Ben pay two lives?"
+    evening, words = Evening(), "Referee, Ben owes us two lives, the scoundrel"
+    assert evening.mumble({words: 0.7}) == "Does Ben pay two lives?"
     evening.talk("""
         yes                  => The table has spoken. Ben pays two, ...
         Referee, Cleo is out => Is Cleo leaving the game?
         no                   => Say it again, please.
     """)
+    Evening().talk(f"{words} => The table has spoken. Ben pays two, ...")

@@ -134,7 +134,6 @@ class Floor:
     chatter: float = 0.0  # utterances of talk since the referee last acted, fading with time
     lively: float = 0.0  # from 1 after any free words, down to 0 where the table keeps to plain phrases
     repairing: float = 0.0  # from 1 after the table has put the referee right
-    answering: bool = False  # the table has answered a question about a call
     last_talk: Mentions | None = None  # of the last utterance, if it was talk
     unheeded: Intent | None = None  # the call that the last utterance may have been, if it moved nothing
     ignored: bool = False  # nobody answered the referee
@@ -152,6 +151,7 @@ class Account:
     last_move: Intent | None = None
     guessed: bool = False  # the doubted claim went unheard, so its value is only a stand-in
     murmur: float = 0.0  # how likely the player on turn has said something that wasn't understood
+    spoke: float = 0.0  # how clearly their voice has been heard at all in this turn
     by_proxy: float = 0.0  # how much of late the calls came in other voices than their players'
 
     @property

@@ -156,7 +156,6 @@ def _floor_after(choice: Choice, scene: Scene, readings: Readings, after: Conver
         after.floor,
         lively=max(LIVELY_STAYS * before.floor.lively, float(not plain and not likeliest.addressed)),
         repairing=max(REPAIRING_STAYS * before.floor.repairing, float(took_back)),
-        answering=before.floor.answering or (settled and bool(before.question and before.question.about)),
         unheeded=first if after.history is before.history and intents.is_call(first) else None,
         last_talk=None if intent else likeliest.mentions,
     )

@@ -86,11 +86,13 @@ def _standing_still(scene: Scene, weights: Weights) -> Iterator[Option]:
         if not conversation.takes_as_a_call(each.intent)
     ]
     for account in conversation.belief:
-        murmur = scene.murmur * min(1.0, scene.voice(account.history.state.turn))
-        after = replace(account, murmur=murmur) if murmur > account.murmur else account
+        turn = account.history.state.turn
+        murmur = max(account.murmur, scene.murmur * min(1.0, scene.voice(turn)))
+        after = replace(account, murmur=murmur, spoke=max(account.spoke, scene.share(turn)))
         for reading, in_the_words in said:
             found = in_the_words | of_the_account(scene, account, reading)
-            found |= {} if reading.intent and reading.exact else of_talk_in(scene, account, reading)
+            for_us = isinstance(reading.intent, intents.Missed) or (reading.intent and reading.exact)
+            found |= {} if for_us else of_talk_in(scene, account, reading)
             yield Option(
                 account, reading, found, account.weight + prior(reading) + clues.weigh(found, weights), after
             )

@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from voice_mia.game.state import Phase, State
+from voice_mia.game.state import State
 from voice_mia.messages import intents
 from voice_mia.messages.intents import Intent, value_of
 from voice_mia.messages.readings import Decision, Loose, Risk
@@ -27,17 +27,15 @@ COSTS = {
     Risk.REFUSAL: Cost(2, 1.4),
     Risk.DRAFT: Cost(0.1, 4),  # no recogniser is sure of a new name, and the read-back is its check
     Risk.CLAIM: Cost(4.6, 1.7),
-    Risk.LIFT: Cost(5.5, 1.6),
-    Risk.PENALTY: Cost(6.5, 1.8),
+    Risk.LIFT: Cost(5.2, 1.4),
+    Risk.PENALTY: Cost(5.2, 3),  # no later call makes up for dice that were passed over
     Risk.TABLE: Cost(6.5, 5),
     Risk.DISCARD: Cost(10, 4),
 }
-SILENCE = 0.6  # more for a call that gets no word at all
-WRONG_PAYER = 5.0  # of a penalty that is due
+SILENCE = 0.5  # more for a call that gets no word at all
 MISHEARD = 5.6  # more for one call in place of another, as the turn moves on and nobody notices
 QUESTION, TWO_WAY_QUESTION = 1.15, 1.35
-NAGGING = 1.1  # times as much, for each question in a row that has led nowhere
-CHANGE_OF_MIND = 0.4  # even when it is right, as a referee that dithers is worse than one that asks
+CHANGE_OF_MIND = 0.3  # even when it is right, as a referee that dithers is worse than one that asks
 WORTH_PLANNING, WORTH_COUNTING = 0.02, 0.0005  # probabilities; below them, nothing would change but the time
 OUTCOMES, CHANGES_OF_MIND, TWO_WAY = 14, 2, 3  # the likeliest so many are weighed, which bounds the time
 
@@ -94,7 +92,6 @@ def choices(options: Sequence[Option], conversation: Conversation) -> list[Choic
             truth.probability * _harm(course, truth, wait, bool(offered)) for course, truth in taken
         )
 
-    nagging = NAGGING**conversation.floor.failures
     found = [Choice(cost(0, fits=_meant), Decision.IGNORE, wait)]
     for course in courses:
         certainty = sum(truth.probability for truth in outcomes if _meant(course, truth))
@@ -103,14 +100,14 @@ def choices(options: Sequence[Option], conversation: Conversation) -> list[Choic
             found.append(Choice(cost(fuss, course, fits=lambda *_: True), decision, course, None, certainty))
         if _can_be_asked(course, conversation):
             found.append(
-                Choice(cost(nagging * QUESTION, course, fits=_meant), Decision.ASK, course, None, certainty)
+                Choice(cost(QUESTION, course, fits=_meant), Decision.ASK, course, None, certainty)
             )
     for asked in sorted((each for each in found if each.decision is Decision.ASK), key=_order)[:TWO_WAY]:
         for rival in (each for each in courses if each is not asked.course):
             if fits := _told_apart_by(asked.course, rival, wait):
                 found.append(
                     asked._replace(
-                        cost=cost(nagging * TWO_WAY_QUESTION, asked.course, rival, fits=fits), rival=rival
+                        cost=cost(TWO_WAY_QUESTION, asked.course, rival, fits=fits), rival=rival
                     )
                 )
     return sorted(found, key=_order)
@@ -173,17 +170,14 @@ def _harm(course: Course, truth: Outcome, wait: Course, spoke: bool) -> float:
     if isinstance(course.deed, ChangeMind):
         return owed + (max(COSTS[risk].wrong, already) if course.moves else COSTS[risk].wrong + already)
     if meant or (truth.option.moved and not truth.option.plan):  # the call was made, in another account
-        return owed + (WRONG_PAYER if risk is Risk.PENALTY else behind)
+        return owed + (COSTS[risk].wrong if risk is Risk.PENALTY else behind)
     final = risk > Risk.CLAIM and value_of(course.intent) is not None  # a Meier, or the dice
     misheard = truth.option.moved or (unclear and final)
     return owed + COSTS[risk].wrong + already + MISHEARD * misheard
 
 
 def _behind(state: State, truth: State) -> float:
-    """A penalty is the more overdue once the next round has opened."""
-    risk = risk_between(state, truth)
-    overdue = risk is Risk.PENALTY and truth.standing and state.phase is Phase.REVEAL
-    return (COSTS[risk].missed if risk else 0.0) + (COSTS[Risk.CLAIM].missed if overdue else 0.0)
+    return COSTS[risk].missed if (risk := risk_between(state, truth)) else 0.0
 
 
 def _meant(course: Course, truth: Outcome) -> bool:

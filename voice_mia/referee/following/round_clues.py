@@ -30,42 +30,31 @@ def of_the_account(scene: Scene, account: Account, reading: Reading) -> Clues:
         "unannounced": 1,
         "unannounced, and they play on": intents.is_call(reading.intent),
         "unannounced, at a table that repairs": floor.repairing,
-        "unannounced, in a long talk": scene.long_talk,
-        "unannounced, aloud, in a long talk": scene.long_talk * bool(scene.utterance.engine),
         "unconfirmed": unconfirmed,
-        "unconfirmed, at a table that answers": unconfirmed and floor.answering,
     }
 
 
 def of_talk_in(scene: Scene, account: Account, reading: Reading) -> Clues:
-    state, mentions, lively = account.history.state, reading.mentions, scene.conversation.floor.lively
+    state, mentions = account.history.state, reading.mentions
     if not scene.conversation.in_play or state.over:
         return {}
     standing, phase = state.standing, "opening" if not state.standing else state.phase
-    how = "plain talk" if reading.exact else "talk"
     found = {
-        f"{how}: {phase}, lively table": lively,
-        f"{how}: {phase}": 1,
-        f"{how}: at such a moment": _moment(scene, state, mentions.moments) * lively,
-        f"talk: {phase}, from the player on turn": scene.share(state.turn),
+        f"talk: {phase}": 1,
+        "talk: at such a moment": _moment(scene, state, mentions.moments) * scene.conversation.floor.lively,
         f"talk: {phase}, names the player on turn": state.turn in mentions.players,
+        "talk: names the claimant": bool(standing and standing.claimant in mentions.players),
         "talk: from a guest": scene.share(GUEST),
     }
-    if standing:
-        found[f"talk: {phase}, from the claimant"] = scene.share(standing.claimant)
-        found["talk: names the claimant"] = standing.claimant in mentions.players
     # The first remarks tell where the round stands. Thirty more tell nothing, and must not add up to a move.
     found = {name: amount * math.exp(-scene.long_talk) for name, amount in found.items()}
-    if mentions.values:
-        higher = dice.above(standing.value, state.rules) if standing else ()
-        found |= {
-            f"{how}: {phase}, with a value": 1,
-            f"{how}: {phase}, with a value, lively table": lively,
-            f"{how}: repeats the claim": bool(standing and standing.value in mentions.values),
-            f"{how}: repeats the last round": not mentions.values.isdisjoint(_just_shown(account.history)),
-            f"{how}: with a higher value": not mentions.values.isdisjoint(higher),
-        }
-    return found
+    higher = dice.above(standing.value, state.rules) if standing and mentions.values else ()
+    return found | {
+        f"talk: {phase}, with a value": bool(mentions.values),
+        "talk: repeats the claim": bool(standing and standing.value in mentions.values),
+        "talk: repeats the last round": not mentions.values.isdisjoint(_just_shown(account.history)),
+        "talk: with a higher value": not mentions.values.isdisjoint(higher),
+    }
 
 
 def _moment(scene: Scene, state: State, moments: Mapping[str, float]) -> float:
@@ -82,43 +71,31 @@ def _moment(scene: Scene, state: State, moments: Mapping[str, float]) -> float:
 
 def of_a_call_in(scene: Scene, account: Account, gap: Gap, reading: Reading) -> Clues:
     """`gap.history` is the account's, with whatever went unheard before this call."""
-    state, intent, floor = gap.history.state, reading.intent, scene.conversation.floor
-    sort, value, standing, players = (
-        sort_of(intent),
-        value_of(intent),
-        state.standing,
-        reading.mentions.players,
-    )
+    state, intent, players = gap.history.state, reading.intent, reading.mentions.players
+    sort, value, standing = sort_of(intent), value_of(intent), state.standing
     # How people play is learnt from tables that talk. A quiet one may be trying things out.
-    lively, voice = floor.lively, log(scene.caller(state, intent))
+    lively, voice = scene.conversation.floor.lively, log(scene.caller(state, intent))
     found = {
         f"{sort}: in their voice": max(voice, 0.0),
         f"{sort}: in another voice": min(voice, 0.0) * (1 - account.by_proxy),
         f"{sort}: in another voice at all": max(voice, -2.0) * (1 - account.by_proxy) * (voice < 0),
-        "one voice calls for all": voice * account.by_proxy,
         "call: from a guest": scene.share(GUEST) * (1 - account.by_proxy),
     }
     if players and not getattr(intent, "name", None):
         found |= {
-            f"{sort}: names its own player": lively * (state.turn in players),
             f"{sort}: names the claimant": lively * bool(standing and standing.claimant in players),
             f"{sort}: names the next player": lively * (state.after(state.turn) in players),
         }
     if reading.loose is Loose.NAMESAKE:
         found["a player's name: who is on turn"] = state.turn.casefold() in reading.words.casefold()
     if gap.call:
-        unheard = {
-            "any": 1.0,
-            "lively table": floor.lively,
-            "aloud": bool(scene.utterance.engine),
-            "with voices": bool(scene.utterance.voices),
-            "before a plain phrase": reading.exact,
-            "then a call in its own voice": max(voice, 0.0),
-            "after a murmur": account.murmur,
-            "in a long talk": scene.long_talk,
-            "large raise": math.log1p(gap.steps),
+        found |= {
+            f"unheard {gap.call}: any": 1.0,
+            f"unheard {gap.call}: aloud": bool(scene.utterance.engine),
+            f"unheard {gap.call}: after a murmur": account.murmur,
+            f"unheard {gap.call}: after their voice": account.spoke,
+            f"unheard {gap.call}: large raise": math.log1p(gap.steps),
         }
-        found |= {f"unheard {gap.call}: {name}": amount for name, amount in unheard.items()}
     height = dice.rank(standing.value, state.rules) / len(dice.VALUES) if standing else 0.0
     found[f"{sort}: height of the standing claim"] = lively * height
     if value and sort == "claim":
@@ -142,7 +119,7 @@ def of_no_move(scene: Scene, account: Account, reading: Reading) -> Clues:
     state, intent, value = account.history.state, reading.intent, value_of(reading.intent)
     standing, how = state.standing, "plain" if reading.exact else "worded"
     if account.history is not scene.conversation.history and account.last_move == intent:
-        return {"said again": 1, "said again, when asked": bool(scene.conversation.question)}
+        return {"said again": 1}
     sort = "named call" if getattr(intent, "name", None) else sort_of(intent)
     repeats = bool(standing and (standing.lift if sort == "doubt" else standing.value == value))
     if sort == "doubt" and standing and standing.lift is Lift.SHOWN:
@@ -150,15 +127,11 @@ def of_no_move(scene: Scene, account: Account, reading: Reading) -> Clues:
     covered = bool(standing and dice.is_covered(standing.value, state.rules))
     if sort == "claim" and not repeats and (covered or value in legal_claims(state)):
         return {}  # a house rule has a question about it
-    lively = scene.conversation.floor.lively
     return {
-        "no move: lively table": lively,
+        "no move: lively table": scene.conversation.floor.lively,
         "no move: unannounced": account.history is not scene.conversation.history,
         f"no move: {how} {sort}": 1,
-        f"no move: {how} {sort}, lively table": lively,
-        f"no move: {how}, repeats the claim": repeats * lively,
-        "no move: repeats the claim, as a question": repeats and reading.mentions.question_mark,
-        "no move: repeats the claim, padded": repeats and reading.padded,
+        "no move: repeats the claim": repeats,
     }
 
 

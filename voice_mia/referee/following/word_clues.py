@@ -4,7 +4,7 @@ import math
 
 from voice_mia.messages import intents
 from voice_mia.messages.inputs import GUEST
-from voice_mia.messages.intents import Form, value_of
+from voice_mia.messages.intents import value_of
 from voice_mia.messages.readings import Reading
 from voice_mia.referee.following.clues import Clues, Scene, log, sort_of
 
@@ -16,7 +16,8 @@ def of_the_words(scene: Scene, reading: Reading) -> Clues:
     intent, sort = reading.intent, sort_of(reading.intent)
     if isinstance(intent, intents.Missed):
         what = "missed" if reading.loose else "missed, damaged"
-        rivals = sum(each.heard for each in scene.readings if each.exact and each.intent)
+        phrases = (each for each in scene.readings if each.exact and each.intent)
+        rivals = sum(each.heard for each in phrases if not isinstance(each.intent, intents.Query))
         like_a_phrase = {
             f"{what}: like a phrase": log(max(rivals, FAINT)),
             f"{what}: no phrase": rivals < FAINT,
@@ -38,10 +39,7 @@ def of_the_words(scene: Scene, reading: Reading) -> Clues:
         found[f"{'plain' if reading.plain else 'worded'} call: {reading.loose}"] = 1
         found[f"call: {reading.loose}, as a question"] = reading.mentions.question_mark
     if not reading.plain:
-        wording, aloud = log(reading.wording), bool(scene.utterance.engine)
-        found[f"worded {sort}: wording"] = wording
-        found[f"worded {sort}: wording, lively table"] = wording * scene.conversation.floor.lively
-        found["worded call: wording, aloud, in a long talk"] = wording * aloud * scene.long_talk
+        found[f"worded {sort}: wording"] = log(reading.wording)
         found[f"worded {sort}: likely"] = reading.wording
         found[f"worded {sort}: like a call"] = log(reading.mentions.call)
     return found
@@ -70,11 +68,7 @@ def _of_talk(scene: Scene, reading: Reading) -> Clues:
     if phrase := next(
         (each for each in scene.readings if each.text == reading.text and each.exact and each.intent), None
     ):
-        return (
-            found
-            | _of_the_moment(scene, phrase, "talk like a")
-            | {"plain talk: unlike a call": unlike * lively}
-        )
+        return found | _of_the_moment(scene, phrase, "talk like a")
     return found | {"unlike a call": unlike, "unlike a call: lively table": unlike * lively}
 
 
@@ -109,7 +103,6 @@ def _of_the_moment(scene: Scene, reading: Reading, how: str) -> Clues:
         found["padded"] = reading.padded
     if intents.is_call(intent):
         family = "value" if value_of(intent) else "call"
-        found["backwards"] = getattr(intent, "form", None) is Form.BACKWARDS
         found["said twice"] = floor.unheeded == intent
         found["asked about"] = question is not None and question.about == intent
     elif question and sort == "answer":
