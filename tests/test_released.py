@@ -16,12 +16,7 @@ FIELDS = "phase turn claim claimant direction lives paid out away winner wins ta
 GAMES = Path(__file__).with_name("released.txt").read_text(encoding="utf-8").split("\n\n")[1:]
 MISPLACED = "let's start|change Ben to Ken|new game|keiner hat gezweifelt"
 GUESS = re.compile(rf"^({MISPLACED}) => \[(ignore|ask (doubt|that_was|go_on))\][^|]*$")
-# By game and row, what is said in place of two wrong guesses of the release. It took "das gleiche" for a no.
-# And without its guess at the row before, the names are the third sentence in a row that set-up can't place.
-MENDED = {
-    ("game 21", 0): "das gleiche => [ignore] Nur die Vornamen, bitte.",
-    ("game 18", 23): "Anna, Ben, Cleo => [ignore]",
-}
+MISREAD = {"das gleiche => [act no]": "das gleiche => [ignore] Nur die Vornamen, bitte."}  # in set-up
 
 
 def but_for_guesses(rows):
@@ -54,7 +49,7 @@ def transcript(heading, typed):
 def test_released_game(game):
     heading, *rows = game.splitlines()
     _, *played = transcript(heading, (row.partition(" => ")[0] for row in rows))
-    rows = [MENDED.get((heading.partition(" |")[0], n), row) for n, row in enumerate(rows)]
+    rows = [next((now for was, now in MISREAD.items() if row.startswith(was)), row) for row in rows]
     assert but_for_guesses(played) == but_for_guesses(rows)
 
 

@@ -35,8 +35,10 @@ def fit(report: Callable[[str], object]) -> None:
             played = list(pool.map(play, languages, readers, repeat(weights), repeat(evenings)))
             # The first weights play too badly to learn from for long.
             kept += played if weights is not FIRST_WEIGHTS else []
+            rehearsals: list[Lattice] = []
             for _ in range(REHEARSALS):
-                weights, loss = lattice.fitted([*(kept or played), scenes.rehearse(weights)[0]], weights)
+                rehearsals.append(scenes.rehearse(weights)[0])
+                weights, loss = lattice.fitted([*(kept or played), *rehearsals], weights)
             steps = sum(each.steps for each in kept or played)
             report(f"{steps} utterances, {len(weights)} clues, loss {loss:.4f}")
     for row in scenes.rehearse(weights)[1]:

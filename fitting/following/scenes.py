@@ -56,7 +56,10 @@ def scenes() -> Iterator[list[Cue]]:
 def _utterance(said: str, at: float) -> Utterance:
     speaker, _, said = said.rpartition(": ")
     words, *circumstances = said.split("; ")
-    how: dict[str, Any] = {"at": at, "voices": surely(speaker.replace("guest", GUEST), PLAYERS) if speaker else {}}
+    how: dict[str, Any] = {
+        "at": at,
+        "voices": surely(speaker.replace("guest", GUEST), PLAYERS) if speaker else {},
+    }
     for name, _, number in (each.partition("=") for each in circumstances):
         how[name] = float(number) if number else True
     heard = [Hypothesis(text, float(share)) for text, share in re.findall(r" ?(.*?) \(([\d.]+)\)", words)]
@@ -89,7 +92,7 @@ def _fits(choice: Choice, cue: Cue) -> bool:
     reading = choice.course.option.reading if choice.course.option else None
     about_it = not reading or (reading.text == cue.utterance.hypotheses[0].text and not reading.lost)
     response = RESPONSES[choice.decision, isinstance(choice.course.deed, ChangeMind)]
-    return about_it and response.startswith(cue.response)
+    return about_it and response == cue.response
 
 
 def _gains(options: Sequence[Option], conversation: Conversation, cue: Cue) -> Iterator[list[float]]:
@@ -106,7 +109,10 @@ def _gains(options: Sequence[Option], conversation: Conversation, cue: Cue) -> I
         return
     # A cost is linear in the probabilities, so a nudge to each gives its part.
     nudged = [
-        now | costs([replace(each, weight=math.log(each.probability + NUDGE * (each is one))) for each in options])
+        now
+        | costs(
+            [replace(each, weight=math.log(each.probability + NUDGE * (each is one))) for each in options]
+        )
         for one in options
     ]
     for rival in [name(each) for each in ranked if not _fits(each, cue)][:RIVALS]:

@@ -135,7 +135,9 @@ class Floor:
     lively: float = 0.0  # from 1 after any free words, down to 0 where the table keeps to plain phrases
     repairing: float = 0.0  # from 1 after the table has put the referee right
     last_talk: Mentions | None = None  # of the last utterance, if it was talk
-    unheeded: Intent | None = None  # the call that the last utterance may have been, if it moved nothing
+    unheeded: Intent | None = (
+        None  # the plain call that the last utterance may have been, if it wasn't acted on
+    )
     ignored: bool = False  # nobody answered the referee
     die: int | None = None  # read out by itself
     failures: int = 0  # questions about unclear calls, in a row
@@ -150,7 +152,7 @@ class Account:
     weight: float = 0.0  # the logarithm of its probability
     last_move: Intent | None = None
     guessed: bool = False  # the doubted claim went unheard, so its value is only a stand-in
-    murmur: float = 0.0  # how likely the player on turn has said something that wasn't understood
+    murmur: float = 0.0  # how likely the player on turn has made a call that wasn't understood
     spoke: float = 0.0  # how clearly their voice has been heard at all in this turn
     by_proxy: float = 0.0  # how much of late the calls came in other voices than their players'
 

@@ -84,9 +84,8 @@ def hear(
     floor = conversation.floor
     chatter = floor.chatter * 0.5 ** (max(0.0, utterance.at - floor.heard_at) / CHATTER_HALVES)
     now = replace(conversation, floor=replace(floor, chatter=chatter, heard_at=utterance.at))
-    if floor.unheeded and any(
-        each.plain and each.intent == floor.unheeded for each in readings[now.phase][:1]
-    ):
+    first = readings[now.phase][0]
+    if floor.unheeded and first.plain and first.intent == floor.unheeded:
         now = replace(now, accounts=now.belief[:1])  # whoever says it again is waiting for the referee
     literal = _at_its_word(now, utterance, readings[now.phase])
     scene = Scene(now, utterance, literal or readings[now.phase], bool(literal))
@@ -150,13 +149,14 @@ def _floor_after(choice: Choice, scene: Scene, readings: Readings, after: Conver
     likeliest = max(readings[before.phase], key=lambda each: (each.heard, not each.lost))
     said = (each for some in readings.values() for each in some if each.text == likeliest.text)
     plain = any(each.plain or each.of_the_manual for each in said)
-    settled, first = _settles(choice, before), readings[before.phase][0].intent
+    settled, first = _settles(choice, before), readings[before.phase][0]
     took_back = settled and not before.question and bool(after.history.fork(before.history)[0])
+    unheeded = choice.decision is not Decision.ACT and first.plain and intents.is_call(first.intent)
     floor = replace(
         after.floor,
         lively=max(LIVELY_STAYS * before.floor.lively, float(not plain and not likeliest.addressed)),
         repairing=max(REPAIRING_STAYS * before.floor.repairing, float(took_back)),
-        unheeded=first if after.history is before.history and intents.is_call(first) else None,
+        unheeded=first.intent if unheeded else None,
         last_talk=None if intent else likeliest.mentions,
     )
     if intent is None:

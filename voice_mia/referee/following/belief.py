@@ -87,15 +87,16 @@ def _standing_still(scene: Scene, weights: Weights) -> Iterator[Option]:
     ]
     for account in conversation.belief:
         turn = account.history.state.turn
-        murmur = max(account.murmur, scene.murmur * min(1.0, scene.voice(turn)))
-        after = replace(account, murmur=murmur, spoke=max(account.spoke, scene.share(turn)))
+        theirs, spoke = min(1.0, scene.voice(turn)), max(account.spoke, scene.share(turn))
         for reading, in_the_words in said:
             found = in_the_words | of_the_account(scene, account, reading)
-            for_us = isinstance(reading.intent, intents.Missed) or (reading.intent and reading.exact)
-            found |= {} if for_us else of_talk_in(scene, account, reading)
-            yield Option(
-                account, reading, found, account.weight + prior(reading) + clues.weigh(found, weights), after
+            missed = isinstance(reading.intent, intents.Missed)
+            found |= (
+                {} if missed or (reading.intent and reading.exact) else of_talk_in(scene, account, reading)
             )
+            murmur = max(account.murmur, theirs * (1 if missed else reading.mentions.call))
+            weight = account.weight + prior(reading) + clues.weigh(found, weights)
+            yield Option(account, reading, found, weight, replace(account, murmur=murmur, spoke=spoke))
 
 
 def _calls(scene: Scene, readings: Readings, weights: Weights) -> Iterator[Call]:
@@ -188,7 +189,9 @@ def kept(options: Sequence[Option], after: Conversation) -> tuple[Account, ...]:
     """The likeliest accounts, and the announced one however unlikely it is. It comes first."""
     ours, accounts = Account(after.history).key, []
     for key, group in merged(options).items():
-        account = replace(group[0].account, weight=clues.log(sum(option.probability for option in group)))
+        total = sum(option.probability for option in group) + clues.NEVER**2
+        murmur = sum(option.probability * option.account.murmur for option in group) / total
+        account = replace(group[0].account, weight=clues.log(total), murmur=murmur)
         if key == ours:
             accounts.append(replace(account, history=after.history, last_call=after.last_call))
         elif account.weight > math.log(clues.NEVER):

@@ -99,16 +99,12 @@ def choices(options: Sequence[Option], conversation: Conversation) -> list[Choic
             fuss, decision = CHANGE_OF_MIND * isinstance(course.deed, ChangeMind), Decision.ACT
             found.append(Choice(cost(fuss, course, fits=lambda *_: True), decision, course, None, certainty))
         if _can_be_asked(course, conversation):
-            found.append(
-                Choice(cost(QUESTION, course, fits=_meant), Decision.ASK, course, None, certainty)
-            )
+            found.append(Choice(cost(QUESTION, course, fits=_meant), Decision.ASK, course, None, certainty))
     for asked in sorted((each for each in found if each.decision is Decision.ASK), key=_order)[:TWO_WAY]:
         for rival in (each for each in courses if each is not asked.course):
             if fits := _told_apart_by(asked.course, rival, wait):
                 found.append(
-                    asked._replace(
-                        cost=cost(TWO_WAY_QUESTION, asked.course, rival, fits=fits), rival=rival
-                    )
+                    asked._replace(cost=cost(TWO_WAY_QUESTION, asked.course, rival, fits=fits), rival=rival)
                 )
     return sorted(found, key=_order)
 

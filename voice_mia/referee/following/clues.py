@@ -59,12 +59,6 @@ class Scene:
         return sum(voices.get(name, 0.0) for name in names) * len(voices) / len(names) if voices else 1.0
 
     @cached_property
-    def murmur(self) -> float:
-        """The probability that it was not plainly talk."""
-        talk = (each for each in self.readings if each.intent is None and not each.lost)
-        return max(0.0, 1 - sum(each.heard * (1 - each.mentions.call) for each in talk))
-
-    @cached_property
     def long_talk(self) -> float:
         return math.log1p(self.conversation.floor.chatter**2 / 10)
 

@@ -13,9 +13,11 @@ from voice_mia.messages import intents
 from voice_mia.messages.inputs import GUEST
 from voice_mia.messages.intents import value_of
 from voice_mia.messages.readings import Loose, Reading, moment
-from voice_mia.referee.conversation import Account
+from voice_mia.referee.conversation import Account, TooLow
 from voice_mia.referee.following.clues import Clues, Scene, log, sort_of
 from voice_mia.referee.following.unheard import Gap
+
+UNNOTICED = 0.02  # the part of calls that leave no trace at all
 
 
 def of_the_account(scene: Scene, account: Account, reading: Reading) -> Clues:
@@ -92,7 +94,7 @@ def of_a_call_in(scene: Scene, account: Account, gap: Gap, reading: Reading) -> 
         found |= {
             f"unheard {gap.call}: any": 1.0,
             f"unheard {gap.call}: aloud": bool(scene.utterance.engine),
-            f"unheard {gap.call}: after a murmur": account.murmur,
+            f"unheard {gap.call}: after a murmur": math.log1p(account.murmur / UNNOTICED),
             f"unheard {gap.call}: after their voice": account.spoke,
             f"unheard {gap.call}: large raise": math.log1p(gap.steps),
         }
@@ -129,9 +131,11 @@ def of_no_move(scene: Scene, account: Account, reading: Reading) -> Clues:
         return {}  # a house rule has a question about it
     return {
         "no move: lively table": scene.conversation.floor.lively,
+        "no move: too low again": isinstance(account.last_call, TooLow) and account.last_call.value != value,
         "no move: unannounced": account.history is not scene.conversation.history,
         f"no move: {how} {sort}": 1,
         "no move: repeats the claim": repeats,
+        "no move: repeats the claim, as a question": repeats and reading.mentions.question_mark,
     }
 
 
