@@ -20,6 +20,8 @@ FLUKE = 0.002  # a truth that was less likely than this is put down to chance, a
 FIRM = 1000.0  # how hard a demand pulls, in utterances
 MARGIN = 0.25  # of log odds, by which it is met
 UNLIKELY = -16.0  # an option below this is left out, unless it is true
+# Few games show these, and chance must not turn them round.
+NEVER_AGAINST = ("their voice", "another voice", "another voice at all", "after a murmur")
 ROOT = 0
 
 Floats = npt.NDArray[np.float64]
@@ -149,8 +151,8 @@ def fitted(lattices: Sequence[Lattice], start: Mapping[str, float]) -> tuple[dic
         return float(sum(losses) + RIDGE / 2 * weights @ weights), (sum(slopes) + RIDGE * weights) * scale
 
     first = np.array([start.get(name, 0.0) for name in names]) / scale
-    best = optimize.minimize(
-        loss, first, jac=True, method="L-BFGS-B", options={"maxcor": 50, "maxiter": 400, "ftol": 1e-6}
-    )
+    bounds = [(0 if name.endswith(NEVER_AGAINST) else None, None) for name in names]
+    options = {"maxcor": 50, "maxiter": 400, "ftol": 1e-6}
+    best = optimize.minimize(loss, first, jac=True, method="L-BFGS-B", bounds=bounds, options=options)
     weights = {name: round(float(weight), 3) for name, weight in zip(names, best.x * scale, strict=True)}
     return weights, best.fun / sum(part.known.sum() for part in parts)

@@ -20,7 +20,7 @@ from voice_mia.language.reader import Reader, reader
 from voice_mia.table import WEIGHTS
 
 PASSES = (0.1, 0.4, 1.5)  # evenings for each game
-REHEARSALS = 4  # a scene's later rows count only once its earlier ones go right
+REHEARSALS = 6  # a scene's later rows count only once its earlier ones go right
 # Only so that the first pass finds the true accounts at all.
 FIRST_WEIGHTS = {"unlike a call": 1.0, "unannounced": -0.3}
 FIRST_WEIGHTS |= {f"unheard {call}: any": -6.0 for call in ("claim", "doubt", "dice")}
@@ -35,15 +35,20 @@ def fit(report: Callable[[str], object]) -> None:
             played = list(pool.map(play, languages, readers, repeat(weights), repeat(evenings)))
             # The first weights play too badly to learn from for long.
             kept += played if weights is not FIRST_WEIGHTS else []
-            rehearsals: list[Lattice] = []
-            for _ in range(REHEARSALS):
-                rehearsals.append(scenes.rehearse(weights)[0])
-                weights, loss = lattice.fitted([*(kept or played), *rehearsals], weights)
-            steps = sum(each.steps for each in kept or played)
-            report(f"{steps} utterances, {len(weights)} clues, loss {loss:.4f}")
+            weights, loss = lattice.fitted(kept or played, weights)
+            report(f"{sum(each.steps for each in kept or played)} utterances, loss {loss:.4f}")
+    weights = held_to_the_scenes(kept, weights)
     for row in scenes.rehearse(weights)[1]:
         report(f"Not met, in {scenes.FILE.name}: {row}")
     WEIGHTS.write_text(json.dumps(weights, indent=1) + "\n", encoding="utf-8")
+
+
+def held_to_the_scenes(played: list[Lattice], weights: dict[str, float]) -> dict[str, float]:
+    rehearsals: list[Lattice] = []
+    for _ in range(REHEARSALS):
+        rehearsals.append(scenes.rehearse(weights)[0])
+        weights = lattice.fitted([*played, *rehearsals], weights)[0]
+    return weights
 
 
 def unaware_heads(language: str) -> list[Heads]:

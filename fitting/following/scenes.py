@@ -92,7 +92,11 @@ def _fits(choice: Choice, cue: Cue) -> bool:
     reading = choice.course.option.reading if choice.course.option else None
     about_it = not reading or (reading.text == cue.utterance.hypotheses[0].text and not reading.lost)
     response = RESPONSES[choice.decision, isinstance(choice.course.deed, ChangeMind)]
-    return about_it and response == cue.response
+    claim = choice.course.state.standing
+    return about_it and cue.response in (
+        response,
+        claim and f"{response}, to {claim.claimant}'s {claim.value}",
+    )
 
 
 def _gains(options: Sequence[Option], conversation: Conversation, cue: Cue) -> Iterator[list[float]]:

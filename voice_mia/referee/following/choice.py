@@ -33,7 +33,7 @@ COSTS = {
     Risk.DISCARD: Cost(10, 4),
 }
 SILENCE = 0.5  # more for a call that gets no word at all
-MISHEARD = 5.6  # more for one call in place of another, as the turn moves on and nobody notices
+MISHEARD = 4.0  # more for one call in place of another, as the turn moves on and nobody notices
 QUESTION, TWO_WAY_QUESTION = 1.15, 1.35
 CHANGE_OF_MIND = 0.3  # even when it is right, as a referee that dithers is worse than one that asks
 WORTH_PLANNING, WORTH_COUNTING = 0.02, 0.0005  # probabilities; below them, nothing would change but the time
