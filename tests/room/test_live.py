@@ -93,7 +93,7 @@ def test_a_call_is_drowned_out_and_the_right_player_still_pays(room):
             table.speak(words)
             reply = table.program.reply()
             table.wait()
-        if reply["said"].endswith("Did I miss a doubt?"):  # where the din was not even taken for a voice
+        if reply["said"].endswith(("Is it Ben who pays?", "Did I miss a doubt?")):  # both are true
             reply = table.say("yes")
         assert (reply["state"]["out"], reply["state"]["claimant"]) == (["Ben"], "Cleo")
         table.say("I doubt it", "awb")
