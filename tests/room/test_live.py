@@ -93,8 +93,9 @@ def test_a_call_is_drowned_out_and_the_right_player_still_pays(room):
             table.speak(words)
             reply = table.program.reply()
             table.wait()
-        if reply["said"].endswith(("Is it Ben who pays?", "Did I miss a doubt?")):  # both are true
-            reply = table.say("yes")
+        truth = {"Is it Ben who pays?": "yes", "Did I miss a doubt?": "yes", "Is it Cleo who pays?": "Ben"}
+        for answer in [truth[question] for question in truth if reply["said"].endswith(question)]:
+            reply = table.say(answer)
         assert (reply["state"]["out"], reply["state"]["claimant"]) == (["Ben"], "Cleo")
         table.say("I doubt it", "awb")
         assert table.say("sixty two")["state"]["winner"] == "Cleo"
