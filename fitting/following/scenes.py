@@ -105,20 +105,18 @@ def _gains(options: Sequence[Option], conversation: Conversation, cue: Cue) -> I
     def name(choice: Choice) -> Hashable:
         return choice.decision, choice.course.state.position, choice.course.intent, choice.rival is None
 
-    def costs(some: Sequence[Option]) -> dict[Hashable, float]:
-        return {name(each): each.cost for each in reversed(choices(some, conversation))}
+    def costs(ranked: Sequence[Choice]) -> dict[Hashable, float]:
+        return {name(each): each.cost for each in reversed(ranked)}
 
-    ranked, now = choices(options, conversation), costs(options)
+    def nudging(one: Option) -> list[Option]:
+        return [replace(each, weight=math.log(each.probability + NUDGE * (each is one))) for each in options]
+
+    ranked = choices(options, conversation)
     if not (wanted := next((name(each) for each in ranked if _fits(each, cue)), None)):
         return
     # A cost is linear in the probabilities, so a nudge to each gives its part.
-    nudged = [
-        now
-        | costs(
-            [replace(each, weight=math.log(each.probability + NUDGE * (each is one))) for each in options]
-        )
-        for one in options
-    ]
+    now = costs(ranked)
+    nudged = [now | costs(choices(nudging(one), conversation)) for one in options]
     for rival in [name(each) for each in ranked if not _fits(each, cue)][:RIVALS]:
         gain = now[rival] - now[wanted]
         parts = [(each[rival] - each[wanted] - gain) / NUDGE for each in nudged]
