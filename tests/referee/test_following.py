@@ -113,6 +113,33 @@ def test_if_nobody_answers_the_likelier_player_pays_and_it_says_so():
     assert (sum(evening.lives), evening.state["claim"], "lied" in said) == (8, 32, True)
 
 
+def test_it_keeps_up_with_the_table_even_if_no_payer_is_likelier_than_not():
+    evening = Evening()
+    evening.say("32")
+    for faint in ("42", "43", "52", "53"):
+        evening.mumble({faint: 0.6})
+    evening.say("64", "I doubt it", "five and one")
+    assert evening.last.said.endswith("who pays?")
+    assert "lied" in evening.say("thirty-two")
+    assert (sum(evening.lives), evening.state["claim"], evening.last.certainty < 0.5) == (8, 32, True)
+
+
+@pytest.mark.parametrize("heard", [0.02, 0.1, 0.2, 0.3, 0.45, 0.6])
+@pytest.mark.parametrize("din", ["meier", "one more", "double six", "yes"])
+def test_a_drowned_doubt_costs_the_right_player_whatever_the_din_sounded_like(din, heard):
+    evening = Evening(rules="lives=1")
+    evening.say("43", "double five")
+    evening.mumble({din: heard, "and so on": 0.2})
+    for call in ("five and three", "42"):
+        said = evening.mumble({call: 0.99})
+        if said.endswith(("who pays?", "miss a doubt?")):
+            evening.say("no" if "Cleo" in said else "yes")
+    assert (evening.lives, claim(evening)) == ([1, 0, 1], ("Cleo", 42))
+    evening.mumble({"I doubt it": 0.99})
+    evening.mumble({"62": 0.99})
+    assert evening.state["winner"] == "Cleo"
+
+
 def test_a_repair_settles_the_past():
     evening = Evening()
     evening.say("43")

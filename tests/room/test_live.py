@@ -89,13 +89,14 @@ def test_a_call_is_drowned_out_and_the_right_player_still_pays(room):
         table.wait()
         table.card.say(np.pad(drowned("I doubt it"), (0, 32000)))
         assert all(line["state"]["phase"] == "claim" for line in table.program.rest())
-        for words in ("five and three", "forty two"):  # they don't answer, and Cleo opens the next round
+        for words in ("five and three", "forty two"):  # the dice, and Cleo opens the next round
             table.speak(words)
             reply = table.program.reply()
             table.wait()
-        truth = {"Is it Ben who pays?": "yes", "Did I miss a doubt?": "yes", "Is it Cleo who pays?": "Ben"}
-        for answer in [truth[question] for question in truth if reply["said"].endswith(question)]:
-            reply = table.say(answer)
+            # The din can sound like Cleo's Meier, and then the table has to say that it wasn't.
+            if reply["said"].endswith(("who pays?", "miss a doubt?")):
+                reply = table.say("no" if "Cleo" in reply["said"] else "yes")
+                table.wait()
         assert (reply["state"]["out"], reply["state"]["claimant"]) == (["Ben"], "Cleo")
         table.say("I doubt it", "awb")
         assert table.say("sixty two")["state"]["winner"] == "Cleo"

@@ -193,7 +193,7 @@ def kept(options: Sequence[Option], after: Conversation) -> tuple[Account, ...]:
         murmur = sum(option.probability * option.account.murmur for option in group) / total
         account = replace(group[0].account, weight=clues.log(total), murmur=murmur)
         if key == ours:
-            accounts.append(replace(account, history=after.history, last_call=after.last_call))
+            accounts.append(replace(account, history=after.history))
         elif account.weight > math.log(clues.NEVER):
             accounts.append(account)
     accounts.sort(key=lambda account: (account.history is not after.history, -account.weight))

@@ -173,7 +173,10 @@ def _harm(course: Course, truth: Outcome, wait: Course, spoke: bool) -> float:
 
 
 def _behind(state: State, truth: State) -> float:
-    return COSTS[risk].missed if (risk := risk_between(state, truth)) else 0.0
+    """Once the next round has opened, charging nobody is as bad as charging the wrong player."""
+    if not (risk := risk_between(state, truth)):
+        return 0.0
+    return COSTS[risk].wrong if risk is Risk.PENALTY and truth.standing else COSTS[risk].missed
 
 
 def _meant(course: Course, truth: Outcome) -> bool:

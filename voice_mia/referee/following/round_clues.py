@@ -16,6 +16,7 @@ from voice_mia.messages.readings import Loose, Reading, moment
 from voice_mia.referee.conversation import Account, TooLow
 from voice_mia.referee.following.clues import Clues, Scene, log, sort_of
 from voice_mia.referee.following.unheard import Gap
+from voice_mia.referee.risk import payers
 
 UNNOTICED = 0.02  # the part of calls that leave no trace at all
 
@@ -25,14 +26,17 @@ def of_the_account(scene: Scene, account: Account, reading: Reading) -> Clues:
     floor, question = scene.conversation.floor, scene.conversation.question
     if account.history is scene.conversation.history:
         return {}
-    asked = question and not question.talked_over and question.about
-    unconfirmed = bool(asked) and asked == account.last_move and asked != reading.intent
-    unconfirmed &= not isinstance(reading.intent, intents.Answer)
+    asked, fresh = (question.about, not question.talked_over) if question else (None, False)
+    unconfirmed = asked is not None and asked == account.last_move != reading.intent
+    play_on = intents.is_call(reading.intent)
+    charged = bool(payers(account.history.state, scene.conversation.state))  # wrongly, in this account
     return {
         "unannounced": 1,
-        "unannounced, and they play on": intents.is_call(reading.intent),
+        "unannounced, and they play on": play_on,
+        "unannounced, and they take a wrong penalty": play_on and charged,
         "unannounced, at a table that repairs": floor.repairing,
-        "unconfirmed": unconfirmed,
+        "unconfirmed, and they play on": unconfirmed and play_on,
+        "unconfirmed, and they talk": unconfirmed and fresh and not reading.intent,
     }
 
 

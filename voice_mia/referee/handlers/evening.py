@@ -8,7 +8,7 @@ from voice_mia.messages.intents import Intent
 from voice_mia.messages.lines import line
 from voice_mia.messages.listening import Scope
 from voice_mia.referee import recap
-from voice_mia.referee.conversation import MANNER_STEPS, Ended, NotTaken, Offer, Paused, Playing, Setup
+from voice_mia.referee.conversation import MANNER_STEPS, Ended, Offer, Paused, Playing, Setup
 from voice_mia.referee.handlers import setup
 from voice_mia.referee.plan import DeclineRematch, Plan, handle
 from voice_mia.referee.questions import Question, Say
@@ -172,4 +172,4 @@ def _missed(intent: intents.Missed, plan: Plan) -> Plan:
 
 @handle.register
 def _no_such_dice(intent: intents.NoSuchDice, plan: Plan) -> Plan:
-    return plan.change(last_call=NotTaken()).say("no_such_dice")
+    return plan.refuse("no_such_dice")
