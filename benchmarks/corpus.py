@@ -69,8 +69,8 @@ class Corpus:
             heard * SPEECH_LEVEL / np.sqrt(powers[powers > powers.max() / 1000].mean()), np.float32
         )
 
-    def with_noise(self, speech: Samples, below: float) -> Samples:
-        noise = self.random.choice(self.noises).samples
+    def with_noise(self, speech: Samples, below: float, noise: Samples | None = None) -> Samples:
+        noise = self.random.choice(self.noises).samples if noise is None else noise
         noise = noise.take(np.arange(len(speech)) + self.random.randrange(len(noise)), mode="wrap")
         return np.asarray(speech + noise * SPEECH_LEVEL / noise.std() / 10 ** (below / 20), np.float32)
 

@@ -5,8 +5,10 @@ from pathlib import Path
 import click
 
 from benchmarks.corpus import folder_argument
+from benchmarks.people import people_argument
 from fitting import reading
 from fitting.following.run import fit as fit_following
+from fitting.speakers.run import fit as fit_speakers
 from voice_mia import paths
 from voice_mia.language import grammar
 
@@ -28,6 +30,14 @@ def reader(languages: tuple[str, ...]) -> None:
 def following() -> None:
     """Fit the weights of the referee's clues to the games. Fit the reader first."""
     fit_following(click.echo)
+
+
+@fit.command()
+@people_argument
+@folder_argument
+def speakers(people: Path, folder: Path) -> None:
+    """Fit how voices are told apart, to the recordings in PEOPLE and the rooms and noises in FOLDER."""
+    fit_speakers(people, folder, click.echo)
 
 
 @fit.command()

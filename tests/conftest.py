@@ -36,8 +36,16 @@ def vosk_models():
 
 
 @pytest.fixture(scope="session")
-def whisper():
-    """The default model, downloaded on the first run."""
+def voiceprinter():
+    from voice_mia.hearing.voiceprints import installing
+
+    installing.fetch(print)
+    return installing.load(print)
+
+
+@pytest.fixture(scope="session")
+def whisper(voiceprinter):
+    """The default model, downloaded on the first run with the voiceprints'."""
     from voice_mia.hearing import engines
 
     return engines.load("whisper", None, "en", print)
@@ -51,6 +59,8 @@ def install(whisper, tmp_path, monkeypatch):
 
     base, folder = models.catalogue()["whisper-base"].installed(), tmp_path / "models"
     folder.mkdir()
+    voiceprints = models.catalogue()["resemblyzer"].installed()
+    shutil.copytree(voiceprints, folder / voiceprints.name)
     monkeypatch.setenv("VOICE_MIA_MODELS", str(folder))
     monkeypatch.setenv("HF_HUB_OFFLINE", "1")
 

@@ -27,6 +27,7 @@ from voice_mia.referee.handlers.opening import Open
 from voice_mia.referee.plan import Plan
 from voice_mia.referee.referee import Transition
 from voice_mia.referee.scopes import by_phase, listening
+from voice_mia.speakers.acquaintance import Acquaintance
 from voice_mia.storage.keeper import Keeper
 
 WEIGHTS = Path(referee.__file__).parent / "following" / "weights.json"
@@ -84,6 +85,7 @@ class Table:
             secret=secrets.randbits(128) if seed is None else seed,
         )
         self._first_language, self.weights = self.manner.language, fitted_weights()
+        self.acquaintance = Acquaintance()
 
     @property
     def conversation(self) -> Conversation:
@@ -115,6 +117,7 @@ class Table:
                 return self._commit(referee.tick(self._conversation, happened), happened.at)
             case Report():
                 return self._commit(referee.note(self._conversation, happened), happened.at)
+        happened, before = self._with_voices(happened), self._conversation.history
         transition = self.consider(happened)
         reading = transition.reading
         understood = Understood(
@@ -124,7 +127,16 @@ class Table:
             happened.engine,
             happened.speaker,
         )
-        return self._commit(transition, happened.at, understood)
+        reply = self._commit(transition, happened.at, understood)
+        self.acquaintance.learn(happened, transition, before, self._conversation.history)
+        return reply
+
+    def _with_voices(self, utterance: Utterance) -> Utterance:
+        if utterance.voices or not utterance.voiceprint or self._conversation.setup:
+            return utterance
+        return replace(
+            utterance, voices=self.acquaintance.voices(utterance.voiceprint, self._conversation.state)
+        )
 
     def consider(self, utterance: Utterance) -> Transition:
         """What it would make of the utterance. This changes nothing."""
@@ -132,7 +144,7 @@ class Table:
         readings = {
             phase: self.reader.read(utterance, each) for phase, each in by_phase(conversation).items()
         }
-        return referee.hear(conversation, utterance, readings, self.weights)
+        return referee.hear(conversation, self._with_voices(utterance), readings, self.weights)
 
     def _commit(self, transition: Transition, at: float, understood: Understood | None = None) -> Reply:
         plan, news = referee.commit(transition, self._conversation, at), []

@@ -18,6 +18,7 @@ from voice_mia.messages.inputs import GUEST, Hypothesis, Utterance, surely
 
 NAMED = math.inf  # as a clarity of voices
 ENGINE = "simulated"
+DISGUISED = 0.03  # the part of utterances in which a voice is shouted, or mixed with another
 NOISE = (0.02, 0.16)  # from a quiet room to a pub, as the Dirichlet parameter of what was not said
 LIKE_A_CALL = 0.5  # the part of talk that has some call or phrase among its hypotheses
 WORDED, RECURRING = 0.3, 0.25  # of the calls that nobody made
@@ -45,6 +46,8 @@ class Room:
         speaker = speaker if speaker in players else GUEST
         if self.clarity in (0, NAMED):
             return surely(speaker, players) if self.clarity else {}
+        if self._random.random() < DISGUISED:
+            speaker = self._random.choice((*players, GUEST))
         likeness = {
             name: self._random.gauss(self.clarity * (name == speaker), 1) for name in (*players, GUEST)
         }

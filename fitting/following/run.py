@@ -79,8 +79,9 @@ def play(language: str, heads: list[Heads], weights: Mapping[str, float], evenin
 
 
 def _habits(random: Random) -> Habits:
-    clarity = random.choice((0, 0, NAMED, NAMED, random.uniform(0.5, 2), random.uniform(1.5, 3.5)))
-    aloud, plain = random.random() < (0.1 if clarity == NAMED else 0.4), random.random() < 0.3
+    aloud, plain = random.random() < 0.35, random.random() < 0.3
+    vague, good = random.uniform(0.5, 2), random.uniform(2, 3.5)
+    clarity = random.choice((0, 0, vague, good, good, good) if aloud else (0, 0, NAMED, NAMED, NAMED, vague))
     return Habits(
         repairs=random.choice((0, 0, 0.5, 1)),
         confirms=random.choice((0.6, 0.9, 1)),

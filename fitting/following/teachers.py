@@ -9,15 +9,15 @@ from fitting.games import Game, Row
 from fitting.lessons import namesakes
 from voice_mia.game import dice
 from voice_mia.game.history import History
-from voice_mia.game.play import legal_claims
+from voice_mia.game.play import legal_claims, may_doubt
 from voice_mia.game.state import Lift, Phase
 from voice_mia.language.learned.purposes import TALK
 from voice_mia.messages import intents
 from voice_mia.messages.inputs import GUEST, Utterance
 from voice_mia.messages.intents import value_of
-from voice_mia.messages.readings import Reading
+from voice_mia.messages.readings import About, Reading
 from voice_mia.referee.following.belief import Option
-from voice_mia.referee.scopes import by_phase
+from voice_mia.referee.scopes import by_phase, listening
 from voice_mia.table import Reply
 
 # How often these happen, for each row of a game.
@@ -25,7 +25,8 @@ REQUESTS, BREAKS, ECHOES = 0.08, 0.016, 0.04
 IN_OTHER_WORDS = 0.08
 BREAK = (6, 40)  # utterances
 BARE_NUMBERS, GARBLED = 0.02, 0.5  # of those
-FROM_A_GUEST, BY_NAME = 0.02, 0.03  # a plain call that is none; a player called who is named like a value
+FROM_AN_ONLOOKER, BY_NAME = 0.05, 0.03  # a plain call that is none; a player named like a value is called
+WITH_AN_I = 0.15  # how often an onlooker's call stays in, if it is in the first person
 # And these for each utterance of talk while a question is open.
 STRAY_YES = {False: 0.03, True: 0.2}  # by whether it has been talked over
 # By whether it is a mere check, and has been talked over. `_confirm` has the yes after one remark.
@@ -153,7 +154,12 @@ class Teachers(Players):
         question, random = self._table.conversation.question, self._random
         if question and not self._habits.quiet and random.random() < STRAY_YES[question.talked_over]:
             title = random.choice(("yes:casual",) * 3 + ("yes", "no"))
-            self._suppose_said(self._sayings.plain(title, self._announced), GUEST, _talk)
+            self._suppose_said(self._sayings.plain(title, self._announced), self._onlooker(), _talk)
+
+    def _onlooker(self) -> str:
+        state = self._announced
+        others = [name for name in state.names if name != state.turn and not may_doubt(state, name)]
+        return self._random.choice((GUEST, self._random.choice(others or [GUEST])))
 
     def _real_answer(self, speaker: str) -> None:
         question, random, sayings = self._table.conversation.question, self._random, self._sayings
@@ -165,9 +171,14 @@ class Teachers(Players):
 
     def _like_a_call(self, row: Row) -> None:
         random, sayings, state = self._random, self._sayings, self._announced
-        if self._habits.clarity and random.random() < FROM_A_GUEST:
+        if self._habits.clarity and not self._habits.one_caller and random.random() < FROM_AN_ONLOOKER:
             value = random.choice(legal_claims(state) or dice.VALUES)
-            self._suppose_said(sayings.plain(random.choice(("claim", "doubt")), state, value), GUEST, _talk)
+            words = sayings.plain(random.choice(("claim", "doubt", "doubt")), state, value)
+            about = self._table.reader.interpret(words, listening(self._table.conversation))[
+                -1
+            ].mentions.about
+            if about is not About.ME or random.random() < WITH_AN_I:
+                self._suppose_said(words, self._onlooker(), _talk)
         for name in sorted(set(state.names) & set(namesakes(self._table.reader.grammar))):
             if row.speaker != name and random.random() < BY_NAME * (1 + 6 * (name == state.turn)):
                 self._suppose_said(name + random.choice(("?", "?", "?", "!", ".")), row.speaker, _talk)

@@ -58,6 +58,7 @@ def hub(vosk_models, tmp_path):
     )
     server.models = tmp_path / "models"
     env = {"HF_ENDPOINT": f"http://127.0.0.1:{server.server_port}", "HF_HUB_CACHE": str(tmp_path / "cache")}
+    env |= {"PIP_INDEX_URL": env["HF_ENDPOINT"] + "/simple"}
     env |= {"VOICE_MIA_MODELS": str(server.models), "HF_HUB_OFFLINE": "0"}
     server.run = lambda *arguments, **more: run(
         *arguments, env=env | more, command=[sys.executable, "-c", start]
@@ -72,6 +73,7 @@ def test_the_first_run_says_what_it_downloads_and_later_ones_stay_offline(hub, t
     assert "is claim 64 (act)" in first.stdout
     for news in ("334 MB in all", f"Downloading {NAME} (41 MB)", "Downloading whisper-base (293 MB)"):
         assert news in first.stderr
+    assert "Downloading resemblyzer (16 MB)" in first.stderr
     requests, second = hub.requests, hub.run("hear", hub.call)
     assert (second.stdout, hub.requests) == (first.stdout, requests)
     assert second.stderr == (

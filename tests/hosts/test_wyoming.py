@@ -65,6 +65,12 @@ def test_a_whole_game(kitchen):
     assert (kitchen.type("sixty four"), kitchen.handled) == ("To begin, say: let's play Mia.", False)
 
 
+def test_it_learns_the_voices_at_the_satellite(kitchen):
+    for words, voice in (("forty three", "slt"), ("fifty two", "rms"), ("sixty five", "awb")):
+        kitchen.say(flite.recording(words, voice=voice))
+    assert kitchen.say(flite.recording("how many lives have I got", voice="rms")) == "Ben has one life."
+
+
 def test_another_room_is_told_that_the_table_is_taken_and_moves_nothing(kitchen):
     hall = Satellite(kitchen.port, "hall")
     for words in ("let's play Mia", "sixty five"):

@@ -6,9 +6,12 @@ from unittest import mock
 
 import onnx
 import platformdirs
+from unearth import PackageFinder
+from unearth.preparer import download_link
 
 from tests.support import vosk_model
 from voice_mia.hearing import models
+from voice_mia.hearing.voiceprints import installing
 from voice_mia.speaking import natural
 
 
@@ -34,3 +37,12 @@ def slow_down(whisper):
                 attribute.i = 0
         onnx.save(model, path)
     models.seal(whisper)
+
+
+def resemblyzer_wheel():
+    """As its makers publish it."""
+    finder, folder = PackageFinder(), platformdirs.user_cache_path("voice-mia-tests")
+    wheel = folder / next(iter(installing.model().files))
+    if not wheel.exists():
+        download_link(finder.session, finder.find_best_match("resemblyzer==0.1.4").best.link, folder)
+    return wheel

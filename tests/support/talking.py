@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from tests.support import flite
 from voice_mia.game.house_rules import HouseRules, change
 from voice_mia.hosts.typed import Typed
 from voice_mia.language.reader import reader
@@ -12,6 +13,8 @@ from voice_mia.table import Table
 from voice_mia.terminal.views import reply_fields
 
 PLAYERS = ("Anna", "Ben", "Cleo")
+VOICES = {"Anna": "slt", "Ben": "rms", "Cleo": "awb", "David": "kal16"}
+REMARK = "what a lovely evening this is"
 
 
 def listening(scopes, rules=None, names=PLAYERS, **more):
@@ -90,6 +93,31 @@ class Evening:
             said = self.say(utterance)
             assert not checked or fits(reply, said), f"{utterance!r} was answered with {said!r}"
         return self
+
+
+class Aloud(Evening):
+    """Flite's voices give real voiceprints, and the words are given."""
+
+    def __init__(self, voiceprinter, **setting):
+        super().__init__(**setting)
+        self._voiceprinter = voiceprinter
+
+    def speak(self, script, heard=0.99, **how):
+        """Rows of `speaker: words`, with semicolons between them."""
+        for speaker, words in (row.split(": ") for row in script.split("; ")):
+            voiceprint = self._voiceprinter.of(flite.speak(words, VOICES[speaker]))
+            self.host.hear(
+                Utterance((Hypothesis(words, heard),), engine="whisper", voiceprint=voiceprint, **how)
+            )
+        return self.last.said
+
+    def who(self, *speakers):
+        """Whom it takes each of them for."""
+        return [(self.speak(f"{speaker}: {REMARK}"), self.last.understood.speaker)[1] for speaker in speakers]
+
+    @property
+    def samples(self):
+        return self.table.acquaintance.names
 
 
 def fits(pattern, said):

@@ -70,6 +70,12 @@ def test_nothing_overflows_any_screen(names, width, height):
     assert "\x1b" not in rows
 
 
+@pytest.mark.parametrize(("size", "mark"), [((80, 24), "─ computer ─"), ((40, 11), "¤Robo")])
+def test_computer_players_are_marked(size, mark):
+    drawn = shown(Evening("Anna,Ben,Robo", computers=("Robo",)).last, *size)
+    assert drawn.count("computer") + drawn.count("¤") == drawn.count(mark) == 1
+
+
 def test_a_large_terminal_is_filled():
     evening = Evening()
     evening.say("54")

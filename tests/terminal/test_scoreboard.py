@@ -65,6 +65,7 @@ def test_it_follows_the_size_while_nobody_speaks(command, end):
     with terminal(command) as screen:
         assert len(screen(f"Heard:{end}")) == 24
         assert len(screen(rf"Heard: nice weather \(ignored\){end}", typed="nice weather\n")) == 24
+        assert len(screen(rf"Heard from Ben: hello \(ignored\){end}", typed="Ben: hello\n")) == 24
         for height, width in ((12, 40), (60, 200)):
-            rows = screen(f"Heard:{end}", (height, width))
+            rows = screen(f"Heard from Ben:{end}", (height, width))
             assert (len(rows), max(map(len, rows))) == (height, width)

@@ -10,6 +10,7 @@ from voice_mia.errors import Trouble, WrongUse
 from voice_mia.game.house_rules import CONFLICTS, MAX_LIVES, NEEDS, PRESETS, VALUES
 from voice_mia.hearing import engines, loading
 from voice_mia.hearing import models as catalogue
+from voice_mia.hearing.voiceprints import installing
 from voice_mia.language import grammar
 from voice_mia.room import devices as sound_devices
 from voice_mia.speaking import natural
@@ -51,9 +52,8 @@ def list_models() -> None:
             ",".join(model.languages or grammar.languages()),
             model.installed() or "not installed",
         )
-        click.echo(
-            f"{model.name:28} {model.engine:8} {languages:6} {model.megabytes:4} MB  {model.licence}  {place}"
-        )
+        size = f"{model.megabytes:4} MB"
+        click.echo(f"{model.name:28} {model.engine:10} {languages:6} {size}  {model.licence}  {place}")
     click.echo(f"Models are kept in {paths.models()}")
 
 
@@ -68,30 +68,39 @@ def list_models() -> None:
 @options.language
 def download(names: tuple[str, ...], engine: str, language: str) -> None:
     """Download the named models, or else those that `play` would use. A damaged one is replaced."""
+    recognisers = engines.ENGINES if engine == "auto" else [engine]
     wanted = [
         catalogue.fitting(name, language)[0]
-        if name in (*engines.ENGINES, natural.ENGINE)
+        if name in (*engines.ENGINES, natural.ENGINE, installing.ENGINE)
         else catalogue.find(name)
-        for name in names or (engines.ENGINES if engine == "auto" else [engine])
+        for name in names or recognisers
     ]
     if None in wanted:
         raise WrongUse(
             f"There is no model {names[wanted.index(None)]!r}. `voice-mia models list` names them."
         )
-    troubles = []
-    for model in filter(None, wanted):
-        try:
-            if model.engine == natural.ENGINE:
-                natural.fetch(model, notify)
-            else:
-                loading.from_catalogue(model, (model.languages or [language])[0], notify, download=True)
-            click.echo(f"{model.name} is installed in {model.installed()}")
-        except Trouble as trouble:
-            troubles.append(str(trouble))
+    troubles = [cause for model in filter(None, wanted) if (cause := _fetch(model, language))]
     if troubles and (names or len(troubles) == len(wanted)):
         raise Trouble(" ".join(troubles))
     for cause in troubles:
         notify(f"One recogniser is enough to play. {cause}")
+    if not names and (cause := _fetch(installing.model(), language)):
+        notify(f"You can play without voiceprints. {cause}")
+
+
+def _fetch(model: catalogue.Model, language: str) -> str:
+    """The trouble, if there is any."""
+    try:
+        if model.engine == natural.ENGINE:
+            natural.fetch(model, notify)
+        elif model.engine == installing.ENGINE:
+            installing.fetch(notify)
+        else:
+            loading.from_catalogue(model, (model.languages or [language])[0], notify, download=True)
+    except Trouble as trouble:
+        return str(trouble)
+    click.echo(f"{model.name} is installed in {model.installed()}")
+    return ""
 
 
 @click.command()

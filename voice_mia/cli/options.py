@@ -5,17 +5,21 @@ import os
 import re
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, TypeVar
 
 import click
 
 from voice_mia import paths
-from voice_mia.errors import WrongUse
+from voice_mia.errors import Trouble, WrongUse
 from voice_mia.game.state import MAX_NAME_LENGTH, MAX_PLAYERS, MIN_PLAYERS
-from voice_mia.hearing import engines
+from voice_mia.hearing import engines, models
+from voice_mia.hearing.ear import Voiceprinting
 from voice_mia.hearing.recogniser import Recogniser
+from voice_mia.hearing.voiceprints import installing
 from voice_mia.language import grammar
 from voice_mia.language.words import keys, printable
+from voice_mia.messages.lines import Line, line
 from voice_mia.storage.settings import SettingsFile
 from voice_mia.terminal.views import notify
 
@@ -64,6 +68,13 @@ recogniser = together(
     language,
 )
 as_json = click.option("--json", "as_json", is_flag=True, help="JSON Lines on standard output.")
+voiceprints = click.option(
+    "--no-voiceprints",
+    "voiceprints",
+    flag_value=False,
+    default=True,
+    help="Don't tell the players apart by voice.",
+)
 voice = click.option("--voice", metavar="NAME", help="The referee's voice, from `voice-mia voices`.")
 output_device = click.option(
     "--output-device", metavar="NAME_OR_NUMBER", help="The loudspeaker, from `voice-mia devices`."
@@ -73,8 +84,23 @@ input_device = click.option(
 )
 
 
-def load_recogniser(engine: str, model: str | None, language: str) -> Recogniser:
-    return engines.load(engine, model, language, notify, preferred_engine(language))
+def load_recogniser(engine: str, model: str | None, language: str, voiceprints: bool = True) -> Recogniser:
+    """The voiceprint model comes with a run that downloads anyway, as no other may go online."""
+    had = models.on_disk()
+    recogniser = engines.load(engine, model, language, notify, preferred_engine(language))
+    if voiceprints and models.on_disk() != had:
+        with suppress(Trouble):  # a game will say that it is missing
+            installing.fetch(notify)
+    return recogniser
+
+
+def load_voiceprinter(wanted: bool) -> tuple[Voiceprinting | None, list[Line]]:
+    """And what the table should be told."""
+    try:
+        return installing.load(notify) if wanted else None, []
+    except Trouble as trouble:
+        notify(f"Playing without telling the voices apart. {trouble}")
+        return None, [line("no_voiceprints")]
 
 
 def preferred_engine(language: str) -> str | None:

@@ -1,26 +1,29 @@
 """`voice-mia play`, from a microphone, a recording or typed lines."""
 
+import io
 import sys
 from collections.abc import Callable
 from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any, cast
 
 import click
 
 from voice_mia import paths
 from voice_mia.cli import options, rule_flags
 from voice_mia.errors import Trouble, WrongUse
-from voice_mia.hearing import engines
+from voice_mia.hearing import engines, raw_stream
 from voice_mia.hearing.ear import Ear
-from voice_mia.hosts.recording import Recording
+from voice_mia.hosts.recording import Recording, reporting
 from voice_mia.hosts.typed import Typed, lines_of
 from voice_mia.language.words import keys
 from voice_mia.messages.lines import Line, line
 from voice_mia.referee.conversation import MANNER_STEPS, Manner
+from voice_mia.sound import RATE
 from voice_mia.storage.keeper import Keeper
 from voice_mia.table import Reply, Table
-from voice_mia.terminal.views import JsonView, View
+from voice_mia.terminal.views import JsonView, View, show_progress
 from voice_mia.terminal.why import Explaining
 
 Opening = Callable[[list[Line]], Reply]
@@ -30,6 +33,7 @@ Opening = Callable[[list[Line]], Reply]
 class Hardware:
     engine: str
     model: str | None
+    voiceprints: bool
     voice: str | None
     input_device: str | None
     output_device: str | None
@@ -53,9 +57,18 @@ class Hardware:
 @click.option("--new", is_flag=True, help="Don't offer to resume an unfinished game.")
 @click.option("--text", is_flag=True, help="Each line of standard input is an utterance.")
 @click.option(
-    "--audio", metavar="FILE", type=click.Path(path_type=Path), help="A recording in place of the microphone."
+    "--audio",
+    metavar="FILE",
+    help="A recording in place of the microphone, or - for raw sound on standard input.",
+)
+@click.option(
+    "--progress",
+    metavar="SECONDS",
+    type=float,
+    help="With --audio and --json: a line after each such stretch of sound.",
 )
 @options.recogniser
+@options.voiceprints
 @options.as_json
 @options.input_device
 @options.output_device
@@ -76,7 +89,8 @@ def play(
     rule_file: Path | None,
     new: bool,
     text: bool,
-    audio: Path | None,
+    audio: str | None,
+    progress: float | None,
     language: str,
     as_json: bool,
     no_barge_in: bool,
@@ -86,11 +100,14 @@ def play(
     slower: int,
     brief: bool | None,
     why: bool,
-    **hardware: str,
+    **hardware: Any,
 ) -> None:
     """Referee a game."""
     if text and audio:
         raise WrongUse("--text and --audio each replace the microphone. Use one of them.")
+    if audio == "-" and sys.stdin.isatty():
+        raise WrongUse(f"--audio - reads sound from standard input, which is a terminal. {raw_stream.REMEDY}")
+    stretch = _stretch(progress, bool(audio) and as_json)
     seats = options.players(players)
     computers = _computers(computer, seats)
     rules, implied = rule_flags.house_rules(preset, rule_file, rule)
@@ -113,10 +130,21 @@ def play(
 
         if text:
             Typed(table, view.show).run(opening([]), lines_of(sys.stdin.buffer, view.notice))
-        elif audio:
-            _from_recording(table, view, opening, Hardware(**hardware), audio)
+        elif audio is not None:
+            _from_recording(table, view, opening, Hardware(**hardware), audio, stretch)
         else:
             _live(table, view, opening, Hardware(**hardware), not no_barge_in)
+
+
+def _stretch(progress: float | None, possible: bool) -> int | None:
+    """In samples."""
+    if progress is None:
+        return None
+    if not possible:
+        raise WrongUse("--progress needs --audio and --json. Add both, or leave it out.")
+    if not 0.001 <= progress <= 3600:
+        raise WrongUse(f"--progress {progress} is out of range. Give 0.001 to 3600 seconds.")
+    return round(progress * RATE)
 
 
 def _computers(wanted: tuple[str, ...], seats: tuple[str, ...]) -> tuple[str, ...]:
@@ -146,11 +174,12 @@ def _view(as_json: bool, typing: bool, why: bool) -> View:
 
 def _ear(
     table: Table, view: View, hardware: Hardware, also: Callable[[str], object] = str
-) -> tuple[Ear, Callable[[str], bool]]:
-    """The ear, and how to get it ready for another language."""
-    ear = Ear(
-        options.load_recogniser(hardware.engine, hardware.model, table.manner.language), table.expectation()
-    )
+) -> tuple[Ear, Callable[[str], bool], list[Line]]:
+    """The ear, how to get it ready for another language, and what the table should know of it."""
+    language = table.manner.language
+    recogniser = options.load_recogniser(hardware.engine, hardware.model, language, hardware.voiceprints)
+    voiceprinter, news = options.load_voiceprinter(hardware.voiceprints)
+    ear = Ear(recogniser, table.expectation(), voiceprinter=voiceprinter)
 
     def switch(language: str) -> bool:
         try:
@@ -168,15 +197,22 @@ def _ear(
             return False
         return True
 
-    return ear, switch
+    return ear, switch, news
 
 
-def _from_recording(table: Table, view: View, opening: Opening, hardware: Hardware, path: Path) -> None:
-    from voice_mia.hearing import recording  # FFmpeg is slow to import
+def _from_recording(
+    table: Table, view: View, opening: Opening, hardware: Hardware, source: str, stretch: int | None
+) -> None:
+    if source == "-":
+        blocks = raw_stream.blocks(cast(io.BufferedReader, sys.stdin.buffer), stretch or RATE)
+    else:
+        from voice_mia.hearing import recording  # FFmpeg is slow to import
 
-    recording.check(path)
-    ear, switch = _ear(table, view, hardware)
-    Recording(table, ear, view.show, switch).run(opening([]), recording.blocks(path))
+        recording.check(Path(source))
+        blocks = recording.blocks(Path(source))
+    ear, switch, news = _ear(table, view, hardware)
+    blocks = reporting(blocks, stretch, show_progress) if stretch else blocks
+    Recording(table, ear, view.show, switch).run(opening(news), blocks)
 
 
 def _live(table: Table, view: View, opening: Opening, hardware: Hardware, barge_in: bool) -> None:
@@ -188,14 +224,14 @@ def _live(table: Table, view: View, opening: Opening, hardware: Hardware, barge_
         card,
         voice,
     ):
-        ear, switch = _ear(table, view, hardware, voice.learn)
+        ear, switch, news = _ear(table, view, hardware, voice.learn)
         live = Live(table, ear, voice, card, view, barge_in, switch)
 
         def sound_check() -> None:
             recognisers = engines.installed(table.manner.language, view.notice, ear.recogniser)
             SoundCheck(table, live.microphone, voice, view.notice).run(recognisers)
 
-        live.run(opening(_check_offer(table)), sound_check)
+        live.run(opening([*news, *_check_offer(table)]), sound_check)
 
 
 def _check_offer(table: Table) -> list[Line]:

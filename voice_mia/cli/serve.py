@@ -23,9 +23,9 @@ DEFAULT_URI = "tcp://127.0.0.1:10521"
 class Recognisers:
     """One for each language that has been asked for."""
 
-    def __init__(self, engine: str, model: str | None, language: str) -> None:
+    def __init__(self, engine: str, model: str | None, language: str, voiceprints: bool) -> None:
         self._engine, self._model = engine, model
-        self._first = options.load_recogniser(engine, model, language)
+        self._first = options.load_recogniser(engine, model, language, voiceprints)
         self._loaded = {language: self._first}
 
     def get(self, language: str) -> Recogniser:
@@ -73,8 +73,9 @@ def announce(host: str, port: int) -> None:
     "--uri", metavar="tcp://HOST:PORT", default=DEFAULT_URI, show_default=True, help="Where to listen."
 )
 @options.recogniser
+@options.voiceprints
 @options.as_json
-def serve(uri: str, engine: str, model: str | None, language: str, as_json: bool) -> None:
+def serve(uri: str, engine: str, model: str | None, language: str, voiceprints: bool, as_json: bool) -> None:
     """Referee through Home Assistant, as a Wyoming service."""
     if not find_spec("wyoming"):
         raise Trouble(
@@ -87,9 +88,13 @@ def serve(uri: str, engine: str, model: str | None, language: str, as_json: bool
 
     # The table has one thread, since a saved game's lock belongs to the thread that took it.
     with _listen(uri) as port, ThreadPoolExecutor(1) as worker:
-        recognisers, view = Recognisers(engine, model, language), JsonView() if as_json else View()
-        agent = worker.submit(Agent, paths.home(), view.show, recognisers.switch).result()
-        service = Service(lambda: Connection(agent, recognisers.get, language), worker)
+        recognisers, view = (
+            Recognisers(engine, model, language, voiceprints),
+            JsonView() if as_json else View(),
+        )
+        voiceprinter, news = options.load_voiceprinter(voiceprints)
+        agent = worker.submit(Agent, paths.home(), view.show, recognisers.switch, news).result()
+        service = Service(lambda: Connection(agent, recognisers.get, language, voiceprinter), worker)
         announce(*port.getsockname()[:2])
         try:
             asyncio.run(service.run(port))

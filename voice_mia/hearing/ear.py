@@ -5,9 +5,9 @@ part of it that is a plain call takes its place.
 """
 
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
@@ -17,7 +17,7 @@ from voice_mia.hearing.recogniser import LONGEST_SECONDS, Decoding, Recogniser
 from voice_mia.hearing.voice_detector import FRAME, FRAME_SECONDS, VoiceDetector, frames
 from voice_mia.language.expectation import Expectation
 from voice_mia.language.sorting import Gist
-from voice_mia.messages.inputs import Utterance
+from voice_mia.messages.inputs import Utterance, Voiceprint
 from voice_mia.sound import Frames, Samples
 
 LEAD_IN = frames(0.45)  # soft beginnings come before the detector is sure
@@ -35,10 +35,15 @@ SHORTEST = frames(0.09)
 SHORTEST_WORD = frames(0.25)
 LONGEST_CALL = frames(3.0)
 LONGEST = frames(LONGEST_SECONDS)
+FADE = frames(0.1)  # after a voiced frame, the sound is still the speaker's
 # Of the words alone. They settle only when to stop listening, and which sound to hand on.
 CLEAR = 0.8  # lower stops sooner, and cuts more sentences in two
 LIKELY = 0.5  # a whole that means something else stands against a clear part
 FAINT = 0.15  # lower hands on more parts of talk
+
+
+class Voiceprinting(Protocol):
+    def of(self, speech: Samples) -> Voiceprint: ...
 
 
 class Attempt(NamedTuple):
@@ -46,6 +51,7 @@ class Attempt(NamedTuple):
 
     utterance: Utterance
     gist: Gist
+    speech: Sequence[Samples]  # its frames, without pauses and without the referee
     part: Part | None = None
 
     @property
@@ -76,6 +82,8 @@ class Stretch:
     overlapped: int = 0  # voiced frames during the referee's own speech
     damaged: int = 0  # those of them that the canceller has left holes in
     rest: list[Samples] = field(default_factory=list)  # since a pause that could have been the end
+    speech: list[Samples] = field(default_factory=list)
+    rest_begins: int = 0  # in `speech`
     attempt: Attempt | None = None
     parts: list[Part] = field(default_factory=list)  # not tried yet
     best_part: Attempt | None = None
@@ -83,10 +91,14 @@ class Stretch:
 
 class Ear:
     def __init__(
-        self, recogniser: Recogniser, expectation: Expectation, detector: VoiceDetector | None = None
+        self,
+        recogniser: Recogniser,
+        expectation: Expectation,
+        detector: VoiceDetector | None = None,
+        voiceprinter: Voiceprinting | None = None,
     ) -> None:
         """Whoever listens keeps `expectation` up to date."""
-        self.recogniser, self.expectation = recogniser, expectation
+        self.recogniser, self.expectation, self._voiceprinter = recogniser, expectation, voiceprinter
         self.detector = detector or VoiceDetector()
         self._cutter, self._parts = Frames(FRAME), Parts()
         self._recent: deque[Samples] = deque(maxlen=LEAD_IN + 1)
@@ -144,11 +156,15 @@ class Ear:
             stretch.decoding.feed(frame.samples, frame.voiced)
         if stretch.rest and len(stretch.rest) <= LONGEST:
             stretch.rest.append(frame.samples)
+        whole = frame.echo in (Echo.NONE, Echo.SUBTRACTED)
+        if whole and (frame.voiced or stretch.quiet < FADE) and stretch.length <= LONGEST:
+            stretch.speech.append(frame.samples)
         if not frame.voiced:
             stretch.quiet += 1
             return
         if stretch.quiet >= END_AFTER:
             stretch.rest = list(self._recent)[-min(stretch.quiet, LEAD_IN) :]
+            stretch.rest_begins = max(0, len(stretch.speech) - 1)
         stretch.voiced += 1
         stretch.overlapped += frame.echo is not Echo.NONE
         stretch.damaged += frame.echo is Echo.CANCELLED
@@ -191,7 +207,8 @@ class Ear:
                 overlap=stretch.overlapped / stretch.voiced,
             )
             heard = () if how.too_long else tuple(stretch.decoding.hypotheses())
-            stretch.attempt = self._attempt(replace(how, hypotheses=heard, engine=stretch.decoding.engine))
+            how = replace(how, hypotheses=heard, engine=stretch.decoding.engine)
+            stretch.attempt = self._attempt(how, () if how.too_long else stretch.speech)
         return stretch.attempt
 
     def _recognised(self, samples: Samples, expectation: Expectation, how: Utterance) -> Utterance:
@@ -200,8 +217,8 @@ class Ear:
         hypotheses = tuple(decoding.hypotheses())
         return replace(how, hypotheses=hypotheses, engine=decoding.engine)
 
-    def _attempt(self, utterance: Utterance, part: Part | None = None) -> Attempt:
-        return Attempt(utterance, self.expectation.sorter.gist(utterance.hypotheses), part)
+    def _attempt(self, utterance: Utterance, speech: Sequence[Samples], part: Part | None = None) -> Attempt:
+        return Attempt(utterance, self.expectation.sorter.gist(utterance.hypotheses), speech, part)
 
     def _close(self, stretch: Stretch) -> Attempt | None:
         whole = self._whole(stretch) if stretch.voiced >= SHORTEST else None
@@ -220,7 +237,8 @@ class Ear:
         if whole.clear or not SHORTEST + GUESS_AFTER < len(stretch.rest) - stretch.quiet <= LONGEST:
             return whole
         how = replace(whole.utterance, amid_talk=False, too_long=False)
-        rest = self._attempt(self._recognised(np.concatenate(stretch.rest), stretch.expectation, how))
+        heard = self._recognised(np.concatenate(stretch.rest), stretch.expectation, how)
+        rest = self._attempt(heard, stretch.speech[stretch.rest_begins :])
         return rest if rest.clear or rest.gist.probability > whole.gist.probability else whole
 
     def _best_part(self, stretch: Stretch) -> Attempt | None:
@@ -237,7 +255,7 @@ class Ear:
             return None
         talk_ended = part.start if stretch and stretch.start < part.start - LEAD_IN else self._talk_ended
         how = Utterance(amid_talk=part.start - talk_ended < BREATH, cut=part.follows or part.leads)
-        tried = self._attempt(self._recognised(part.samples, expectation.for_a_part, how), part)
+        tried = self._attempt(self._recognised(part.samples, expectation.for_a_part, how), part.speech, part)
         return tried if tried.gist.call and tried.means_something else None
 
     def _given(self, heard: Attempt) -> Utterance:
@@ -245,7 +263,11 @@ class Ear:
             self._end(heard.part.end + GUESS_AFTER)
         if heard.means_something:
             self._settled = self._frames_heard - len(self._recent) if not heard.part else heard.part.end
-        return replace(heard.utterance, at=self.now)
+        return replace(heard.utterance, at=self.now, voiceprint=self._voiceprint(heard.speech))
+
+    def _voiceprint(self, speech: Sequence[Samples]) -> Voiceprint | None:
+        enough = len(speech) >= SHORTEST_WORD
+        return self._voiceprinter.of(np.concatenate(speech)) if self._voiceprinter and enough else None
 
     def _end(self, frame: int) -> None:
         """The next lead-in must not hold this utterance's end."""

@@ -19,7 +19,7 @@ from voice_mia.errors import Damaged, Trouble
 
 Notify = Callable[[str], object]
 
-WHISPER_LAYOUT = "onnx1"
+LAYOUTS = {"whisper": "-onnx1", "voiceprint": "-onnx1"}
 """Ends the name of a converted model's folder. Change it with the graphs, and old folders are left unused."""
 CHECKSUMS = "checksums.json"
 
@@ -37,11 +37,15 @@ class Model:
 
     @property
     def target(self) -> Path:
-        return paths.models() / (f"{self.name}-{WHISPER_LAYOUT}" if self.engine == "whisper" else self.name)
+        return paths.models() / f"{self.name}{LAYOUTS.get(self.engine, '')}"
+
+    def places(self) -> list[Path]:
+        """The folders that hold it: our own, and those that a user has put it in."""
+        places = (self.target, paths.models() / self.name, paths.DROPPED_MODELS / self.name)
+        return [place for place in places if place.is_dir()]
 
     def installed(self) -> Path | None:
-        places = (self.target, paths.models() / self.name, paths.DROPPED_MODELS / self.name)
-        return next((place for place in places if place.is_dir()), None)
+        return next(iter(self.places()), None)
 
     def speaks(self, language: str) -> bool:
         return not self.languages or language in self.languages
@@ -50,6 +54,10 @@ class Model:
 def catalogue() -> dict[str, Model]:
     entries = tomllib.loads(paths.CATALOGUE.read_text(encoding="utf-8"))
     return {name: Model(name, **entry) for name, entry in entries.items()}
+
+
+def on_disk() -> set[str]:
+    return {name for name, model in catalogue().items() if model.installed()}
 
 
 def fitting(engine: str, language: str) -> list[Model]:
@@ -123,7 +131,9 @@ def converted_whisper(folder: Path, notify: Notify) -> Path:
             f"{folder} is not a Whisper model. Name a folder with model.safetensors and tokenizer.json in it."
         )
     identity = f"{weights.resolve()} {weights.stat().st_size} {weights.stat().st_mtime_ns}"
-    target = paths.models() / f"own-{hashlib.sha256(os.fsencode(identity)).hexdigest()[:12]}-{WHISPER_LAYOUT}"
+    target = (
+        paths.models() / f"own-{hashlib.sha256(os.fsencode(identity)).hexdigest()[:12]}{LAYOUTS['whisper']}"
+    )
     if not intact(target):
         notify(f"Converting the model in {folder}. This happens once.")
         install(target, lambda staging: _convert(weights, tokenizer, staging))
@@ -152,6 +162,12 @@ def install(target: Path, build: Callable[[Path], None]) -> None:
         ) from error
 
 
+def cause_of(error: Exception) -> str:
+    """Short enough for the middle of a message."""
+    lines = str(error.__cause__ or error).strip().splitlines() or [type(error).__name__]
+    return lines[0][:80].rstrip(". ").removesuffix(": None")
+
+
 def _download(model: Model, name: str, folder: Path) -> Path:
     import huggingface_hub  # slow to import, and needed on the first run only
 
@@ -166,9 +182,7 @@ def _download(model: Model, name: str, folder: Path) -> Path:
         )
         huggingface_hub.hf_hub_download(model.repo, name, revision=model.revision, local_dir=folder)
     except Exception as error:  # the hub's client has many errors, from several libraries
-        lines = str(error.__cause__ or error).strip().splitlines() or [type(error).__name__]
-        cause = lines[0][:80].rstrip(". ").removesuffix(": None")
-        raise Trouble(f"Can't download {model.name} ({cause}). {again}") from error
+        raise Trouble(f"Can't download {model.name} ({cause_of(error)}). {again}") from error
     with (folder / name).open("rb") as file:
         whole = hashlib.file_digest(file, "sha256").hexdigest() == model.files[name] or not model.files[name]
     if not whole:

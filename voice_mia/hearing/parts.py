@@ -40,6 +40,7 @@ OWN_END = frames(0.1)  # its own soft end, and the room's echo of it
 @dataclass(frozen=True, slots=True)
 class Part:
     samples: Samples  # with some of the edges, where soft sounds are
+    speech: list[Samples]  # its own frames alone
     start: int  # frames since listening began
     end: int
     follows: bool  # it may be the end of a sentence
@@ -76,7 +77,8 @@ class Parts:
                 samples = np.concatenate(
                     [each.samples for each in past[max(0, first - margin) : last + margin]]
                 )
-                new.append(Part(samples, start, end, follows, leads))
+                speech = [each.samples for each in past[first : last + 1 + OWN_END]]
+                new.append(Part(samples, speech, start, end, follows, leads))
                 self._found.append(new[-1])
         return new
 

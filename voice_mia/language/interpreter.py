@@ -13,6 +13,7 @@ from voice_mia.language.learned.purposes import TALK, is_call
 from voice_mia.language.learned.tokens import Mention
 from voice_mia.language.mood import Mood, Moods
 from voice_mia.language.names import Names
+from voice_mia.language.person import Persons
 from voice_mia.language.phrases import Match, Phrases
 from voice_mia.language.rule_wordings import RuleWordings
 from voice_mia.language.slots import Slots
@@ -20,11 +21,10 @@ from voice_mia.language.words import Word, fold, split, written
 from voice_mia.messages import intents
 from voice_mia.messages.intents import Intent
 from voice_mia.messages.listening import Listening, Scope
-from voice_mia.messages.readings import Loose, Mentions, Reading
+from voice_mia.messages.readings import IN_PASSING, About, Loose, Mentions, Reading
 
 MAX_CHARACTERS = 300
 CLEARLY = 0.85  # with this probability, the model overrules a reading that takes any words
-IN_PASSING = 0.01  # the odds that a plain phrase is only talk, before any clue
 
 
 class Saying(NamedTuple):
@@ -51,6 +51,7 @@ class Interpreter:
         self.phrases = Phrases(grammar, slots, self._ordinary)
         self._own_words = OwnWords(grammar, self._names, slots, fitted)
         self.wake, self._moods = WakeWord(grammar, self.phrases.nearest), Moods(grammar)
+        self._persons = Persons(grammar)
 
     def interpret(self, text: str, listening: Listening) -> tuple[Reading, ...]:
         """Likeliest first, and last what the text is if none of those: talk, or not understood."""
@@ -84,7 +85,11 @@ class Interpreter:
                 each._replace(loose=Loose.WORDS) if _an_order(each.intent) else each for each in guesses
             ]
 
-        said = Reading(None, 1.0, text, written(words), called, mentions=_mentions(saying, judged, listening))
+        mentions = _mentions(saying, judged, listening, self._persons.about(words))
+        if mentions.about is About.ME and mood is Mood.TELLING and not match:
+            told = self.phrases.match(words, replace(listening, addressed=True))
+            mentions = replace(mentions, if_addressed=told.intent if told and told.sure else None)
+        said = Reading(None, 1.0, text, written(words), called, mentions=mentions)
         if match:
             said = replace(said, addressed=called or match.told, plain=True, padded=bool(match.cost))
         elif listening.by_the_book and not (len(words) > 1 and self._no_words(words)):
@@ -266,7 +271,7 @@ def _an_order(intent: Intent) -> bool:
     )
 
 
-def _mentions(saying: Saying, judged: Sorted, listening: Listening) -> Mentions:
+def _mentions(saying: Saying, judged: Sorted, listening: Listening, about: About | None) -> Mentions:
     return Mentions(
         frozenset(token.number for token in judged.tokens if token.mention is Mention.VALUE),
         frozenset(token.name for token in judged.tokens if token.mention is Mention.PLAYER),
@@ -275,6 +280,7 @@ def _mentions(saying: Saying, judged: Sorted, listening: Listening) -> Mentions:
         sum(p for label, p in judged.labels.items() if is_call(label) and Scope.GAME in listening.scopes),
         judged.moments,
         judged.sequels,
+        about,
     )
 
 

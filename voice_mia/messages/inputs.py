@@ -5,11 +5,12 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from voice_mia.messages.effects import Effect
+from voice_mia.sound import Samples
 
 GUEST = ""
 """Among the voices, anybody who has no seat."""
 
-CLEARLY_THEIRS = 0.8
+GUESTS = 0.5  # how often they speak, against any one player
 
 
 class Hypothesis(NamedTuple):
@@ -17,6 +18,14 @@ class Hypothesis(NamedTuple):
 
     text: str
     probability: float = 1.0
+
+
+@dataclass(frozen=True, slots=True, eq=False, repr=False)
+class Voiceprint:
+    """Biometric data, so it has no printed form, and is never stored."""
+
+    point: Samples  # near those of the same voice
+    blur: float  # the squared distance from that voice's centre that is usual for so much speech
 
 
 def surely(speaker: str, players: Sequence[str]) -> dict[str, float]:
@@ -38,6 +47,7 @@ class Utterance:
     overlap: float = 0.0  # the part of it that was spoken over the referee
     over: tuple[str, ...] = ()  # the referee's sentences at that time
     engine: str | None = None  # whose hearing this is
+    voiceprint: Voiceprint | None = None
     voices: Mapping[str, float] = field(default_factory=dict, hash=False)  # how likely each is the speaker's
 
     @classmethod
@@ -46,8 +56,11 @@ class Utterance:
 
     @property
     def speaker(self) -> str | None:
-        """The player whose voice it is, if that is clear."""
-        return next((name for name, share in self.voices.items() if share >= CLEARLY_THEIRS), None) or None
+        """The player whose voice it is more likely than not."""
+        return next((name for name in self.voices if name != GUEST and self.chance_of(name) > 0.5), None)
+
+    def chance_of(self, player: str) -> float:
+        return self.voices[player] / (1 - (1 - GUESTS) * self.voices.get(GUEST, 0.0))
 
     @property
     def text(self) -> str:

@@ -7,6 +7,8 @@ from enum import IntEnum, StrEnum, auto
 from voice_mia.game.state import State
 from voice_mia.messages.intents import Intent
 
+IN_PASSING = 0.01  # the odds that a plain phrase is only talk, before any clue
+
 
 class Loose(StrEnum):
     """What a reading leaves unexplained."""
@@ -16,6 +18,14 @@ class Loose(StrEnum):
     SUPPOSED = "only supposed"  # or remembered
     BACKWARDS = "the low die first"  # "forty-six" is no claim, though it may be the dice
     HALVES = "the other die"  # the first came in an utterance of its own
+
+
+class About(StrEnum):
+    """Whom the words are about. The first that fits counts."""
+
+    ANOTHER = auto()
+    MY_SCORE = auto()
+    ME = auto()
 
 
 def moment(state: State, speaker: str) -> str:
@@ -37,6 +47,8 @@ class Mentions:
     # If it is talk, the probabilities of the moments at which it is said, and of what follows it.
     moments: Mapping[str, float] = field(default_factory=dict, hash=False)
     sequels: Mapping[str, float] = field(default_factory=dict, hash=False)
+    about: About | None = None
+    if_addressed: Intent | None = None  # the plain request that talk in the first person would be
 
 
 @dataclass(frozen=True, slots=True)

@@ -17,6 +17,8 @@ from voice_mia.referee.questions import Question
 
 MANNER_STEPS = 3
 """How far volume and speed go in each direction."""
+UNTRIED = 0.4
+"""How far to expect one person to call for all, before any voice has been heard."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -154,7 +156,7 @@ class Account:
     guessed: bool = False  # the doubted claim went unheard, so its value is only a stand-in
     murmur: float = 0.0  # how likely the player on turn has made a call that wasn't understood
     spoke: float = 0.0  # how clearly their voice has been heard at all in this turn
-    by_proxy: float = 0.0  # how much of late the calls came in other voices than their players'
+    by_proxy: float = UNTRIED  # how much of late the calls came in other voices than their players'
 
     @property
     def key(self) -> Hashable:
@@ -187,9 +189,8 @@ class Conversation:
         """Whatever changes the game without being heard, as a computer player does, settles the past."""
         if self.accounts and self.accounts[0].history is self.history:
             return self.accounts
-        return (
-            Account(self.history, self.last_call, by_proxy=self.accounts[0].by_proxy if self.accounts else 0),
-        )
+        by_proxy = self.accounts[0].by_proxy if self.accounts else UNTRIED
+        return (Account(self.history, self.last_call, by_proxy=by_proxy),)
 
     @property
     def in_play(self) -> bool:

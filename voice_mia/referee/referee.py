@@ -17,6 +17,7 @@ from voice_mia.referee.following import belief
 from voice_mia.referee.following.belief import Option, Readings
 from voice_mia.referee.following.choice import Choice, choices
 from voice_mia.referee.following.clues import Scene, Weights
+from voice_mia.referee.following.speaker import as_meant
 from voice_mia.referee.handlers.catching_up import ChangeMind
 from voice_mia.referee.handlers.evening import Remind, SayWhereWeAre
 from voice_mia.referee.plan import Plan
@@ -81,6 +82,7 @@ def hear(
     conversation: Conversation, utterance: Utterance, readings: Readings, weights: Weights
 ) -> Transition:
     """`conversation` is as of the utterance, and so are the readings."""
+    readings = {phase: as_meant(some, utterance, conversation) for phase, some in readings.items()}
     floor = conversation.floor
     chatter = floor.chatter * 0.5 ** (max(0.0, utterance.at - floor.heard_at) / CHATTER_HALVES)
     now = replace(conversation, floor=replace(floor, chatter=chatter, heard_at=utterance.at))

@@ -71,7 +71,13 @@ def _top(reply: Reply, labels: dict[str, str], width: int, height: int) -> list[
 
 
 def _foot(
-    heard: str, ignored: bool, meter: int | None, labels: dict[str, str], width: int, roomy: bool
+    heard: str,
+    speaker: str | None,
+    ignored: bool,
+    meter: int | None,
+    labels: dict[str, str],
+    width: int,
+    roomy: bool,
 ) -> list[Text]:
     gauge = Text()
     if meter is not None:
@@ -81,7 +87,8 @@ def _foot(
     # Whoever made a call that was taken for talk should see that it didn't count.
     mark = f" ({labels['ignored']})" if ignored else ""
     room = width if roomy else width - gauge.cell_len
-    words = Text(cut(f"{labels['heard']}: {printable(heard)}", room - cell_len(mark)) + mark, "dim")
+    label = labels["heard_from"].format(name=speaker) if speaker else labels["heard"]
+    words = Text(cut(printable(f"{label}: {heard}"), room - cell_len(mark)) + mark, "dim")
     words.align("left", room)
     if roomy and gauge:
         gauge.align("left", width)
@@ -119,10 +126,11 @@ def board(
     height: int = 24,
     ignored: bool = False,
     page: int = 0,
+    speaker: str | None = None,
 ) -> Text:
     """Exactly `height` rows of `width` cells."""
     state, labels, roomy = reply.state, _wording(reply.manner.language)["labels"], height >= ROOMY
-    foot = _foot("…" if _secret(state) else heard, ignored, meter, labels, width, roomy)
+    foot = _foot("…" if _secret(state) else heard, speaker, ignored, meter, labels, width, roomy)
     hint = _hint(reply, labels, width)
     least = 1 if hint else TOP_ROWS
     free = height - len(foot) - len(hint)

@@ -27,6 +27,7 @@ class Scoreboard(View):
         self._live = None if typing else Live(console=self._console, auto_refresh=False, screen=True)
         self._reply: Reply | None = None
         self._heard, self._ignored = "", False
+        self._speaker: str | None = None
         self._said, self._said_at = "", 0.0
         self._meter, self._loudest, self._metered = 0, -120.0, 0.0
         self._size, self._page, self._drawing = self._console.size, 0, Text()
@@ -42,6 +43,7 @@ class Scoreboard(View):
                 self._say(reply.said)
             if understood := reply.understood:
                 self._heard, self._ignored = understood.text, not understood.intent
+                self._speaker = understood.speaker
             self._draw(afresh=True)
 
     def notice(self, text: str) -> None:
@@ -77,7 +79,7 @@ class Scoreboard(View):
     def _board(self, reply: Reply, page: int) -> Text:
         width, height = self._console.size
         meter, height = (self._meter, height) if self._live else (None, height - 1)
-        return board(reply, self._heard, self._said, meter, width, height, self._ignored, page)
+        return board(reply, self._heard, self._said, meter, width, height, self._ignored, page, self._speaker)
 
     def _draw(self, afresh: bool = False) -> None:
         if self._reply is None:

@@ -10,6 +10,7 @@ from voice_mia.language.words import printable
 from voice_mia.terminal.lettering import LETTER_ROWS, big, short_names
 
 MOST_HEARTS = 8
+COMPUTER = "¤"  # where the word doesn't fit
 FRAME = 4  # a card's two edges, and a space inside each
 
 
@@ -48,11 +49,12 @@ def _grid(blocks: list[list[str]], state: State, columns: int) -> list[Text]:
     ]
 
 
-def _card(rows: list[str], width: int, height: int) -> list[str]:
+def _card(rows: list[str], width: int, height: int, title: str) -> list[str]:
     inner = width - 2
+    title = title and (f" {title} " if len(title) + 2 <= inner else COMPUTER)
     rows = rows + [""] * (height - len(rows))
     centred = (set_cell_size(" " * ((inner - cell_len(row)) // 2) + row, inner) for row in rows)
-    return [f"╭{'─' * inner}╮", *(f"│{row}│" for row in centred), f"╰{'─' * inner}╯"]
+    return [f"╭{title.center(inner, '─')}╮", *(f"│{row}│" for row in centred), f"╰{'─' * inner}╯"]
 
 
 def cards(state: State, labels: dict[str, str], width: int, height: int) -> list[Text]:
@@ -71,7 +73,11 @@ def cards(state: State, labels: dict[str, str], width: int, height: int) -> list
                 ]
             tallest = max(map(len, faces))
             if rows * (tallest + 2) <= height and all(cell_len(r) <= room for face in faces for r in face):
-                return _grid([_card(face, room + FRAME, tallest) for face in faces], state, columns)
+                framed = [
+                    _card(face, room + FRAME, tallest, labels["computer"] * seat.computer)
+                    for face, seat in zip(faces, state.seats, strict=True)
+                ]
+                return _grid(framed, state, columns)
     return []
 
 
@@ -84,7 +90,9 @@ def listed(state: State, labels: dict[str, str], width: int, height: int) -> lis
     columns = max(width // (longest + beside + 1), ceil(len(names) / max(1, height)))
     room = max(1, min(longest, width // columns - beside))
     gap = " " * min(1, width // columns - room - beside)
-    marks = [arrow(state) if _has_turn(seat, state) else " " for seat in state.seats]
+    marks = [
+        arrow(state) if _has_turn(seat, state) else COMPUTER if seat.computer else " " for seat in state.seats
+    ]
     blocks = [
         [f"{mark}{set_cell_size(name, room)} {left:>{digits}}{gap}"]
         for mark, name, left in zip(marks, short_names(names, room), lives, strict=True)

@@ -17,6 +17,10 @@ def notify(text: str) -> None:
     print(printable(text), file=sys.stderr, flush=True)
 
 
+def show_progress(seconds: float) -> None:
+    print(json.dumps({"progress": seconds}), flush=True)
+
+
 def understood_fields(understood: Understood) -> dict[str, Any]:
     intent = None if isinstance(understood.intent, Unknown) else understood.intent
     return {

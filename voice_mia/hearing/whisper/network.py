@@ -11,9 +11,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-import onnxruntime
 
-from voice_mia.hearing.whisper.features import HOP, log_mel
+from voice_mia.hearing.mel import HOP
+from voice_mia.hearing.onnx_session import session
+from voice_mia.hearing.whisper.features import log_mel
 from voice_mia.sound import Samples
 
 HEAD = 64
@@ -31,18 +32,12 @@ class Sound(NamedTuple):
     mask: Samples
 
 
-def _session(path: Path) -> onnxruntime.InferenceSession:
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = min(4, os.cpu_count() or 1)
-    options.add_session_config_entry("session.intra_op.allow_spinning", "0")  # it would heat a silent room
-    options.enable_mem_pattern = False  # it keeps a plan for every shape, and each utterance has its own
-    options.log_severity_level = 4
-    return onnxruntime.InferenceSession(str(path), options, providers=["CPUExecutionProvider"])
-
-
 class Network:
     def __init__(self, folder: Path, converting: bool = False) -> None:
-        self._encoder, self._decoder = _session(folder / "encoder.onnx"), _session(folder / "decoder.onnx")
+        threads = min(4, os.cpu_count() or 1)
+        self._encoder, self._decoder = (
+            session(folder / name, threads) for name in ("encoder.onnx", "decoder.onnx")
+        )
         self._embeddings = np.load(folder / "embeddings.npy")
         self._text_positions = np.load(folder / "text_positions.npy")
         self._sound_positions = np.load(folder / "sound_positions.npy")

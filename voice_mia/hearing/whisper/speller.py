@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 from rapidfuzz import fuzz, process
 
-from voice_mia.hearing.whisper.features import HOP
+from voice_mia.hearing.mel import HOP
 from voice_mia.hearing.whisper.network import Sound
 from voice_mia.sound import Samples
 

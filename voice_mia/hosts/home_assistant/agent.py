@@ -1,7 +1,7 @@
 """The conversation agent: who has the table, and what each turn is answered with."""
 
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,7 +12,7 @@ from voice_mia.hosts.host import Show
 from voice_mia.language import grammar
 from voice_mia.language.reader import MAX_CHARACTERS
 from voice_mia.messages.inputs import Utterance
-from voice_mia.messages.lines import line
+from voice_mia.messages.lines import Line, line
 
 NO_WORDS = "…"  # Home Assistant takes an empty transcript for a failure
 
@@ -26,8 +26,11 @@ class Answer(NamedTuple):
 class Agent:
     """There is one table, because a recogniser is not told which satellite it hears."""
 
-    def __init__(self, home: Path, show: Show, switch: Callable[[str], bool]) -> None:
-        self._home, self._show, self._switch = home, show, switch
+    def __init__(
+        self, home: Path, show: Show, switch: Callable[[str], bool], news: Sequence[Line] = ()
+    ) -> None:
+        """The first game to start is told the `news`."""
+        self._home, self._show, self._switch, self._news = home, show, switch, news
         self._file = HolderFile(home)
         self._transcribed: deque[Utterance] = deque(maxlen=8)
         self.game: Game | None = None
@@ -74,7 +77,8 @@ class Agent:
     def _start(self, satellite: str, language: str) -> Answer:
         self._stop()
         self.game = Game(satellite, language, self._home, self._show, self._switch)
-        return Answer(self.game.open(), listen_again=True)
+        news, self._news = self._news, ()
+        return Answer(self.game.open(news), listen_again=True)
 
     def _stop(self) -> None:
         self.close()

@@ -11,6 +11,7 @@ from wyoming.event import Event
 from wyoming.handle import Handled, NotHandled
 from wyoming.info import AsrModel, AsrProgram, Attribution, HandleModel, HandleProgram, Info
 
+from voice_mia.hearing.ear import Voiceprinting
 from voice_mia.hearing.recogniser import Recogniser
 from voice_mia.hosts.home_assistant.agent import Agent
 from voice_mia.hosts.home_assistant.pcm import Pcm
@@ -40,7 +41,14 @@ def info() -> Info:
 
 
 class Connection:
-    def __init__(self, agent: Agent, recogniser: Callable[[str], Recogniser], language: str) -> None:
+    def __init__(
+        self,
+        agent: Agent,
+        recogniser: Callable[[str], Recogniser],
+        language: str,
+        voiceprinter: Voiceprinting | None,
+    ) -> None:
+        self._voiceprinter = voiceprinter
         self._agent, self._recogniser, self._language = agent, recogniser, language
         self._recognition: Recognition | None = None
         self._pcm: Pcm | None = None
@@ -71,7 +79,9 @@ class Connection:
         return NotHandled(answer.text).event()
 
     def _listen(self, event: Event) -> Event | None:
-        recognition = self._recognition or Recognition(self._agent, self._recogniser, self._language)
+        recognition = self._recognition or Recognition(
+            self._agent, self._recogniser, self._language, self._voiceprinter
+        )
         self._recognition = recognition
         if AudioStop.is_type(event.type):
             recognition.finish()

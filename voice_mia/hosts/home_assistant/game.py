@@ -1,7 +1,7 @@
 """One satellite's table, which gives its replies back instead of speaking them."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from voice_mia.game.house_rules import HouseRules
@@ -11,6 +11,7 @@ from voice_mia.hosts.home_assistant.holder import Holder
 from voice_mia.hosts.home_assistant.words import words
 from voice_mia.hosts.host import Host, Show
 from voice_mia.messages.inputs import Utterance
+from voice_mia.messages.lines import Line
 from voice_mia.referee.conversation import Manner
 from voice_mia.storage.keeper import Keeper
 from voice_mia.table import Reply, Table
@@ -38,8 +39,8 @@ class Game(Host):
         self._reply = reply
         self._show_too(reply)
 
-    def open(self) -> str:
-        self.deliver(self.table.open((), HouseRules()))
+    def open(self, news: Sequence[Line]) -> str:
+        self.deliver(self.table.open((), HouseRules(), first=news))
         return self._reply.said
 
     def go_on(self, holder: Holder) -> None:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import cache
 
 from voice_mia.game.house_rules import HouseRules
-from voice_mia.hearing.ear import Ear
+from voice_mia.hearing.ear import Ear, Voiceprinting
 from voice_mia.hearing.recogniser import Recogniser
 from voice_mia.hosts.home_assistant.agent import Agent, start_language
 from voice_mia.hosts.home_assistant.game import DESERTED
@@ -31,11 +31,17 @@ def _before_a_game(language: str) -> Expectation:
 class Recognition:
     """It makes no move: the sound may be another room's, and only the turn that follows says whose it was."""
 
-    def __init__(self, agent: Agent, recogniser: Callable[[str], Recogniser], language: str) -> None:
+    def __init__(
+        self,
+        agent: Agent,
+        recogniser: Callable[[str], Recogniser],
+        language: str,
+        voiceprinter: Voiceprinting | None = None,
+    ) -> None:
         self._agent, self._game = agent, agent.game
         self._began = self._game.now if self._game else 0.0
         expectation = self._game.table.expectation() if self._game else _before_a_game(language)
-        self._ear = Ear(recogniser(expectation.language), expectation)
+        self._ear = Ear(recogniser(expectation.language), expectation, voiceprinter=voiceprinter)
         self.transcript: str | None = None  # empty if it ended without one
 
     def feed(self, samples: Samples) -> None:

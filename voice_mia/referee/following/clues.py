@@ -8,6 +8,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from voice_mia.game.play import may_doubt
 from voice_mia.game.state import State
 from voice_mia.messages import intents
 from voice_mia.messages.inputs import Utterance
@@ -68,11 +69,19 @@ class Scene:
 
     def caller(self, state: State, intent: Intent | None) -> float:
         """How much likelier than anybody's it is that the voice is of a player who would make this call."""
-        claimant = state.standing.claimant if state.standing else state.turn
-        if isinstance(intent, intents.Reveal | intents.Lifted):
-            return self.voice(state.turn, claimant)
-        if isinstance(intent, intents.Correct):
-            return self.voice(claimant)
-        named = isinstance(intent, intents.Move) and intent.name
-        anyone = isinstance(intent, intents.Doubt) and state.rules.doubter == "anyone"
-        return 1.0 if named or anyone else self.voice(state.turn)
+        return self.voice(*names) if (names := callers(state, intent)) else 1.0
+
+
+def callers(state: State, intent: Intent | None) -> tuple[str, ...]:
+    """The players who would make this call. One that names its player may come from anybody."""
+    claimant = state.standing.claimant if state.standing else state.turn
+    if isinstance(intent, intents.Reveal | intents.Lifted):
+        return state.turn, claimant
+    if isinstance(intent, intents.Correct):
+        return (claimant,)
+    if isinstance(intent, intents.Move) and intent.name:
+        return ()
+    doubters = (
+        name for name in state.playing if isinstance(intent, intents.Doubt) and may_doubt(state, name)
+    )
+    return tuple(doubters) or (state.turn,)

@@ -100,6 +100,7 @@ def of_a_call_in(scene: Scene, account: Account, gap: Gap, reading: Reading) -> 
             f"unheard {gap.call}: aloud": bool(scene.utterance.engine),
             f"unheard {gap.call}: after a murmur": math.log1p(account.murmur / UNNOTICED),
             f"unheard {gap.call}: after their voice": account.spoke,
+            f"unheard {gap.call}: as one calls for all": account.by_proxy * max(voice, 0.0),
             f"unheard {gap.call}: large raise": math.log1p(gap.steps),
         }
     height = dice.rank(standing.value, state.rules) / len(dice.VALUES) if standing else 0.0

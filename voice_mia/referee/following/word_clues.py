@@ -5,8 +5,9 @@ import math
 from voice_mia.messages import intents
 from voice_mia.messages.inputs import GUEST
 from voice_mia.messages.intents import value_of
-from voice_mia.messages.readings import Reading
-from voice_mia.referee.following.clues import Clues, Scene, log, sort_of
+from voice_mia.messages.readings import About, Reading
+from voice_mia.referee.following.clues import Clues, Scene, callers, log, sort_of
+from voice_mia.referee.questions import Question, WhoPays
 
 FAINT = 0.05  # of phrases that were heard, less than this tells nothing more
 
@@ -103,6 +104,7 @@ def _of_the_moment(scene: Scene, reading: Reading, how: str) -> Clues:
         found["padded"] = reading.padded
     if intents.is_call(intent):
         family = "value" if value_of(intent) else "call"
+        found["with an I"] = bool(scene.utterance.voices) and reading.mentions.about is About.ME
         found["said twice"] = floor.unheeded == intent
         found["asked about"] = question is not None and question.about == intent
     elif question and sort == "answer":
@@ -114,9 +116,19 @@ def _of_the_moment(scene: Scene, reading: Reading, how: str) -> Clues:
             "late": question.talked_over * bool(question.about) * waited,
             "yes to a faint guess": isinstance(intent, intents.Yes) * log(question.certainty),
             "from a guest": scene.utterance.voices.get(GUEST, 0.0),
-        }
+        } | _of_whoever_answers(scene, question)
     of_its_sort = {f"{how} {sort}": 1.0, f"{how} {sort}: lively table": floor.lively}
     return of_its_sort | {f"{how} {family}: {name}": amount for name, amount in found.items()}
+
+
+def _of_whoever_answers(scene: Scene, question: Question) -> Clues:
+    """A question is for whoever would make that call, or whom it names. Anybody may say who pays."""
+    state, named = scene.conversation.state, question.line.blanks.get("name")
+    asked = [name for name in state.names if name == named]
+    if intents.is_call(question.about) and not isinstance(question, WhoPays):
+        asked = [*callers(state, question.about)] or asked
+    voice = log(scene.voice(*asked)) * (1 - scene.conversation.belief[0].by_proxy) if asked else 0.0
+    return {"from the one asked": max(voice, 0.0), "from somebody else": min(-min(voice, 0.0), 3.0)}
 
 
 def of_an_answer(scene: Scene) -> Clues:

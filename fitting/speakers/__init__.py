@@ -1,0 +1,1 @@
+"""Fits how voices are told apart."""

@@ -1,0 +1,1 @@
+"""From an utterance to a point that lies near others of the same voice."""

@@ -1,0 +1,1 @@
+"""Who is speaking: learnt from play, and kept in memory alone."""

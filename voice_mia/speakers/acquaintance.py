@@ -1,0 +1,112 @@
+"""The voiceprints of one night, and whose each is by the announced game.
+
+A print belongs to the call that it was heard as, in any account, and not to a name. So it gets its name
+when that call is announced, and loses or changes it with every undo, repair and change of mind.
+"""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from voice_mia.game import moves
+from voice_mia.game.history import History
+from voice_mia.game.play import apply
+from voice_mia.game.state import State
+from voice_mia.messages import intents
+from voice_mia.messages.inputs import Utterance, Voiceprint
+from voice_mia.messages.readings import Decision
+from voice_mia.referee.referee import Transition
+from voice_mia.speakers.likeness import calibration, whose
+
+CALLS, REMARKS = 12, 60  # the latest that are kept, of each player and of all talk
+OUT_OF_STEP = intents.SetTurn, intents.MovePenalty, intents.Swap
+
+
+@dataclass(eq=False)
+class Sample:
+    voiceprint: Voiceprint
+    calls: list[moves.Move] = field(default_factory=list)  # the very objects, as equal calls recur
+    name: str | None = None
+
+
+class Acquaintance:
+    def __init__(self) -> None:
+        self._samples: list[Sample] = []
+        self._asked_about: Sample | None = None
+
+    @property
+    def names(self) -> list[str | None]:
+        """Of the prints that are kept, in order."""
+        return [sample.name for sample in self._samples]
+
+    def voices(self, voiceprint: Voiceprint, state: State) -> dict[str, float]:
+        """Nothing, until somebody at this table has made a call."""
+        people = [name for name in state.names if name not in state.computers]
+        if set(people).isdisjoint(self.names):
+            return {}
+        earlier = [(sample.voiceprint, sample.name) for sample in self._samples]
+        return whose(voiceprint, earlier, people, calibration())
+
+    def learn(self, utterance: Utterance, transition: Transition, before: History, after: History) -> None:
+        intent = transition.reading.intent if transition.reading else None
+        sample = self._keep(utterance, transition)
+        if transition.decision is Decision.ASK and intents.is_call(intent):
+            self._asked_about = sample
+        elif transition.decision is Decision.ACT and not (intent and intent.aside):
+            if self._asked_about and isinstance(intent, intents.Yes | intents.Choice):
+                self._asked_about.calls += transition.plan.conversation.history.moves[-1:]
+            self._asked_about = None
+        if self._samples:
+            misled = transition.decision is Decision.ACT and isinstance(intent, OUT_OF_STEP)
+            self._name(before, after, misled)
+
+    def _keep(self, utterance: Utterance, transition: Transition) -> Sample | None:
+        """The referee's echo, laughter and words that ran into others make bad samples."""
+        if not (utterance.voiceprint and utterance.text) or utterance.overlap or utterance.cut:
+            return None
+        calls = [
+            option.account.history.moves[-1]
+            for option in transition.options
+            if option.moved and isinstance(call := option.reading.intent, intents.Move) and not call.name
+        ]
+        self._samples.append(Sample(utterance.voiceprint, calls))
+        return self._samples[-1]
+
+    def _name(self, before: History, after: History, misled: bool) -> None:
+        """If the table had to put the turn right, the calls before that may all be a seat out."""
+        gone, new = after.fork(before)
+        names: dict[int, str | None] = {
+            id(move): None
+            for step in (*gone, *(_last_round(before) if misled else ()))
+            for move in step.moves
+        }
+        names |= {id(move): name for step in new for move, name in _callers(step)}
+        for sample in self._samples:
+            if changes := [names[id(call)] for call in sample.calls if id(call) in names]:
+                sample.name = next(filter(None, changes), None)
+        self._samples = _latest(self._samples)
+
+
+def _callers(step: History) -> Iterator[tuple[moves.Move, str]]:
+    """Of the calls that only the player on turn makes. Anybody may read out the dice."""
+    state = step.earlier.state
+    for move in step.moves:
+        if isinstance(move, moves.Claim) or (isinstance(move, moves.Doubt) and state.rules.doubter == "next"):
+            yield move, state.turn
+        state = apply(state, move)[0]
+
+
+def _last_round(history: History) -> Iterator[History]:
+    for step in history.this_game():
+        yield step
+        if step.state.standing and not step.earlier.state.standing:
+            return
+
+
+def _latest(samples: Sequence[Sample]) -> list[Sample]:
+    seen, kept = Counter[str | None](), []
+    for sample in reversed(samples):
+        seen[sample.name] += 1
+        if seen[sample.name] <= (CALLS if sample.name else REMARKS):
+            kept.append(sample)
+    return kept[::-1]

@@ -1,0 +1,117 @@
+"""How likely a voiceprint is in each player's voice, given the earlier ones and whose calls they were.
+
+A name is only evidence of a voice. So each earlier print gathers those that sound like it, whatever their
+names, and a player is the mixture of the voices that have made their calls. Where one person calls for all,
+or two sound alike, the mixtures come out the same, and the voice tells nothing between them.
+"""
+
+import json
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import numpy.typing as npt
+
+from voice_mia.messages.inputs import GUEST, Voiceprint
+
+Floats = npt.NDArray[np.float64]
+
+CALIBRATION = Path(__file__).with_name("calibration.json")
+# That two prints are of one voice, before they are compared. Higher notices sooner that players sound alike,
+# and tells similar ones apart less well.
+SAME_NAME, OTHER_NAME, NO_NAME = 0.92, 0.07, 0.05
+GATHERINGS = 4
+FADING = 0.8  # of a call with each later one by that player; lower recovers sooner from wrong names
+# That a player's voice is not that of their calls so far, counted in calls: it is a new one, or another's.
+UNHEARD, MISTAKEN = 0.05, 0.05
+FIRST_LAPS = 1.0  # after so many it is half as sure as in the end; an early mistake would feed itself
+NEW_GUEST = 4.0  # counted in remarks by the guests so far
+USUAL_ROOM = 6  # calls that it takes to outweigh the fitted blur
+
+
+class Calibration(NamedTuple):
+    same_voice: Sequence[float]  # the weights of `clues`
+    sureness: float = 1.0
+
+
+@cache
+def calibration() -> Calibration:
+    return Calibration(**json.loads(CALIBRATION.read_text(encoding="utf-8")))
+
+
+def clues(distance: Floats, blur: Floats) -> list[Floats]:
+    """Of a squared distance between two voices, and what their blur alone would make it."""
+    excess, vagueness = np.log(distance / blur + 0.25), np.log(blur)
+    return [np.ones_like(excess), excess, vagueness, excess * vagueness]
+
+
+def whose(
+    new: Voiceprint,
+    earlier: Sequence[tuple[Voiceprint, str | None]],
+    players: Sequence[str],
+    fitted: Calibration,
+) -> dict[str, float]:
+    """The share of each player and of the guests. `earlier` is in order, and talk has no name."""
+    points = np.array([each.point for each, _ in earlier], float)
+    blurs = np.array([each.blur for each, _ in earlier])
+    called = np.array([[name == player for _, name in earlier] for player in players], float)
+    steadiness = _steadiness(points, blurs, called)
+
+    def log_odds(distance: Floats, blur: Floats) -> Floats:
+        return np.asarray(np.tensordot(fitted.same_voice, clues(distance / steadiness, blur), 1))
+
+    named, alike = called.any(axis=0), _gathered(points, blurs, called, log_odds)
+    sureness = fitted.sureness * called.sum() / (called.sum() + FIRST_LAPS * len(players))
+    sharpness = alike @ (1 / blurs)
+    centres = (alike / blurs) @ points / sharpness[:, None]
+    odds = np.exp(sureness * log_odds(np.square(centres - new.point).sum(1), new.blur + 1 / sharpness))
+
+    strangers = ~named * np.prod(1 - alike * named, axis=1)
+    guest = (strangers @ odds + NEW_GUEST) / (strangers.sum() + NEW_GUEST)
+    calls = called * FADING ** (called[:, ::-1].cumsum(axis=1)[:, ::-1] - 1)
+    anybody = calls.sum(axis=0) @ odds / max(1.0, calls.sum())
+    known = (calls @ odds + UNHEARD * guest + MISTAKEN * anybody) / (calls.sum(axis=1) + UNHEARD + MISTAKEN)
+    unknown = (1 - MISTAKEN) * guest + MISTAKEN * anybody / len(players)
+    return _shares(
+        dict(zip(players, np.where(called.any(axis=1), known, unknown), strict=True)) | {GUEST: guest}
+    )
+
+
+def _shares(odds: Mapping[str, float]) -> dict[str, float]:
+    total = sum(odds.values())
+    return {name: float(each / total) for name, each in odds.items()}
+
+
+def _gathered(
+    points: Floats, blurs: Floats, called: Floats, log_odds: Callable[[Floats, Floats], Floats]
+) -> Floats:
+    """For each two prints, how likely they are of one voice. Each must fit what the other has gathered."""
+    same, named = called.T @ called > 0, called.any(axis=0)
+    other, sharing, alike = np.outer(named, named) & ~same, OTHER_NAME, np.eye(len(points))
+    for _ in range(GATHERINGS):
+        before = np.select([same, other], [SAME_NAME, sharing], NO_NAME)
+        fits = log_odds(*_from_the_others(points, blurs, alike))
+        odds = before * np.exp(np.minimum(fits, fits.T))
+        alike = odds / (odds + 1 - before)
+        np.fill_diagonal(alike, 1)
+        if other.any():  # the more players have shared a voice, the likelier it is that the rest do
+            sharing = (alike[other].mean() * named.sum() + 2 * OTHER_NAME) / (named.sum() + 2)
+    return alike
+
+
+def _from_the_others(points: Floats, blurs: Floats, members: Floats) -> tuple[Floats, Floats]:
+    """For each group and print: its squared distance from the group's centre without it, and their blur."""
+    weights = members / blurs
+    total = weights.sum(axis=1, keepdims=True)
+    centres, rest = weights @ points / total, np.maximum(total - weights, 1e-6)
+    distances = np.square(centres).sum(1)[:, None] + np.square(points).sum(1) - 2 * centres @ points.T
+    return distances.clip(0) * (total / rest) ** 2, blurs + np.minimum(1 / rest, blurs.max())
+
+
+def _steadiness(points: Floats, blurs: Floats, called: Floats) -> float:
+    """How far each player's calls lie apart at this table, against the fitted blur."""
+    called = called[called.sum(axis=1) > 1]
+    ratios = np.divide(*_from_the_others(points, blurs, called))[called > 0]
+    return float(np.median(ratios) ** (len(ratios) / (len(ratios) + USUAL_ROOM))) if ratios.any() else 1.0
