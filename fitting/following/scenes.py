@@ -25,6 +25,7 @@ from voice_mia.table import Table
 FILE = Path(__file__).with_name("scenes.txt")
 PLAYERS = ("Ida", "Jon", "Kim")
 RIVALS = 4  # the cheapest other responses
+SURE = 0.92
 NUDGE = 1e-7
 RESPONSES = {
     (Decision.IGNORE, False): "wait",
@@ -39,6 +40,7 @@ class Cue(NamedTuple):
     row: str
     utterance: Utterance
     response: str  # empty where any will do
+    sure: bool  # of how the game then stands
 
 
 def scenes() -> Iterator[list[Cue]]:
@@ -48,7 +50,9 @@ def scenes() -> Iterator[list[Cue]]:
             said, _, response = row.partition(" => ")
             said, _, times = said.partition(" * ")
             utterance = _utterance(said, at)
-            cues += [Cue(row, utterance, response)] * int(times or 1)
+            cues += [Cue(row, utterance, response.removesuffix(", sure"), response.endswith(", sure"))] * int(
+                times or 1
+            )
             at = utterance.at
         yield cues
 
@@ -80,8 +84,12 @@ def rehearse(weights: Mapping[str, float]) -> tuple[Lattice, list[str]]:
             options, settled = transition.options, len(before.belief) == 1
             for gains in _gains(options, before, cue) if cue.response else ():
                 lattice.demand(options, gains, settled)
+            ours = [each.account.key == table.conversation.belief[0].key for each in options]
+            if cue.sure:
+                lattice.demand(options, [each - SURE for each in ours], settled)
             lattice.add(options, None, settled)
-            if cue.response and not _fits(transition.choices[0], cue):
+            unsure = cue.sure and math.exp(table.conversation.belief[0].weight) < SURE
+            if unsure or (cue.response and not _fits(transition.choices[0], cue)):
                 wrong.append(cue.row)
                 break
     return lattice.close(), wrong

@@ -20,7 +20,12 @@ def test_a_scene_that_goes_wrong_is_named_and_pulls_at_its_clue():
     likelihood, weights = Likelihood(lattice, names), np.array([DEAF_TO_CUTS.get(name, 0) for name in names])
     step = 0.01 * (np.array(names) == "cut out of talk")
     slope = likelihood.loss(weights)[1] @ step
-    assert wrong == ["63 (0.99); cut => ask", "63 (0.6); cut => wait"]
+    assert wrong == [
+        "63 (0.99); cut => ask",
+        "63 (0.6); cut => wait",
+        "Jon: 53 (0.99); cut => ask",
+        "Kim: I don't believe you (0.99); cut => ask",
+    ]
     assert slope > 0
     assert 2 * slope == pytest.approx(
         likelihood.loss(weights + step)[0] - likelihood.loss(weights - step)[0], 0.01

@@ -107,9 +107,38 @@ def test_a_doubter_who_is_only_likely_is_asked():
     assert evening.mumble({"I doubt it": 1}, voices=voices(Cleo=0.65)) == "Cleo, was that a doubt?"
 
 
-@pytest.mark.parametrize("talk", ["guest: lift it", "David: show me", "Anna: liar", "guest: fifty-two"])
+@pytest.mark.parametrize("talk", ["guest: lift it", "David: show me", "Cleo: lift the cup"])
 def test_onlookers_move_nothing_and_get_no_question(talk):
     assert Evening("Anna,Ben,Cleo,David").say("Anna: 43", talk) == ""
+
+
+@pytest.mark.parametrize("talk", ["Cleo: liar", "guest: fifty-two", "Ben: sixty-four"])
+def test_once_each_has_made_their_own_calls_nobody_else_moves_the_game(talk):
+    evening = Evening("Anna,Ben,Cleo,David")
+    evening.say("Anna: 32", "Ben: 41", "Cleo: 43")
+    state = evening.state
+    evening.say(talk)
+    assert evening.state == state
+
+
+@pytest.mark.parametrize("caller", ["Anna", "Ben", "Cleo"])
+def test_one_caller_for_all_plays_exactly_as_without_names(caller):
+    named, plain = Evening(), Evening()
+    for call in (
+        "41",
+        "43",
+        "52",
+        "61",
+        "I doubt it",
+        "five and three",
+        "32",
+        "54",
+        "liar",
+        "65",
+        "42",
+        "I give up",
+    ):
+        assert named.say(f"{caller}: {call}") == plain.say(call)
 
 
 def test_an_onlooker_who_insists_is_heard():
@@ -123,8 +152,8 @@ def test_a_call_out_of_turn_shows_that_one_was_missed():
     Evening().talk("""
         Anna: forty-three
         Cleo: sixty-one => Correction: Cleo claimed sixty-one, and it's Anna's turn.
-        Ben: I doubt it => What did Anna claim?
     """)
+    assert Evening().say("Anna: forty-three", "Cleo: I doubt it") == "What did Ben claim?"
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,9 @@
 
 import pytest
 
+from tests.support import flite
 from tests.support.talking import REMARK, VOICES, Aloud, Evening
+from voice_mia.referee.following.speaker import SURELY
 from voice_mia.speakers.acquaintance import CALLS, REMARKS
 
 TWO_LAPS = (
@@ -55,15 +57,12 @@ def test_a_repair_gives_a_sample_to_another_player(evening, repair):
 
 
 def test_a_change_of_mind_names_an_earlier_sample_and_its_undo_takes_that_back(evening):
-    evening.speak("Anna: double five")
-    evening.speak("Ben: I doubt it", heard=0.3)
-    evening.speak("Ben: five and three")
-    assert evening.samples == ["Anna", None, None]
-    evening.speak("Ben: forty-two")
-    evening.say(*["yes"] * (evening.last.understood.decision == "ask"))
-    assert (evening.lives, evening.samples) == ([2, 3, 3], ["Anna", "Ben", None, "Ben"])
+    evening.speak(TWO_LAPS)
+    assert evening.speak("Anna: fifty-three", heard=0.4) == "Fifty-three?"
+    assert evening.speak("Ben: sixty-one").startswith("Correction")
+    assert evening.samples[-2:] == ["Anna", "Ben"]
     evening.say("undo")
-    assert evening.samples == ["Anna", None, None, None]
+    assert evening.samples[-2:] == [None, None]
 
 
 def test_a_call_that_is_confirmed_is_the_sample_and_not_the_yes(evening):
@@ -128,7 +127,17 @@ def test_one_caller_or_two_alike_play_exactly_as_without_voices(voiceprinter, vo
         speaker = voices[without.state["turn"]]
         assert with_voices.speak(f"{speaker}: {call}") == without.mumble({call: 0.99})
     shared = [voice for voice in VOICES if list(voices.values()).count(voice) > 1]
-    assert with_voices.who(*shared) == [None] * len(shared)
+    remark = voiceprinter.of(flite.speak(REMARK, VOICES[shared[0]]))
+    shares = with_voices.table.acquaintance.voices(remark, with_voices.last.state)
+    alike = [shares[name] for name, voice in voices.items() if voice == shared[0]]
+    assert (sum(alike) > 0.9, max(alike) < SURELY) == (True, True)
+
+
+def test_the_very_same_sound_again_and_again(voiceprinter):
+    evening = Aloud(voiceprinter, players="Anna,Ben", rules="ending=never")
+    for _ in range(4):
+        evening.speak("Anna: thirty-two; Ben: forty-one; Anna: I give up")
+    assert evening.who("Ben", "Anna") == ["Ben", "Anna"]
 
 
 def test_a_long_night_keeps_only_the_latest_samples(voiceprinter):

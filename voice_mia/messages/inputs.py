@@ -10,7 +10,8 @@ from voice_mia.sound import Samples
 GUEST = ""
 """Among the voices, anybody who has no seat."""
 
-GUESTS = 0.5  # how often they speak, against any one player
+GUESTS = 0.3  # how often they speak, against any one player
+LEAD = 1.5  # of the speaker over the next likeliest; less names one of two who sound alike
 
 
 class Hypothesis(NamedTuple):
@@ -56,11 +57,13 @@ class Utterance:
 
     @property
     def speaker(self) -> str | None:
-        """The player whose voice it is more likely than not."""
-        return next((name for name in self.voices if name != GUEST and self.chance_of(name) > 0.5), None)
+        """The player whose voice it is more likely than not, and clearly more than any other's."""
+        *others, name = sorted(self.voices.keys() - {GUEST}, key=self.chance_of) or [GUEST]
+        least = max([0.5, *(LEAD * self.chance_of(other) for other in others)])
+        return name if name != GUEST and self.chance_of(name) > least else None
 
     def chance_of(self, player: str) -> float:
-        return self.voices[player] / (1 - (1 - GUESTS) * self.voices.get(GUEST, 0.0))
+        return self.voices.get(player, 0.0) / (1 - (1 - GUESTS) * self.voices.get(GUEST, 0.0))
 
     @property
     def text(self) -> str:

@@ -142,6 +142,7 @@ class Floor:
     )
     ignored: bool = False  # nobody answered the referee
     die: int | None = None  # read out by itself
+    last_caller: Mapping[str, float] = field(default_factory=dict, hash=False)  # the voices of the last call
     failures: int = 0  # questions about unclear calls, in a row
 
 

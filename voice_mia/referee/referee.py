@@ -166,6 +166,8 @@ def _floor_after(choice: Choice, scene: Scene, readings: Readings, after: Conver
     floor = replace(floor, called=isinstance(intent, intents.Attention), reminded=False)
     if choice.decision is Decision.ASK:
         return floor
+    if intents.is_call(intent):
+        floor = replace(floor, last_caller=scene.utterance.voices)
     # What was lost under our own words may have been only a laugh, so it counts as unanswered from the start.
     failures = floor.failures if isinstance(intent, intents.No) else 0
     return replace(

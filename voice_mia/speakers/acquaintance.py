@@ -19,6 +19,7 @@ from voice_mia.referee.referee import Transition
 from voice_mia.speakers.likeness import calibration, whose
 
 CALLS, REMARKS = 12, 60  # the latest that are kept, of each player and of all talk
+OVERLAP = 0.3  # of a sample; a table that doesn't wait begins most calls over the referee's last word
 OUT_OF_STEP = intents.SetTurn, intents.MovePenalty, intents.Swap
 
 
@@ -50,8 +51,8 @@ class Acquaintance:
     def learn(self, utterance: Utterance, transition: Transition, before: History, after: History) -> None:
         intent = transition.reading.intent if transition.reading else None
         sample = self._keep(utterance, transition)
-        if transition.decision is Decision.ASK and intents.is_call(intent):
-            self._asked_about = sample
+        if transition.decision is Decision.ASK and not isinstance(intent, intents.Answer):
+            self._asked_about = sample if _own_call(intent) else None
         elif transition.decision is Decision.ACT and not (intent and intent.aside):
             if self._asked_about and isinstance(intent, intents.Yes | intents.Choice):
                 self._asked_about.calls += transition.plan.conversation.history.moves[-1:]
@@ -62,12 +63,12 @@ class Acquaintance:
 
     def _keep(self, utterance: Utterance, transition: Transition) -> Sample | None:
         """The referee's echo, laughter and words that ran into others make bad samples."""
-        if not (utterance.voiceprint and utterance.text) or utterance.overlap or utterance.cut:
+        if not (utterance.voiceprint and utterance.text) or utterance.overlap > OVERLAP or utterance.cut:
             return None
         calls = [
             option.account.history.moves[-1]
             for option in transition.options
-            if option.moved and isinstance(call := option.reading.intent, intents.Move) and not call.name
+            if option.moved and _own_call(option.reading.intent)
         ]
         self._samples.append(Sample(utterance.voiceprint, calls))
         return self._samples[-1]
@@ -85,6 +86,11 @@ class Acquaintance:
             if changes := [names[id(call)] for call in sample.calls if id(call) in names]:
                 sample.name = next(filter(None, changes), None)
         self._samples = _latest(self._samples)
+
+
+def _own_call(intent: intents.Intent | None) -> bool:
+    """One that names its player may come from anybody."""
+    return isinstance(intent, intents.Move) and not intent.name
 
 
 def _callers(step: History) -> Iterator[tuple[moves.Move, str]]:

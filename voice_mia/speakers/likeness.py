@@ -6,7 +6,7 @@ or two sound alike, the mixtures come out the same, and the voice tells nothing 
 """
 
 import json
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -57,12 +57,12 @@ def whose(
     points = np.array([each.point for each, _ in earlier], float)
     blurs = np.array([each.blur for each, _ in earlier])
     called = np.array([[name == player for _, name in earlier] for player in players], float)
-    steadiness = _steadiness(points, blurs, called)
+    spread = _spread(points, blurs, called)
 
     def log_odds(distance: Floats, blur: Floats) -> Floats:
-        return np.asarray(np.tensordot(fitted.same_voice, clues(distance / steadiness, blur), 1))
+        return np.asarray(np.tensordot(fitted.same_voice, clues(distance / spread, blur), 1))
 
-    named, alike = called.any(axis=0), _gathered(points, blurs, called, log_odds)
+    named, (alike, sharing) = called.any(axis=0), _gathered(points, blurs, called, log_odds)
     sureness = fitted.sureness * called.sum() / (called.sum() + FIRST_LAPS * len(players))
     sharpness = alike @ (1 / blurs)
     centres = (alike / blurs) @ points / sharpness[:, None]
@@ -73,21 +73,15 @@ def whose(
     calls = called * FADING ** (called[:, ::-1].cumsum(axis=1)[:, ::-1] - 1)
     anybody = calls.sum(axis=0) @ odds / max(1.0, calls.sum())
     known = (calls @ odds + UNHEARD * guest + MISTAKEN * anybody) / (calls.sum(axis=1) + UNHEARD + MISTAKEN)
-    unknown = (1 - MISTAKEN) * guest + MISTAKEN * anybody / len(players)
-    return _shares(
-        dict(zip(players, np.where(called.any(axis=1), known, unknown), strict=True)) | {GUEST: guest}
-    )
-
-
-def _shares(odds: Mapping[str, float]) -> dict[str, float]:
-    total = sum(odds.values())
-    return {name: float(each / total) for name, each in odds.items()}
+    unknown = (1 - sharing) * guest + sharing * anybody
+    shares = np.append(np.where(called.any(axis=1), known, unknown), guest)
+    return dict(zip((*players, GUEST), map(float, shares / shares.sum()), strict=True))
 
 
 def _gathered(
     points: Floats, blurs: Floats, called: Floats, log_odds: Callable[[Floats, Floats], Floats]
-) -> Floats:
-    """For each two prints, how likely they are of one voice. Each must fit what the other has gathered."""
+) -> tuple[Floats, float]:
+    """How likely each two prints are of one voice, and any two players. Each must fit the other's group."""
     same, named = called.T @ called > 0, called.any(axis=0)
     other, sharing, alike = np.outer(named, named) & ~same, OTHER_NAME, np.eye(len(points))
     for _ in range(GATHERINGS):
@@ -98,7 +92,7 @@ def _gathered(
         np.fill_diagonal(alike, 1)
         if other.any():  # the more players have shared a voice, the likelier it is that the rest do
             sharing = (alike[other].mean() * named.sum() + 2 * OTHER_NAME) / (named.sum() + 2)
-    return alike
+    return alike, sharing
 
 
 def _from_the_others(points: Floats, blurs: Floats, members: Floats) -> tuple[Floats, Floats]:
@@ -110,8 +104,9 @@ def _from_the_others(points: Floats, blurs: Floats, members: Floats) -> tuple[Fl
     return distances.clip(0) * (total / rest) ** 2, blurs + np.minimum(1 / rest, blurs.max())
 
 
-def _steadiness(points: Floats, blurs: Floats, called: Floats) -> float:
-    """How far each player's calls lie apart at this table, against the fitted blur."""
+def _spread(points: Floats, blurs: Floats, called: Floats) -> float:
+    """How much further each player's calls lie apart than the fitted blur. Never less: talk varies more."""
     called = called[called.sum(axis=1) > 1]
     ratios = np.divide(*_from_the_others(points, blurs, called))[called > 0]
-    return float(np.median(ratios) ** (len(ratios) / (len(ratios) + USUAL_ROOM))) if ratios.any() else 1.0
+    usual = max(1.0, float(np.median(ratios))) if len(ratios) else 1.0
+    return float(usual ** (len(ratios) / (len(ratios) + USUAL_ROOM)))

@@ -34,7 +34,8 @@ def explained(reply: Reply, weights: Weights) -> Iterator[str]:
     transition = reply.transition
     if not (reply.understood and transition):
         return
-    yield f'why: "{reply.understood.text}"'
+    speaker = reply.understood.speaker
+    yield f'why: "{reply.understood.text}"' + (f" from {speaker}" if speaker else "")
     yield from _accounts(transition, weights)
     yield "  costs: " + "; ".join(f"{_course(each)} {each.cost:.2f}" for each in transition.choices[:CHOICES])
 

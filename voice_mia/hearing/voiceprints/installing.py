@@ -44,7 +44,9 @@ def _ready(wanted: Model, notify: Notify, download: bool) -> Path:
     places = wanted.places()
     if converted := next(filter(models.intact, places), None):
         return converted
-    copies = (path for place in places for name in wanted.files for path in place.rglob(Path(name).name))
+    copies = (
+        path for place in places for name in wanted.files for path in place.rglob(f"*{Path(name).suffix}")
+    )
     if copy := next((path for path in copies if _genuine(path, wanted)), None):
         notify(f"Converting the model in {copy.parent}. This happens once.")
         models.install(wanted.target, lambda staging: _convert(copy, wanted, staging))

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import islice
 from typing import NamedTuple
 
+from voice_mia.game.state import State
 from voice_mia.messages import intents
 from voice_mia.messages.readings import Reading
 from voice_mia.referee.conversation import Account, Conversation, Playing
@@ -163,12 +164,19 @@ def _planned(call: Call, scene: Scene, weights: Weights) -> Option | None:
         )
     if gap.call in ("claim", "doubt"):
         history = history.in_one_step_since(parent.history)
-    for_another = max(0.0, 1 - scene.caller(gap.history.state, reading.intent))
-    telling = bool(scene.utterance.voices) and not isinstance(reading.intent, intents.Reveal | intents.Lifted)
-    by_proxy = parent.by_proxy + telling * PROXY_MEMORY * (for_another - parent.by_proxy)
+    by_proxy = _by_proxy(parent.by_proxy, scene, gap.history.state, reading.intent)
     guessed = gap.guessed and history.state.standing is not None
     account = Account(history, last_call, by_proxy=by_proxy, guessed=guessed, last_move=reading.intent)
     return Option(parent, reading, found, weight, account, plan if announced else None, answers)
+
+
+def _by_proxy(before: float, scene: Scene, state: State, call: intents.Intent) -> float:
+    """The dice tell nothing, and nor does the own turn of somebody who has just called for another."""
+    fits = scene.caller(state, call)
+    again = fits > 1 and scene.same_caller > fits / 2 and before > PROXY_MEMORY
+    if again or not scene.utterance.voices or isinstance(call, intents.Reveal | intents.Lifted):
+        return before
+    return before + PROXY_MEMORY * (max(0.0, 1 - fits) - before)
 
 
 def merged(options: Sequence[Option]) -> dict[Hashable, list[Option]]:

@@ -189,9 +189,9 @@ def _paid_alike(course: Course, truth: Outcome) -> bool:
 
 
 def _told_apart_by(one: Course, other: Course, wait: Course) -> Callable[[Course, Outcome], bool] | None:
-    """What one question could ask of two courses: who pays, or else which value was said."""
+    """What one question could ask of two courses: who pays (once), or else which value was said."""
     if len({(), payers(wait.state, one.state), payers(wait.state, other.state)}) == 3:
-        return _paid_alike
+        return None if isinstance(wait.plan.conversation.question, WhoPays) else _paid_alike
     values = {None, value_of(one.intent), value_of(other.intent)}
     return _meant if type(one.deed) is type(other.deed) is type(one.intent) and len(values) == 3 else None
 

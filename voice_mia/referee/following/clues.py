@@ -67,12 +67,18 @@ class Scene:
         voices = self.utterance.voices
         return voices.get(name, 0.0) - 1 / len(voices) if voices else 0.0
 
+    @cached_property
+    def same_caller(self) -> float:
+        """How much likelier than anybody's it is that the voice is that of the last call."""
+        last = self.conversation.floor.last_caller
+        return sum(share * self.voice(name) for name, share in last.items()) if last else 1.0
+
     def caller(self, state: State, intent: Intent | None) -> float:
         """How much likelier than anybody's it is that the voice is of a player who would make this call."""
-        return self.voice(*names) if (names := callers(state, intent)) else 1.0
+        return self.voice(*names) if (names := _callers(state, intent)) else 1.0
 
 
-def callers(state: State, intent: Intent | None) -> tuple[str, ...]:
+def _callers(state: State, intent: Intent | None) -> tuple[str, ...]:
     """The players who would make this call. One that names its player may come from anybody."""
     claimant = state.standing.claimant if state.standing else state.turn
     if isinstance(intent, intents.Reveal | intents.Lifted):

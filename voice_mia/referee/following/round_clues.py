@@ -80,7 +80,8 @@ def of_a_call_in(scene: Scene, account: Account, gap: Gap, reading: Reading) -> 
     state, intent, players = gap.history.state, reading.intent, reading.mentions.players
     sort, value, standing = sort_of(intent), value_of(intent), state.standing
     # How people play is learnt from tables that talk. A quiet one may be trying things out.
-    lively, voice = scene.conversation.floor.lively, log(scene.caller(state, intent))
+    lively, for_all = scene.conversation.floor.lively, account.by_proxy**2
+    voice = log((1 - for_all) * scene.caller(state, intent) + for_all * scene.same_caller)
     found = {
         f"{sort}: in their voice": max(voice, 0.0),
         f"{sort}: in another voice": min(voice, 0.0) * (1 - account.by_proxy),
@@ -100,7 +101,7 @@ def of_a_call_in(scene: Scene, account: Account, gap: Gap, reading: Reading) -> 
             f"unheard {gap.call}: aloud": bool(scene.utterance.engine),
             f"unheard {gap.call}: after a murmur": math.log1p(account.murmur / UNNOTICED),
             f"unheard {gap.call}: after their voice": account.spoke,
-            f"unheard {gap.call}: as one calls for all": account.by_proxy * max(voice, 0.0),
+            f"unheard {gap.call}: after other odd voices": account.by_proxy * max(voice, 0.0),
             f"unheard {gap.call}: large raise": math.log1p(gap.steps),
         }
     height = dice.rank(standing.value, state.rules) / len(dice.VALUES) if standing else 0.0

@@ -6,7 +6,7 @@ from voice_mia.messages import intents
 from voice_mia.messages.inputs import GUEST
 from voice_mia.messages.intents import value_of
 from voice_mia.messages.readings import About, Reading
-from voice_mia.referee.following.clues import Clues, Scene, callers, log, sort_of
+from voice_mia.referee.following.clues import Clues, Scene, log, sort_of
 from voice_mia.referee.questions import Question, WhoPays
 
 FAINT = 0.05  # of phrases that were heard, less than this tells nothing more
@@ -122,13 +122,15 @@ def _of_the_moment(scene: Scene, reading: Reading, how: str) -> Clues:
 
 
 def _of_whoever_answers(scene: Scene, question: Question) -> Clues:
-    """A question is for whoever would make that call, or whom it names. Anybody may say who pays."""
+    """A check is for whoever would make that call, and a question for whom it names or the last caller."""
     state, named = scene.conversation.state, question.line.blanks.get("name")
     asked = [name for name in state.names if name == named]
     if intents.is_call(question.about) and not isinstance(question, WhoPays):
-        asked = [*callers(state, question.about)] or asked
-    voice = log(scene.voice(*asked)) * (1 - scene.conversation.belief[0].by_proxy) if asked else 0.0
-    return {"from the one asked": max(voice, 0.0), "from somebody else": min(-min(voice, 0.0), 3.0)}
+        fits = scene.caller(state, question.about)
+    else:
+        fits = max(scene.voice(*asked), scene.same_caller) if asked else 1.0
+    voice = log(fits) * (1 - scene.conversation.belief[0].by_proxy)
+    return {"from the one asked": max(voice, 0.0), "from somebody else": min(max(-voice, 0.0), 2.0)}
 
 
 def of_an_answer(scene: Scene) -> Clues:
