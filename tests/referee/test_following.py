@@ -140,6 +140,22 @@ def test_a_drowned_doubt_costs_the_right_player_whatever_the_din_sounded_like(di
     assert evening.state["winner"] == "Cleo"
 
 
+def test_a_faint_call_is_no_occasion_to_charge_anybody():
+    evening = Evening()
+    for call, heard in (
+        ("43", 0.9),
+        ("Meier", 0.94),
+        ("43", 0.06),
+        ("43", 0.06),
+        ("43", 0.76),
+        ("Meier", 0.06),
+    ):
+        evening.mumble({call: heard})
+    for call in ("43", "42", "43", "it's true", "Referee, 43 no 41"):
+        evening.mumble({call: 0.07})
+    assert evening.lives == [3, 3, 3]
+
+
 def test_a_repair_settles_the_past():
     evening = Evening()
     evening.say("43")

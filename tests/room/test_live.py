@@ -14,6 +14,7 @@ from tests.support.sound_card import VirtualCard
 from voice_mia.language import grammar
 
 GAME = ("--players", "Anna,Ben,Cleo")
+ANNA, BEN, CLEO = "awb", "rms", "slt"
 
 
 class Room:
@@ -58,19 +59,19 @@ def room(whisper):
 def test_a_whole_game(room):
     with room(*GAME, "--rule", "lives=1") as table:
         assert table.opening["said"] == "For a sound check, say: referee, sound check. Anna starts."
-        assert table.say("forty three")["said"] == "Forty-three. Ben."
-        assert table.say("forty one")["said"] == "Too low, Ben. Beat forty-three."
-        assert table.say("sixty five", "awb")["said"] == "Sixty-five. Cleo."
-        assert table.say("I don't believe you")["state"]["phase"] == "reveal"
-        assert table.say("it's a five and a three")["state"]["out"] == ["Ben"]
-        table.say("fifty four")
-        table.say("I doubt it", "awb")
-        assert table.say("sixty two")["state"]["winner"] == "Cleo"
+        assert table.say("forty three", ANNA)["said"] == "Forty-three. Ben."
+        assert table.say("forty one", BEN)["said"] == "Too low, Ben. Beat forty-three."
+        assert table.say("sixty five", BEN)["said"] == "Sixty-five. Cleo."
+        assert table.say("I don't believe you", CLEO)["state"]["phase"] == "reveal"
+        assert table.say("it's a five and a three", CLEO)["state"]["out"] == ["Ben"]
+        assert table.say("fifty four", CLEO)["speaker"] == "Cleo"
+        table.say("I doubt it", ANNA)
+        assert table.say("sixty two", CLEO)["state"]["winner"] == "Cleo"
 
 
 def drowned(words):
     """The call, far below three people who talk at once, and a hiss."""
-    call = np.pad(flite.speak(words, "rms"), 4000)
+    call = np.pad(flite.speak(words, CLEO), 4000)
     others = {
         "slt": "did anybody remember to order the food",
         "awb": "we really should have taken the train",
@@ -84,13 +85,13 @@ def drowned(words):
 
 def test_a_call_is_drowned_out_and_the_right_player_still_pays(room):
     with room(*GAME, "--rule", "lives=1") as table:
-        table.say("forty three")
-        assert table.say("double five")["said"] == "Double fives. Cleo."
+        table.say("forty three", ANNA)
+        assert table.say("double five", BEN)["said"] == "Double fives. Cleo."
         table.wait()
         table.card.say(np.pad(drowned("I doubt it"), (0, 32000)))
         assert all(line["state"]["phase"] == "claim" for line in table.program.rest())
         for words in ("five and three", "forty two"):  # the dice, and Cleo opens the next round
-            table.speak(words)
+            table.speak(words, CLEO)
             reply = table.program.reply()
             table.wait()
             # The din can sound like Cleo's Meier, and then the table has to say that it wasn't.
@@ -98,8 +99,8 @@ def test_a_call_is_drowned_out_and_the_right_player_still_pays(room):
                 reply = table.say("no" if "Cleo" in reply["said"] else "yes")
                 table.wait()
         assert (reply["state"]["out"], reply["state"]["claimant"]) == (["Ben"], "Cleo")
-        table.say("I doubt it", "awb")
-        assert table.say("sixty two")["state"]["winner"] == "Cleo"
+        table.say("I doubt it", ANNA)
+        assert table.say("sixty two", CLEO)["state"]["winner"] == "Cleo"
 
 
 def test_from_a_cold_start_by_voice_alone(room):

@@ -200,8 +200,9 @@ def _can_be_done(course: Course, conversation: Conversation) -> bool:
     """No claim is made up, no remark costs a life, and unexplained words change nothing until confirmed."""
     assert course.option
     reading = course.option.reading
+    on_a_call = course.moves and reading.heard > 0.5
     if isinstance(course.deed, ChangeMind) and (
-        course.option.account.guessed or (course.risk is Risk.PENALTY and not course.moves)
+        course.option.account.guessed or (course.risk is Risk.PENALTY and not on_a_call)
     ):
         return False
     if isinstance(reading.intent, intents.Missed) and conversation.floor.ignored:
