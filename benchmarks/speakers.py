@@ -28,7 +28,7 @@ from voice_mia.sound import RATE, Samples, silence
 from voice_mia.speakers.acquaintance import CALLS, REMARKS
 from voice_mia.table import Table
 
-UTTERANCES = 1500  # for each row
+UTTERANCES = 700  # for each row
 CLAIMS = 7  # in a round
 GUEST_SPEAKS = 0.25  # after a call
 
@@ -177,7 +177,8 @@ def main(people: Path, folder: Path, men: str | None) -> None:
     cases = [*map(Case, (2, 4, 6, 10)), *([Case(4, men), Case(4, men, telephone=True)] if men else [])]
     print("| players | right | wrong | guest taken for a player |")
     with ProcessPoolExecutor() as pool:
-        print(*pool.map(row, cases, repeat(people), repeat(folder)), sep="\n")
+        for each in pool.map(row, cases, repeat(people), repeat(folder)):
+            print(each, flush=True)
 
 
 if __name__ == "__main__":

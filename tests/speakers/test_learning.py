@@ -1,11 +1,14 @@
 """Voices are learnt from play."""
 
+import numpy as np
 import pytest
 
 from tests.support import flite
 from tests.support.talking import REMARK, VOICES, Aloud, Evening
+from voice_mia.messages.inputs import Utterance, Voiceprint
 from voice_mia.referee.following.speaker import SURELY
 from voice_mia.speakers.acquaintance import CALLS, REMARKS
+from voice_mia.speakers.likeness import calibration, whose
 
 TWO_LAPS = (
     "Anna: thirty-two; Ben: forty-one; Cleo: forty-two; Anna: forty-three; Ben: fifty-one; Cleo: fifty-two"
@@ -131,6 +134,15 @@ def test_one_caller_or_two_alike_play_exactly_as_without_voices(voiceprinter, vo
     shares = with_voices.table.acquaintance.voices(remark, with_voices.last.state)
     alike = [shares[name] for name, voice in voices.items() if voice == shared[0]]
     assert (sum(alike) > 0.9, max(alike) < SURELY) == (True, True)
+
+
+def test_voices_that_all_lie_close_together_are_told_apart_if_each_is_steady():
+    """A narrow band, or a table of brothers, shrinks all distances alike."""
+    random, players = np.random.default_rng(0), ("Anna", "Ben", "Cleo")
+    centres = dict(zip(players, random.normal(0, 0.055, (3, 128)), strict=True))
+    said = [(Voiceprint(centres[name] + random.normal(0, 0.074, 128), 1.0), name) for name in players * 5]
+    heard = [Utterance(voices=whose(new, said[:12], players, calibration())) for new, _ in said[12:]]
+    assert tuple(each.speaker for each in heard) == players
 
 
 def test_the_very_same_sound_again_and_again(voiceprinter):

@@ -19,6 +19,7 @@ from voice_mia.referee.referee import Transition
 from voice_mia.speakers.likeness import calibration, whose
 
 CALLS, REMARKS = 12, 60  # the latest that are kept, of each player and of all talk
+ALL_CALLS = 120  # at a large table; comparing more would delay the reply
 OVERLAP = 0.3  # of a sample; a table that doesn't wait begins most calls over the referee's last word
 OUT_OF_STEP = intents.SetTurn, intents.MovePenalty, intents.Swap
 
@@ -85,7 +86,7 @@ class Acquaintance:
         for sample in self._samples:
             if changes := [names[id(call)] for call in sample.calls if id(call) in names]:
                 sample.name = next(filter(None, changes), None)
-        self._samples = _latest(self._samples)
+        self._samples = _latest(self._samples, min(CALLS, ALL_CALLS // max(1, len(after.state.seats))))
 
 
 def _own_call(intent: intents.Intent | None) -> bool:
@@ -109,10 +110,10 @@ def _last_round(history: History) -> Iterator[History]:
             return
 
 
-def _latest(samples: Sequence[Sample]) -> list[Sample]:
+def _latest(samples: Sequence[Sample], calls: int) -> list[Sample]:
     seen, kept = Counter[str | None](), []
     for sample in reversed(samples):
         seen[sample.name] += 1
-        if seen[sample.name] <= (CALLS if sample.name else REMARKS):
+        if seen[sample.name] <= (calls if sample.name else REMARKS):
             kept.append(sample)
     return kept[::-1]

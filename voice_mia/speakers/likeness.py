@@ -17,6 +17,7 @@ import numpy.typing as npt
 from voice_mia.messages.inputs import GUEST, Voiceprint
 
 Floats = npt.NDArray[np.float64]
+Mask = npt.NDArray[np.bool_]
 
 CALIBRATION = Path(__file__).with_name("calibration.json")
 # That two prints are of one voice, before they are compared. Higher notices sooner that players sound alike,
@@ -28,7 +29,8 @@ FADING = 0.8  # of a call with each later one by that player; lower recovers soo
 UNHEARD, MISTAKEN = 0.05, 0.05
 FIRST_LAPS = 1.0  # after so many it is half as sure as in the end; an early mistake would feed itself
 NEW_GUEST = 4.0  # counted in remarks by the guests so far
-USUAL_ROOM = 6  # calls that it takes to outweigh the fitted blur
+STEADIEST = 0.7  # as in telephone band; lower takes the same words in one voice for a voice of their own
+USUAL_ROOM, USUAL_TABLE = 2, 6  # calls that it takes to outweigh the fitted blur, and OTHER_NAME
 
 
 class Calibration(NamedTuple):
@@ -59,8 +61,10 @@ def whose(
     called = np.array([[name == player for _, name in earlier] for player in players], float)
     spread = _spread(points, blurs, called)
 
-    def log_odds(distance: Floats, blur: Floats) -> Floats:
-        return np.asarray(np.tensordot(fitted.same_voice, clues(distance / spread, blur), 1))
+    def log_odds(distance: Floats, blur: Floats, rivals: Mask | bool = False) -> Floats:
+        """Steady calls set two players further apart. They make no guest of one who talks, as talk varies."""
+        scale = np.where(rivals, spread, max(1.0, spread))
+        return np.asarray(np.tensordot(fitted.same_voice, clues(distance / scale, blur), 1))
 
     named, (alike, sharing) = called.any(axis=0), _gathered(points, blurs, called, log_odds)
     sureness = fitted.sureness * called.sum() / (called.sum() + FIRST_LAPS * len(players))
@@ -79,19 +83,19 @@ def whose(
 
 
 def _gathered(
-    points: Floats, blurs: Floats, called: Floats, log_odds: Callable[[Floats, Floats], Floats]
+    points: Floats, blurs: Floats, called: Floats, log_odds: Callable[[Floats, Floats, Mask], Floats]
 ) -> tuple[Floats, float]:
     """How likely each two prints are of one voice, and any two players. Each must fit the other's group."""
     same, named = called.T @ called > 0, called.any(axis=0)
     other, sharing, alike = np.outer(named, named) & ~same, OTHER_NAME, np.eye(len(points))
     for _ in range(GATHERINGS):
         before = np.select([same, other], [SAME_NAME, sharing], NO_NAME)
-        fits = log_odds(*_from_the_others(points, blurs, alike))
+        fits = log_odds(*_from_the_others(points, blurs, alike), other)
         odds = before * np.exp(np.minimum(fits, fits.T))
         alike = odds / (odds + 1 - before)
         np.fill_diagonal(alike, 1)
         if other.any():  # the more players have shared a voice, the likelier it is that the rest do
-            sharing = (alike[other].mean() * named.sum() + 2 * OTHER_NAME) / (named.sum() + 2)
+            sharing = np.average([alike[other].mean(), OTHER_NAME], weights=[named.sum(), USUAL_TABLE])
     return alike, sharing
 
 
@@ -105,8 +109,8 @@ def _from_the_others(points: Floats, blurs: Floats, members: Floats) -> tuple[Fl
 
 
 def _spread(points: Floats, blurs: Floats, called: Floats) -> float:
-    """How much further each player's calls lie apart than the fitted blur. Never less: talk varies more."""
+    """How far each player's calls lie apart at this table, against the fitted blur."""
     called = called[called.sum(axis=1) > 1]
     ratios = np.divide(*_from_the_others(points, blurs, called))[called > 0]
-    usual = max(1.0, float(np.median(ratios))) if len(ratios) else 1.0
+    usual = max(STEADIEST, float(np.median(ratios))) if len(ratios) else 1.0
     return float(usual ** (len(ratios) / (len(ratios) + USUAL_ROOM)))
