@@ -156,6 +156,15 @@ def test_a_faint_call_is_no_occasion_to_charge_anybody():
     assert evening.lives == [3, 3, 3]
 
 
+@pytest.mark.parametrize("heard", [0.45, 0.5, 0.55, 0.6])
+def test_a_noise_does_not_confirm_a_call_that_was_asked_about(heard):
+    evening = Evening()
+    evening.say("32")
+    assert evening.mumble({"three doubles": heard, "and so on": 0.25}) == "Double threes?"
+    evening.mumble({"": 0.9})
+    assert claim(evening) == ("Anna", 32)
+
+
 def test_a_repair_settles_the_past():
     evening = Evening()
     evening.say("43")

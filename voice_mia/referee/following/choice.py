@@ -205,6 +205,9 @@ def _can_be_done(course: Course, conversation: Conversation) -> bool:
         course.option.account.guessed or (course.risk is Risk.PENALTY and not on_a_call)
     ):
         return False
+    asked = not course.moves and conversation.question and conversation.question.about
+    if isinstance(course.deed, ChangeMind) and asked and asked == course.option.account.last_move:
+        return False  # a noise is no yes
     if isinstance(reading.intent, intents.Missed) and conversation.floor.ignored:
         return False  # it asks for a repeat once
     if course.risk is Risk.DISCARD and conversation.question and conversation.question.repeated:
