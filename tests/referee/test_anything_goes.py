@@ -10,9 +10,10 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, pr
 from fitting import examples
 from tests.game.test_properties import NAMES, house_rules
 from tests.support.talking import Evening
-from voice_mia.game import dice
+from voice_mia.game import dice, moves
 from voice_mia.game.history import History
 from voice_mia.language import grammar, templates
+from voice_mia.referee.risk import payers
 from voice_mia.referee.scopes import listening
 from voice_mia.storage import records
 
@@ -183,7 +184,7 @@ class Night(RuleBasedStateMachine):
         name=st.sampled_from(NAMES), move=st.sampled_from(["gives up", "doubts it", "says 65", "believes it"])
     )
     def a_named_move_is_never_another_players(self, name, move):
-        before = self.evening.state
+        before, earlier = self.evening.state, self.evening.table.conversation.history
         self.evening.say(f"{name} {move}")
         after, history = self.evening.state, self.evening.table.conversation.history
         if self.changed_its_mind():  # the name has shown whose turn it was
@@ -191,7 +192,9 @@ class Night(RuleBasedStateMachine):
             return
         if before["turn"] != name and (move, before["rules"]["doubter"]) != ("doubts it", "anyone"):
             assert after | {"table_rule": None} == before | {"table_rule": None}
-        assert all(paid == before["paid"].get(who, 0) for who, paid in after["paid"].items() if who != name)
+        for step in history.fork(earlier)[1]:
+            by_a_computer = isinstance(step.moves[0], moves.Automatic)  # which shows its dice at once
+            assert by_a_computer or payers(step.earlier.state, step.state) in ((), (name,))
 
     @rule(one=st.sampled_from(CALLS) | phrases(), certainty=st.floats(0.05, 1), later=st.floats(0, 30))
     def no_penalty_on_a_call_that_was_heard_once_and_faintly(self, one, certainty, later):
