@@ -23,7 +23,7 @@ from voice_mia.hearing.ear import Ear, Voiceprinting
 from voice_mia.hearing.voiceprints import installing
 from voice_mia.language import grammar
 from voice_mia.language.expectation import Expectation
-from voice_mia.messages.inputs import Hypothesis, Utterance
+from voice_mia.messages.inputs import Hypothesis, Tick, Utterance
 from voice_mia.sound import RATE, Samples, silence
 from voice_mia.speakers.acquaintance import CALLS, REMARKS
 from voice_mia.table import Table
@@ -153,16 +153,20 @@ def cost(players: int, seconds: float, whisper: bool) -> str:
             tables[0].handle(heard := Utterance((Hypothesis(text),), engine="prompted"))
             calls.append((heard, time.process_time() - start))
     before = psutil.Process().memory_info().rss
-    voiceprinter, extra = installing.load(print), []
+    voiceprinter, extra, afterwards = installing.load(print), [], []
     speech = random.normal(0, 0.1, round(seconds * RATE)).astype(np.float32)
     for heard, without in calls:
         start = time.process_time()
         tables[1].handle(replace(heard, voiceprint=voiceprinter.of(np.roll(speech, len(extra) * 97))))
         extra.append(1000 * (time.process_time() - start - without))
+        start = time.process_time()
+        tables[1].handle(Tick())
+        afterwards.append(1000 * (time.process_time() - start))
     megabytes = (psutil.Process().memory_info().rss - before) / 1e6
     usual, slow = np.percentile(extra[len(extra) // 2 :], (50, 99))
     beside = "Whisper" if whisper else "Vosk"
-    return f"| {players} | {seconds} s | {beside} | {usual:.1f} ms | {slow:.1f} ms | {megabytes:.0f} MB |"
+    times = " | ".join(f"{each:.1f} ms" for each in (usual, slow, np.median(afterwards[len(extra) // 2 :])))
+    return f"| {players} | {seconds} s | {beside} | {times} | {megabytes:.0f} MB |"
 
 
 @click.command()
@@ -171,7 +175,7 @@ def cost(players: int, seconds: float, whisper: bool) -> str:
 @click.option("--men", metavar="PREFIX", help="How the folders of some men begin, for rows of their own.")
 def main(people: Path, folder: Path, men: str | None) -> None:
     installing.fetch(print)
-    print("| players | speech | beside | median | 99% | memory |")
+    print("| players | speech | beside | median | 99% | in the next pause | memory |")
     with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as pool:
         print(*pool.map(cost, (4, 4, 20), (1, 10, 10), (True, False, True)), sep="\n", flush=True)
     cases = [*map(Case, (2, 4, 6, 10)), *([Case(4, men), Case(4, men, telephone=True)] if men else [])]

@@ -114,11 +114,12 @@ class Table:
     def handle(self, happened: Input) -> Reply:
         match happened:
             case Tick():
+                self.acquaintance.gather(self._conversation.state)
                 return self._commit(referee.tick(self._conversation, happened), happened.at)
             case Report():
                 return self._commit(referee.note(self._conversation, happened), happened.at)
         happened, before = self._with_voices(happened), self._conversation.history
-        transition = self.consider(happened)
+        transition = self._hear(happened)
         reading = transition.reading
         understood = Understood(
             reading.text if reading else happened.text,
@@ -140,11 +141,14 @@ class Table:
 
     def consider(self, utterance: Utterance) -> Transition:
         """What it would make of the utterance. This changes nothing."""
+        return self._hear(self._with_voices(utterance))
+
+    def _hear(self, utterance: Utterance) -> Transition:
         conversation = referee.as_of(self._conversation, utterance.at)
         readings = {
             phase: self.reader.read(utterance, each) for phase, each in by_phase(conversation).items()
         }
-        return referee.hear(conversation, self._with_voices(utterance), readings, self.weights)
+        return referee.hear(conversation, utterance, readings, self.weights)
 
     def _commit(self, transition: Transition, at: float, understood: Understood | None = None) -> Reply:
         plan, news = referee.commit(transition, self._conversation, at), []

@@ -16,14 +16,14 @@ from voice_mia.hearing.voiceprints import installing
 from voice_mia.hearing.voiceprints.encoder import PROJECTION, projected
 from voice_mia.messages.inputs import GUEST, Voiceprint
 from voice_mia.sound import Samples
-from voice_mia.speakers.likeness import CALIBRATION, Calibration, clues, whose
+from voice_mia.speakers.likeness import CALIBRATION, Calibration, Company, clues
 
 SITTINGS, FOLDS, DIMENSIONS = 24, 4, 128
 SPECTRUM = 2.0  # its weight beside the embedding's
 RIDGE = 0.3  # with so few people, the directions in which no voice has varied can't be trusted
 TRIALS, TABLES = 200, 2  # for each sitting and fold
 
-Company = list[list[Voiceprint]]
+Circle = list[list[Voiceprint]]
 """The prints of each of some people in one room."""
 
 
@@ -67,7 +67,7 @@ def projection(sittings: Sequence[Sitting], names: Collection[str]) -> dict[str,
     }
 
 
-def strangers(sittings: Sequence[Sitting]) -> Iterator[Company]:
+def strangers(sittings: Sequence[Sitting]) -> Iterator[Circle]:
     """Through a projection that has not met them, as nobody at a real table is known to it."""
     names = list(sittings[0])
     for fold in range(FOLDS):
@@ -83,25 +83,25 @@ def strangers(sittings: Sequence[Sitting]) -> Iterator[Company]:
             ]
 
 
-def neighbours(company: Company, count: int, random: Random) -> Company:
+def neighbours(circle: Circle, count: int, random: Random) -> Circle:
     """People whose folders sort together come from one collection, and so through one kind of microphone."""
-    first = random.randrange(len(company) - count + 1)
+    first = random.randrange(len(circle) - count + 1)
     return [
-        random.sample(prints, len(prints)) for prints in random.sample(company[first : first + count], count)
+        random.sample(prints, len(prints)) for prints in random.sample(circle[first : first + count], count)
     ]
 
 
-def calibrated(companies: Sequence[Company]) -> Calibration:
+def calibrated(circles: Sequence[Circle]) -> Calibration:
     random, trials = Random(0), []
-    for company in companies:
+    for circle in circles:
         for _ in range(TRIALS):
-            (new, *own), other = neighbours(company, 4, random)[:2]
+            (new, *own), other = neighbours(circle, 4, random)[:2]
             count = random.randint(1, 6)
             trials += [_trial(new, known[:count]) for known in (own, other)]
     found = np.transpose(clues(*np.transpose(trials)))
     regression = LogisticRegression(C=100, fit_intercept=False).fit(found, np.arange(len(trials)) % 2 == 0)
     same_voice = [round(float(weight), 3) for weight in regression.coef_[0]]
-    tables = [neighbours(company, 5, random) for company in companies for _ in range(TABLES)]
+    tables = [neighbours(circle, 5, random) for circle in circles for _ in range(TABLES)]
     best = optimize.minimize_scalar(
         lambda sureness: (
             -np.mean([each for table in tables for each in _played(table, Calibration(same_voice, sureness))])
@@ -118,12 +118,12 @@ def _trial(new: Voiceprint, known: Sequence[Voiceprint]) -> tuple[float, float]:
     return float(np.square(centre - new.point).sum()), new.blur + 1 / sum(sharpness)
 
 
-def _played(table: Company, fitted: Calibration) -> Iterator[float]:
+def _played(table: Circle, fitted: Calibration) -> Iterator[float]:
     """The log probability of each true speaker after the first lap. The last of them is a guest."""
     players = [str(seat) for seat in range(len(table) - 1)]
     earlier: list[tuple[Voiceprint, str | None]] = []
     for lap, prints in enumerate(zip(*table, strict=False)):
         for name, new in zip((*players, GUEST), prints, strict=True):
             if lap:
-                yield np.log(whose(new, earlier, players, fitted)[name])
+                yield np.log(Company(earlier, players, fitted).whose(new)[name])
             earlier.append((new, name or None))

@@ -8,7 +8,7 @@ from tests.support.talking import REMARK, VOICES, Aloud, Evening
 from voice_mia.messages.inputs import Utterance, Voiceprint
 from voice_mia.referee.following.speaker import SURELY
 from voice_mia.speakers.acquaintance import CALLS, REMARKS
-from voice_mia.speakers.likeness import calibration, whose
+from voice_mia.speakers.likeness import Company, calibration
 
 TWO_LAPS = (
     "Anna: thirty-two; Ben: forty-one; Cleo: forty-two; Anna: forty-three; Ben: fifty-one; Cleo: fifty-two"
@@ -141,7 +141,8 @@ def test_voices_that_all_lie_close_together_are_told_apart_if_each_is_steady():
     random, players = np.random.default_rng(0), ("Anna", "Ben", "Cleo")
     centres = dict(zip(players, random.normal(0, 0.055, (3, 128)), strict=True))
     said = [(Voiceprint(centres[name] + random.normal(0, 0.074, 128), 1.0), name) for name in players * 5]
-    heard = [Utterance(voices=whose(new, said[:12], players, calibration())) for new, _ in said[12:]]
+    company = Company(said[:12], players, calibration())
+    heard = [Utterance(voices=company.whose(new)) for new, _ in said[12:]]
     assert tuple(each.speaker for each in heard) == players
 
 

@@ -16,10 +16,10 @@ from voice_mia.messages import intents
 from voice_mia.messages.inputs import Utterance, Voiceprint
 from voice_mia.messages.readings import Decision
 from voice_mia.referee.referee import Transition
-from voice_mia.speakers.likeness import calibration, whose
+from voice_mia.speakers.likeness import Company, calibration
 
 CALLS, REMARKS = 12, 60  # the latest that are kept, of each player and of all talk
-ALL_CALLS = 120  # at a large table; comparing more would delay the reply
+ALL_CALLS = 120  # at a large table; gathering more would hold up the ear
 OVERLAP = 0.3  # of a sample; a table that doesn't wait begins most calls over the referee's last word
 OUT_OF_STEP = intents.SetTurn, intents.MovePenalty, intents.Swap
 
@@ -35,6 +35,7 @@ class Acquaintance:
     def __init__(self) -> None:
         self._samples: list[Sample] = []
         self._asked_about: Sample | None = None
+        self._company: Company | None = None
 
     @property
     def names(self) -> list[str | None]:
@@ -42,12 +43,17 @@ class Acquaintance:
         return [sample.name for sample in self._samples]
 
     def voices(self, voiceprint: Voiceprint, state: State) -> dict[str, float]:
-        """Nothing, until somebody at this table has made a call."""
+        return company.whose(voiceprint) if (company := self.gather(state)) else {}
+
+    def gather(self, state: State) -> Company | None:
+        """None until somebody at this table has made a call. In a pause, it saves the next reply the time."""
         people = [name for name in state.names if name not in state.computers]
         if set(people).isdisjoint(self.names):
-            return {}
-        earlier = [(sample.voiceprint, sample.name) for sample in self._samples]
-        return whose(voiceprint, earlier, people, calibration())
+            return None
+        if not self._company or self._company.players != people:
+            earlier = [(sample.voiceprint, sample.name) for sample in self._samples]
+            self._company = Company(earlier, people, calibration())
+        return self._company
 
     def learn(self, utterance: Utterance, transition: Transition, before: History, after: History) -> None:
         intent = transition.reading.intent if transition.reading else None
@@ -61,6 +67,7 @@ class Acquaintance:
         if self._samples:
             misled = transition.decision is Decision.ACT and isinstance(intent, OUT_OF_STEP)
             self._name(before, after, misled)
+            self._company = None
 
     def _keep(self, utterance: Utterance, transition: Transition) -> Sample | None:
         """The referee's echo, laughter and words that ran into others make bad samples."""

@@ -49,37 +49,42 @@ def clues(distance: Floats, blur: Floats) -> list[Floats]:
     return [np.ones_like(excess), excess, vagueness, excess * vagueness]
 
 
-def whose(
-    new: Voiceprint,
-    earlier: Sequence[tuple[Voiceprint, str | None]],
-    players: Sequence[str],
-    fitted: Calibration,
-) -> dict[str, float]:
-    """The share of each player and of the guests. `earlier` is in order, and talk has no name."""
-    points = np.array([each.point for each, _ in earlier], float)
-    blurs = np.array([each.blur for each, _ in earlier])
-    called = np.array([[name == player for _, name in earlier] for player in players], float)
-    spread = _spread(points, blurs, called)
+class Company:
+    """The earlier prints, gathered into voices. This takes far longer than comparing a new one with them."""
 
-    def log_odds(distance: Floats, blur: Floats, rivals: Mask | bool = False) -> Floats:
+    def __init__(
+        self, earlier: Sequence[tuple[Voiceprint, str | None]], players: Sequence[str], fitted: Calibration
+    ) -> None:
+        """`earlier` is in order, and talk has no name."""
+        points = np.array([each.point for each, _ in earlier], float)
+        blurs = np.array([each.blur for each, _ in earlier])
+        called = np.array([[name == player for _, name in earlier] for player in players], float)
+        self.players, self._same_voice = players, fitted.same_voice
+        self._spread = _spread(points, blurs, called)
+        self._sureness = fitted.sureness * called.sum() / (called.sum() + FIRST_LAPS * len(players))
+        named, (alike, self._sharing) = called.any(axis=0), _gathered(points, blurs, called, self._log_odds)
+        self._blurs = 1 / (alike @ (1 / blurs))
+        self._centres = (alike / blurs) @ points * self._blurs[:, None]
+        self._strangers = ~named * np.prod(1 - alike * named, axis=1)
+        self._calls = called * FADING ** (called[:, ::-1].cumsum(axis=1)[:, ::-1] - 1)
+
+    def whose(self, new: Voiceprint) -> dict[str, float]:
+        """The share of each player and of the guests."""
+        distances, calls = np.square(self._centres - new.point).sum(1), self._calls
+        odds = np.exp(self._sureness * self._log_odds(distances, new.blur + self._blurs))
+        guest = (self._strangers @ odds + NEW_GUEST) / (self._strangers.sum() + NEW_GUEST)
+        anybody = calls.sum(axis=0) @ odds / max(1.0, calls.sum())
+        known = (calls @ odds + UNHEARD * guest + MISTAKEN * anybody) / (
+            calls.sum(axis=1) + UNHEARD + MISTAKEN
+        )
+        unknown = (1 - self._sharing) * guest + self._sharing * anybody
+        shares = np.append(np.where(calls.any(axis=1), known, unknown), guest)
+        return dict(zip((*self.players, GUEST), map(float, shares / shares.sum()), strict=True))
+
+    def _log_odds(self, distance: Floats, blur: Floats, rivals: Mask | bool = False) -> Floats:
         """Steady calls set two players further apart. They make no guest of one who talks, as talk varies."""
-        scale = np.where(rivals, spread, max(1.0, spread))
-        return np.asarray(np.tensordot(fitted.same_voice, clues(distance / scale, blur), 1))
-
-    named, (alike, sharing) = called.any(axis=0), _gathered(points, blurs, called, log_odds)
-    sureness = fitted.sureness * called.sum() / (called.sum() + FIRST_LAPS * len(players))
-    sharpness = alike @ (1 / blurs)
-    centres = (alike / blurs) @ points / sharpness[:, None]
-    odds = np.exp(sureness * log_odds(np.square(centres - new.point).sum(1), new.blur + 1 / sharpness))
-
-    strangers = ~named * np.prod(1 - alike * named, axis=1)
-    guest = (strangers @ odds + NEW_GUEST) / (strangers.sum() + NEW_GUEST)
-    calls = called * FADING ** (called[:, ::-1].cumsum(axis=1)[:, ::-1] - 1)
-    anybody = calls.sum(axis=0) @ odds / max(1.0, calls.sum())
-    known = (calls @ odds + UNHEARD * guest + MISTAKEN * anybody) / (calls.sum(axis=1) + UNHEARD + MISTAKEN)
-    unknown = (1 - sharing) * guest + sharing * anybody
-    shares = np.append(np.where(called.any(axis=1), known, unknown), guest)
-    return dict(zip((*players, GUEST), map(float, shares / shares.sum()), strict=True))
+        scale = np.where(rivals, self._spread, max(1.0, self._spread))
+        return np.asarray(np.tensordot(self._same_voice, clues(distance / scale, blur), 1))
 
 
 def _gathered(
