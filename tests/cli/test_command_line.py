@@ -110,7 +110,8 @@ def test_rules_lists_every_key():
 def test_the_scoreboard_shows_the_table_and_obeys_no_markup():
     evening, screen = Evening("[red]Anna,{0}Ben,Cleo"), io.StringIO()
     evening.say("54")
-    Console(file=screen, width=80).print(board(evening.last, "\x1b[2Jfifty-four", evening.last.said, 5, 80))
+    heard = evening.last.understood._replace(text="\x1b[2Jfifty-four")
+    Console(file=screen, width=80).print(board(evening.last, heard, evening.last.said, 5, 80))
     shown = screen.getvalue()
     assert all(
         part in shown

@@ -10,6 +10,8 @@ from rich.cells import cell_len
 from tests.support.talking import Evening
 from voice_mia import paths
 from voice_mia.language.grammar import languages
+from voice_mia.messages.readings import Decision
+from voice_mia.table import Understood
 from voice_mia.terminal.layout import board, examples
 from voice_mia.terminal.lettering import big, short_names
 
@@ -18,8 +20,12 @@ LONG = [f"{letter * 3}[b]{{0}}:x:{'w' * 12}" for letter in "ABCDEFGHIJKLMNOPQRST
 WIDE = [chr(0x4E00 + n) + "田" * 23 for n in range(20)]
 
 
-def shown(reply, width, height, heard="", **more):
-    drawn = board(reply, heard, reply.said, 5, width, height, **more).plain
+def talk(text):
+    return Understood(text, None, Decision.IGNORE)
+
+
+def shown(reply, width, height, heard=None):
+    drawn = board(reply, heard, reply.said, 5, width, height).plain
     assert [cell_len(row) for row in drawn.split("\n")] == [width] * height
     return drawn
 
@@ -37,7 +43,7 @@ def test_the_turn_the_claim_and_every_player_are_in_view(size, names, language, 
     for count in (2, 3, 7, 13, 20):
         evening = Evening(",".join(names[:count]), language=language)
         evening.say("54")
-        drawn = shown(evening.last, *size, "chat " * 99, ignored=True)
+        drawn = shown(evening.last, *size, talk("chat " * 99))
         above, _, below = drawn.partition(f": {claim} (")
         assert names[1].upper()[:12] in above
         assert all(name[:1] in below.partition("\n")[2] for name in names[:count])
@@ -64,7 +70,7 @@ def test_nothing_overflows_any_screen(names, width, height):
     reply = Evening().last
     seats = tuple(replace(reply.state.seats[0], name=name, lives=n) for n, name in enumerate(names))
     state = replace(reply.state, seats=seats, turn="".join(names[:1]))
-    rows = board(replace(reply, state=state), "".join(names), " ".join(names), 9, width, height).plain
+    rows = board(replace(reply, state=state), talk("".join(names)), " ".join(names), 9, width, height).plain
     assert len(rows.split("\n")) == height
     assert max(map(cell_len, rows.split("\n"))) <= width
     assert "\x1b" not in rows
@@ -89,7 +95,7 @@ def test_a_claim_said_once_leaves_no_trace(size):
     def after(claim):
         evening = Evening(rules="say-once=on")
         evening.say(claim)
-        return shown(evening.last, *size, f"she said {claim}", ignored=True)
+        return shown(evening.last, *size, talk(f"she said {claim}"))
 
     assert after("54") == after("62")
     assert "To beat: ? (Anna)" in after("54")
@@ -113,7 +119,7 @@ def test_shortened_names_can_be_told_apart(names):
 
 def test_a_long_reply_is_shown_page_by_page():
     reply, words = Evening(",".join(LONG)).last, [f"word{n}" for n in range(40)]
-    pages = [board(reply, "", " ".join(words), None, 40, 11, page=n).plain for n in range(9)]
+    pages = [board(reply, None, " ".join(words), None, 40, 11, page=n).plain for n in range(9)]
     assert set(words) <= set(" ".join(pages).split())
     assert all(page.count("3♥") == 20 for page in pages)
 

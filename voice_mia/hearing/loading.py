@@ -90,7 +90,7 @@ def _import_runtime() -> None:
     except (ImportError, OSError) as error:
         windows = sys.platform == "win32"
         remedy = "Install Microsoft's Visual C++ Redistributable" if windows else "Reinstall voice-mia"
-        cause = str(error).partition("\n")[0].rstrip(".")
+        cause = models.cause_of(error)
         raise Trouble(f"Whisper's runtime doesn't load ({cause}). {remedy}, or use --engine vosk.") from error
 
 

@@ -212,5 +212,5 @@ def _convert(weights: Path, tokenizer: Path, staging: Path) -> None:
     except OSError:
         raise
     except Exception as error:  # safetensors and ONNX Runtime raise their own kinds
-        cause = f"{weights.parent} doesn't hold a usable Whisper model ({str(error).splitlines()[0][:80]})."
+        cause = f"{weights.parent} doesn't hold a usable Whisper model ({cause_of(error)})."
         raise Trouble(f"{cause} Download it again, or leave out --model.") from error

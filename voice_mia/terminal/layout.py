@@ -13,7 +13,7 @@ from voice_mia.game.state import MIN_PLAYERS, Phase, State
 from voice_mia.language import grammar
 from voice_mia.language.phrasing import Phrasing
 from voice_mia.language.words import fold, printable
-from voice_mia.table import Reply
+from voice_mia.table import Reply, Understood
 from voice_mia.terminal import seats
 from voice_mia.terminal.lettering import LETTER_ROWS, big, cut
 
@@ -71,13 +71,7 @@ def _top(reply: Reply, labels: dict[str, str], width: int, height: int) -> list[
 
 
 def _foot(
-    heard: str,
-    speaker: str | None,
-    ignored: bool,
-    meter: int | None,
-    labels: dict[str, str],
-    width: int,
-    roomy: bool,
+    heard: Understood | None, secret: bool, meter: int | None, labels: dict[str, str], width: int, roomy: bool
 ) -> list[Text]:
     gauge = Text()
     if meter is not None:
@@ -85,10 +79,11 @@ def _foot(
         label, lit = f"{labels['microphone']}: " if roomy else " ", round(meter / step)
         gauge = Text.assemble((label, "dim"), ("█" * lit, "green"), ("░" * (METER // step - lit), "dim"))
     # Whoever made a call that was taken for talk should see that it didn't count.
-    mark = f" ({labels['ignored']})" if ignored else ""
+    mark = f" ({labels['ignored']})" if heard and not heard.intent else ""
     room = width if roomy else width - gauge.cell_len
-    label = labels["heard_from"].format(name=speaker) if speaker else labels["heard"]
-    words = Text(cut(printable(f"{label}: {heard}"), room - cell_len(mark)) + mark, "dim")
+    label = labels["heard_from"].format(name=heard.speaker) if heard and heard.speaker else labels["heard"]
+    text = "…" if secret else heard.text if heard else ""
+    words = Text(cut(printable(f"{label}: {text}"), room - cell_len(mark)) + mark, "dim")
     words.align("left", room)
     if roomy and gauge:
         gauge.align("left", width)
@@ -119,18 +114,16 @@ def _spread(blocks: list[list[Text]], height: int) -> list[Text]:
 
 def board(
     reply: Reply,
-    heard: str,
+    heard: Understood | None,
     said: str,
     meter: int | None,
     width: int,
     height: int = 24,
-    ignored: bool = False,
     page: int = 0,
-    speaker: str | None = None,
 ) -> Text:
     """Exactly `height` rows of `width` cells."""
     state, labels, roomy = reply.state, _wording(reply.manner.language)["labels"], height >= ROOMY
-    foot = _foot("…" if _secret(state) else heard, speaker, ignored, meter, labels, width, roomy)
+    foot = _foot(heard, _secret(state), meter, labels, width, roomy)
     hint = _hint(reply, labels, width)
     least = 1 if hint else TOP_ROWS
     free = height - len(foot) - len(hint)

@@ -9,7 +9,7 @@ from rich.live import Live
 from rich.text import Text
 
 from voice_mia.language.words import printable
-from voice_mia.table import Reply
+from voice_mia.table import Reply, Understood
 from voice_mia.terminal.layout import METER, board
 from voice_mia.terminal.views import View
 
@@ -26,8 +26,7 @@ class Scoreboard(View):
         self._console = Console(markup=False, emoji=False, highlight=False)
         self._live = None if typing else Live(console=self._console, auto_refresh=False, screen=True)
         self._reply: Reply | None = None
-        self._heard, self._ignored = "", False
-        self._speaker: str | None = None
+        self._understood: Understood | None = None
         self._said, self._said_at = "", 0.0
         self._meter, self._loudest, self._metered = 0, -120.0, 0.0
         self._size, self._page, self._drawing = self._console.size, 0, Text()
@@ -41,9 +40,7 @@ class Scoreboard(View):
             self._reply = reply
             if reply.said:
                 self._say(reply.said)
-            if understood := reply.understood:
-                self._heard, self._ignored = understood.text, not understood.intent
-                self._speaker = understood.speaker
+            self._understood = reply.understood or self._understood
             self._draw(afresh=True)
 
     def notice(self, text: str) -> None:
@@ -79,7 +76,7 @@ class Scoreboard(View):
     def _board(self, reply: Reply, page: int) -> Text:
         width, height = self._console.size
         meter, height = (self._meter, height) if self._live else (None, height - 1)
-        return board(reply, self._heard, self._said, meter, width, height, self._ignored, page, self._speaker)
+        return board(reply, self._understood, self._said, meter, width, height, page)
 
     def _draw(self, afresh: bool = False) -> None:
         if self._reply is None:
