@@ -56,17 +56,27 @@ def room(whisper):
     return enter
 
 
-def test_a_whole_game(room):
+@pytest.mark.parametrize(
+    "voices",
+    [
+        (ANNA, BEN, BEN, CLEO, CLEO, CLEO, ANNA, CLEO),
+        ("rms", "rms", "awb", "rms", "rms", "rms", "awb", "rms"),
+    ],
+    ids=["each makes their own calls", "two call for all"],
+)
+def test_a_whole_game(room, voices):
     with room(*GAME, "--rule", "lives=1") as table:
+        voice = iter(voices)
         assert table.opening["said"] == "For a sound check, say: referee, sound check. Anna starts."
-        assert table.say("forty three", ANNA)["said"] == "Forty-three. Ben."
-        assert table.say("forty one", BEN)["said"] == "Too low, Ben. Beat forty-three."
-        assert table.say("sixty five", BEN)["said"] == "Sixty-five. Cleo."
-        assert table.say("I don't believe you", CLEO)["state"]["phase"] == "reveal"
-        assert table.say("it's a five and a three", CLEO)["state"]["out"] == ["Ben"]
-        assert table.say("fifty four", CLEO)["speaker"] == "Cleo"
-        table.say("I doubt it", ANNA)
-        assert table.say("sixty two", CLEO)["state"]["winner"] == "Cleo"
+        assert table.say("forty three", next(voice))["said"] == "Forty-three. Ben."
+        assert table.say("forty one", next(voice))["said"] == "Too low, Ben. Beat forty-three."
+        assert table.say("sixty five", next(voice))["said"] == "Sixty-five. Cleo."
+        assert table.say("I don't believe you", next(voice))["state"]["phase"] == "reveal"
+        assert table.say("it's a five and a three", next(voice))["state"]["out"] == ["Ben"]
+        opening = table.say("fifty four", next(voice))
+        assert opening["speaker"] == "Cleo" or CLEO not in voices
+        table.say("I doubt it", next(voice))
+        assert table.say("sixty two", next(voice))["state"]["winner"] == "Cleo"
 
 
 def drowned(words):
@@ -94,9 +104,9 @@ def test_a_call_is_drowned_out_and_the_right_player_still_pays(room):
             table.speak(words, CLEO)
             reply = table.program.reply()
             table.wait()
-            # The din can sound like Cleo's Meier, and then the table has to say that it wasn't.
+            # The din can sound like Cleo's Meier, and then the table has to name the payer.
             if reply["said"].endswith(("who pays?", "miss a doubt?")):
-                reply = table.say("no" if "Cleo" in reply["said"] else "yes")
+                reply = table.say("Ben" if "Cleo" in reply["said"] else "yes")
                 table.wait()
         assert (reply["state"]["out"], reply["state"]["claimant"]) == (["Ben"], "Cleo")
         table.say("I doubt it", ANNA)
