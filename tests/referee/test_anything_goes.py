@@ -132,6 +132,12 @@ TALK = [
     "if I were you I'd say something higher",
     "that cost me fifty-two euros",
 ]
+IN_GERMAN = {
+    "gives up": "gibt auf",
+    "doubts it": "zweifelt",
+    "says 65": "sagt 65",
+    "believes it": "glaubt es",
+}
 
 
 class Night(RuleBasedStateMachine):
@@ -172,20 +178,15 @@ class Night(RuleBasedStateMachine):
         before = self.evening.state
         dictating = "dictation" in listening(self.evening.table.conversation).scopes
         self.evening.say(text)
-        if self.changed_its_mind():
-            assert self.evening.last.understood.intent is None  # so it was about earlier calls
-            return
         assert self.evening.state == before | (
             {"table_rule": self.evening.state["table_rule"]} if dictating else {}
         )
 
     @precondition(lambda self: self.evening.state["phase"] == "claim")
-    @rule(
-        name=st.sampled_from(NAMES), move=st.sampled_from(["gives up", "doubts it", "says 65", "believes it"])
-    )
+    @rule(name=st.sampled_from(NAMES), move=st.sampled_from(list(IN_GERMAN)))
     def a_named_move_is_never_another_players(self, name, move):
         before, earlier = self.evening.state, self.evening.table.conversation.history
-        self.evening.say(f"{name} {move}")
+        self.evening.say(f"{name} {move if self.evening.table.manner.language == 'en' else IN_GERMAN[move]}")
         after, history = self.evening.state, self.evening.table.conversation.history
         if self.changed_its_mind():  # the name has shown whose turn it was
             assert move != "says 65" or after["claim"] != 65 or history.state.standing.claimant == name
