@@ -37,7 +37,7 @@ class Habits:
     aloud: bool = False
     clarity: float = 0.0  # of their voices, as a room has it
     drowned: float = 0.0  # of their calls
-    plain: bool = False  # their calls are plain phrases
+    plain: float = 0.0  # the part of their calls in which a plain phrase replaces the written words
     quiet: bool = False  # they don't talk
     one_caller: bool = False
 
@@ -102,14 +102,14 @@ class Players:
             if habits.aloud and random.random() < NOISES:
                 self._say("", GUEST, False, None, self._true(row._replace(kind=games.TALK)))
             return
-        if habits.plain and row.kind == "die":
+        if habits.plain == 1 and row.kind == "die":
             return
         before, self._truth = self._announced.position, row.after
         computer = row.speaker in self._game.computers
         if row.moves_the_game and not computer and random.random() < habits.drowned:
             left = Utterance(engine="drowned") if habits.aloud else Utterance.typed(self._sayings.garble())
             reply = self._hear(left, row.speaker, None) if random.random() < 0.5 else None
-        elif row.moves_the_game and (computer or habits.plain):
+        elif row.moves_the_game and (computer or (habits.plain and random.random() < habits.plain)):
             reply = self._plainly(row)
         else:
             value = self._a_value_in(row.words) if talk else row.value

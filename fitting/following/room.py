@@ -23,6 +23,7 @@ NOISE = (0.02, 0.16)  # from a quiet room to a pub, as the Dirichlet parameter o
 LIKE_A_CALL = 0.5  # the part of talk that has some call or phrase among its hypotheses
 WORDED, RECURRING = 0.3, 0.25  # of the calls that nobody made
 MISTAKEN = 2  # so that a rare phrase is calibrated too, like the values among their rivals
+SHORT = 4  # words
 SPELT = 0.6  # how often a call that is heard as no phrase leaves a scrap of text
 AMID_TALK = {True: 0.2, False: 0.6}  # for a call and for talk, after talk
 CUT = {True: 0.02, False: 0.1}  # for a call, and for a value in talk
@@ -97,17 +98,21 @@ class Room:
         own, rival, rest = shares = self._shares(0)
         texts = [self._rival(value, state) for _ in shares]
         texts[self._random.choices(range(len(shares)), shares)[0]] = text
-        if len(texts[0].split()) > 4:  # a sentence has many spellings
-            own *= self._random.betavariate(3, 1)
+        own *= self._one_spelling(texts[0])
         rest *= self._random.random() if self._random.random() < SPELT else 0
         return _likely((texts[0], own), (texts[1], rival), (self._scrap(), rest))
+
+    def _one_spelling(self, text: str) -> float:
+        """A sentence has many, whether it is a call or talk."""
+        return self._random.betavariate(3, 1) if len(text.split()) > SHORT else 1.0
 
     def _scrap(self) -> str:
         return " ".join(self._sayings.talk().split()[: self._random.randint(1, 2)])
 
     def _talked(self, text: str, state: State) -> tuple[Hypothesis, ...]:
         one, two, other = self._shares(2) if self._random.random() < LIKE_A_CALL else (0, 0, 1)
-        rest = text or self._scrap(), other * self._random.random()
+        share = self._one_spelling(text) if len(text.split()) > SHORT else self._random.random()
+        rest = text or self._scrap(), other * share
         return _likely((self._phantom(state), one), (self._phantom(state), two), rest)
 
     def _rival(self, value: int | None, state: State) -> str:

@@ -20,6 +20,7 @@ from voice_mia.language.reader import Reader, reader
 from voice_mia.table import WEIGHTS
 
 PASSES = (0.1, 0.4, 1.5)  # evenings for each game
+PLAIN = (0, 0, 0, 0.5, 0.7, 0.85, 1, 1)  # the written games are wordier than most tables
 REHEARSALS = 6  # a scene's later rows count only once its earlier ones go right
 # Only so that the first pass finds the true accounts at all.
 FIRST_WEIGHTS = {"unlike a call": 1.0, "unannounced": -0.3}
@@ -68,7 +69,7 @@ def play(language: str, heads: list[Heads], weights: Mapping[str, float], evenin
             namesake = random.choice(lessons.namesakes(grammar.load(language)))
             game = written.with_a_player_called(namesake) if random.random() < 0.15 else written
             plain = Habits(
-                aloud=random.random() < 0.3, plain=True, quiet=True, clarity=random.choice((0, 0, 0, NAMED))
+                aloud=random.random() < 0.3, plain=1, quiet=True, clarity=random.choice((0, 0, 0, NAMED))
             )
             for habits in (_habits(random), plain):
                 table = Rehearsal(game, readers[fold_of(game.name)])
@@ -79,7 +80,7 @@ def play(language: str, heads: list[Heads], weights: Mapping[str, float], evenin
 
 
 def _habits(random: Random) -> Habits:
-    aloud, plain = random.random() < 0.35, random.random() < 0.3
+    aloud, plain = random.random() < 0.35, random.choice(PLAIN)
     vague, good = random.uniform(0.5, 2), random.uniform(2, 3.5)
     clarity = random.choice((0, 0, vague, good, good, good) if aloud else (0, 0, NAMED, NAMED, NAMED, vague))
     return Habits(
@@ -88,8 +89,8 @@ def _habits(random: Random) -> Habits:
         denies=random.choice((0, 0.3, 0.8)),
         aloud=aloud,
         clarity=clarity,
-        drowned=0.02 * (aloud or bool(clarity)) * (1 + 2 * plain * bool(clarity)),
+        drowned=0.02 * (aloud or bool(clarity)) * (1 + 2 * (plain == 1) * bool(clarity)),
         plain=plain,
-        quiet=plain and random.random() < 0.4,
+        quiet=plain == 1 and random.random() < 0.4,
         one_caller=bool(clarity) and random.random() < 0.05,
     )

@@ -127,7 +127,8 @@ class Teachers(Players):
             labels = ({"claim": 12} if legal else {}) | (ON_A_CLAIM if claim else {})
         if state.over or not labels:
             return
-        label = random.choices([*labels, TALK], [*labels.values(), sum(labels.values())])[0]
+        talk = sum(labels.values()) / (1 if self._habits.quiet else 1 - 0.8 * self._habits.plain)
+        label = random.choices([*labels, TALK], [*labels.values(), talk])[0]
         value = random.choice(
             legal[: random.choice((6, len(legal)))]
             if label in ("claim", "correct") and legal
@@ -188,7 +189,7 @@ class Teachers(Players):
     def _request(self, speaker: str) -> None:
         random, sayings, state = self._random, self._sayings, self._announced
         family = random.choice((intents.Query, intents.Request))
-        if self._habits.plain or random.random() < 0.4:
+        if random.random() < max(0.4, self._habits.plain):
             title = sayings.any_title(family)
             words = sayings.plain(title, state)
         else:

@@ -156,13 +156,52 @@ def test_a_faint_call_is_no_occasion_to_charge_anybody():
     assert evening.lives == [3, 3, 3]
 
 
-@pytest.mark.parametrize("heard", [0.45, 0.5, 0.55, 0.6])
-def test_a_noise_does_not_confirm_a_call_that_was_asked_about(heard):
+def test_a_faint_call_charges_nobody_while_a_latecomer_waits():
     evening = Evening()
-    evening.say("32")
-    assert evening.mumble({"three doubles": heard, "and so on": 0.25}) == "Double threes?"
-    evening.mumble({"": 0.9})
-    assert claim(evening) == ("Anna", 32)
+    evening.say("43", "Referee, David joins", "liar")
+    for call, heard in (("it's true", 0.8), ("54", 0.45), ("41", 0.45)):
+        evening.mumble({call: heard})
+    assert evening.lives == [3, 3, 3]
+
+
+def test_talk_is_no_occasion_to_change_its_mind():
+    evening = Evening()
+    evening.say("43")
+    assert evening.mumble({"53": 0.7}) == "Fifty-three?"
+    assert evening.mumble({"": 0.9}) == ""
+    assert [evening.say(talk) for talk in ("come on, Cleo", "Cleo, it's you", "Cleo, hurry up")] == [""] * 3
+    assert evening.say("Cleo: 62") == "Correction: Cleo claimed sixty-two, and it's Anna's turn."
+
+
+def test_a_question_that_it_answered_was_no_call_that_it_missed():
+    spoke = []
+    for words in ("mrmph", "what do I have to beat?"):
+        evening = Evening()
+        evening.say("Anna: 43", f"Ben: {words}")
+        spoke.append(evening.table.conversation.belief[0].spoke > 0)
+    assert spoke == [True, False]
+
+
+def test_where_calls_are_plain_a_number_in_a_sentence_is_more_often_talk():
+    sure = []
+    for call in ("{}", "read it and weep, my friends, {}"):
+        evening = Evening()
+        for value, remark in zip((31, 32, 41, 42, 43, 51), REMARKS, strict=True):
+            evening.say(remark, f"{evening.state['turn']}: {call.format(value)}")
+        assert claim(evening) == ("Cleo", 51)
+        evening.say("Anna: the oven says fifty-three")
+        sure.append(sum(each.probability for each in evening.last.transition.options if each.moved))
+    assert sure[0] < sure[1] - 0.1
+
+
+@pytest.mark.parametrize("call", ["I believe Anna 41", "Anna says an sixty-five"])
+def test_a_call_after_the_game_when_the_last_to_play_has_left(call):
+    evening = Evening(rules="lives=1 ending=first-out")
+    evening.say("43", "I give up", "Referee, Ben leaves")
+    before = evening.state
+    assert "rematch" in evening.say(f"Referee, {call}")
+    evening.say("yes")
+    assert evening.state == before
 
 
 def test_a_repair_settles_the_past():

@@ -19,6 +19,8 @@ MANNER_STEPS = 3
 """How far volume and speed go in each direction."""
 UNTRIED = 0.4
 """How far to expect one person to call for all, before any voice has been heard."""
+WORDY = 0.4
+"""How many values to expect in the players' own words, before any has been called."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -135,6 +137,7 @@ class Floor:
     reminded: bool = False
     chatter: float = 0.0  # utterances of talk since the referee last acted, fading with time
     lively: float = 0.0  # from 1 after any free words, down to 0 where the table keeps to plain phrases
+    wordy: float = WORDY  # the part of the last values that were called in their own words
     repairing: float = 0.0  # from 1 after the table has put the referee right
     last_talk: Mentions | None = None  # of the last utterance, if it was talk
     unheeded: Intent | None = (
@@ -156,7 +159,7 @@ class Account:
     last_move: Intent | None = None
     guessed: bool = False  # the doubted claim went unheard, so its value is only a stand-in
     murmur: float = 0.0  # how likely the player on turn has made a call that wasn't understood
-    spoke: float = 0.0  # how clearly their voice has been heard at all in this turn
+    spoke: float = 0.0  # how clearly their voice has been heard in this turn, and not understood
     by_proxy: float = UNTRIED  # how much of late the calls came in other voices than their players'
 
     @property

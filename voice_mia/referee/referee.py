@@ -26,6 +26,7 @@ REMINDER_AFTER = 60.0  # seconds in which nobody has said anything at all
 ATTENTION = 8.0  # seconds for which the wake word alone addresses the next utterance
 CHATTER_HALVES = 90.0  # seconds
 LIVELY_STAYS, REPAIRING_STAYS = 0.9, 0.98  # from one utterance to the next
+WORDY_STAYS = 0.88  # from one value to the next
 
 
 @dataclass(frozen=True, slots=True)
@@ -168,6 +169,9 @@ def _floor_after(choice: Choice, scene: Scene, readings: Readings, after: Conver
         return floor
     if intents.is_call(intent):
         floor = replace(floor, last_caller=scene.utterance.voices)
+    if value_of(intent) and choice.course.option:
+        worded = not choice.course.option.reading.plain
+        floor = replace(floor, wordy=WORDY_STAYS * floor.wordy + (1 - WORDY_STAYS) * worded)
     # What was lost under our own words may have been only a laugh, so it counts as unanswered from the start.
     failures = floor.failures if isinstance(intent, intents.No) else 0
     return replace(

@@ -88,7 +88,7 @@ def _standing_still(scene: Scene, weights: Weights) -> Iterator[Option]:
     ]
     for account in conversation.belief:
         turn = account.history.state.turn
-        theirs, spoke = min(1.0, scene.voice(turn)), max(account.spoke, scene.share(turn))
+        theirs = min(1.0, scene.voice(turn))
         for reading, in_the_words in said:
             found = in_the_words | of_the_account(scene, account, reading)
             missed = isinstance(reading.intent, intents.Missed)
@@ -96,6 +96,7 @@ def _standing_still(scene: Scene, weights: Weights) -> Iterator[Option]:
                 {} if missed or (reading.intent and reading.exact) else of_talk_in(scene, account, reading)
             )
             murmur = max(account.murmur, theirs * (1 if missed else reading.mentions.call))
+            spoke = max(account.spoke, scene.share(turn) * (missed or not reading.intent))
             weight = account.weight + prior(reading) + clues.weigh(found, weights)
             yield Option(account, reading, found, weight, replace(account, murmur=murmur, spoke=spoke))
 

@@ -123,7 +123,7 @@ def _outcomes(options: Sequence[Option]) -> list[Outcome]:
 
 
 def _courses(outcomes: Sequence[Outcome], options: Sequence[Option], now: Conversation) -> Iterator[Course]:
-    """It also notes on the outcomes which replies are due."""
+    """Only a call is an occasion to change its mind. It also notes on the outcomes which replies are due."""
     going_on = {
         (each.reading.intent, each.answers): each
         for each in reversed(options)
@@ -142,7 +142,7 @@ def _courses(outcomes: Sequence[Outcome], options: Sequence[Option], now: Conver
             plan = Plan(now).hear(intent)
             replies[intent] = risk_of(plan, now)
             yield Course(plan, now.state, option, intent, replies[intent])
-        elif len(reached) < most and option.account.key not in reached:
+        elif option.moved and len(reached) < most and option.account.key not in reached:
             reached.add(option.account.key)
             plan = Plan(now).change(question=None).do(deed := ChangeMind(option.account.history))
             yield Course(plan, plan.state, option, deed, risk_of(plan, now))
@@ -164,7 +164,7 @@ def _harm(course: Course, truth: Outcome, wait: Course, spoke: bool) -> float:
         return owed
     risk, already = min(course.risk, apart), _behind(wait.state, truth.state)
     if isinstance(course.deed, ChangeMind):
-        return owed + (max(COSTS[risk].wrong, already) if course.moves else COSTS[risk].wrong + already)
+        return owed + max(COSTS[risk].wrong, already)
     if meant or (truth.option.moved and not truth.option.plan):  # the call was made, in another account
         return owed + (COSTS[risk].wrong if risk is Risk.PENALTY else behind)
     final = risk > Risk.CLAIM and value_of(course.intent) is not None  # a Meier, or the dice
@@ -197,17 +197,12 @@ def _told_apart_by(one: Course, other: Course, wait: Course) -> Callable[[Course
 
 
 def _can_be_done(course: Course, conversation: Conversation) -> bool:
-    """No claim is made up, no remark costs a life, and unexplained words change nothing until confirmed."""
+    """No claim is made up, no noise costs a life, and unexplained words change nothing until confirmed."""
     assert course.option
     reading = course.option.reading
-    on_a_call = course.moves and reading.heard > 0.5
-    if isinstance(course.deed, ChangeMind) and (
-        course.option.account.guessed or (course.risk is Risk.PENALTY and not on_a_call)
-    ):
+    faint_penalty = course.risk >= Risk.PENALTY and reading.heard <= 0.5
+    if isinstance(course.deed, ChangeMind) and (course.option.account.guessed or faint_penalty):
         return False
-    asked = not course.moves and conversation.question and conversation.question.about
-    if isinstance(course.deed, ChangeMind) and asked and asked == course.option.account.last_move:
-        return False  # a noise is no yes
     if isinstance(reading.intent, intents.Missed) and conversation.floor.ignored:
         return False  # it asks for a repeat once
     if course.risk is Risk.DISCARD and conversation.question and conversation.question.repeated:
@@ -218,8 +213,8 @@ def _can_be_done(course: Course, conversation: Conversation) -> bool:
 
 def _can_be_asked(course: Course, conversation: Conversation) -> bool:
     """To ask about a reply that changes nothing is as much fuss as to give it. A question comes back once."""
-    if isinstance(course.deed, ChangeMind):  # talk is no occasion for it
-        return course.moves and not isinstance(conversation.question, WhoPays)
+    if isinstance(course.deed, ChangeMind):
+        return not isinstance(conversation.question, WhoPays)
     if isinstance(course.intent, intents.Answer):
         return not (conversation.question and conversation.question.repeated) and course.risk > Risk.DRAFT
     understood = course.intent is not None and not isinstance(course.intent, intents.Unclear)

@@ -88,7 +88,7 @@ def of_a_call_in(scene: Scene, account: Account, gap: Gap, reading: Reading) -> 
         f"{sort}: in another voice at all": max(voice, -2.0) * (1 - account.by_proxy) * (voice < 0),
         "call: from a guest": scene.share(GUEST) * (1 - account.by_proxy),
     }
-    if players and not getattr(intent, "name", None):
+    if players and not state.over and not getattr(intent, "name", None):
         found |= {
             f"{sort}: names the claimant": lively * bool(standing and standing.claimant in players),
             f"{sort}: names the next player": lively * (state.after(state.turn) in players),

@@ -21,7 +21,9 @@ def as_meant(readings: Sequence[Reading], utterance: Utterance, conversation: Co
     if not (conversation.in_play and (name := utterance.speaker)):
         return list(readings)
     if utterance.chance_of(name) >= SURELY:
-        readings = [each for reading in readings for each in _unprompted(reading, name, conversation.history)]
+        told = [each for reading in readings for each in _unprompted(reading, name, conversation.history)]
+        if len(told) > len(readings):  # the words are explained, and no scrap of a call
+            readings = [each for each in told if not isinstance(each.intent, intents.Missed)]
     return [_as_meant(each, name, utterance, conversation) for each in readings]
 
 

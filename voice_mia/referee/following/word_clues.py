@@ -6,10 +6,12 @@ from voice_mia.messages import intents
 from voice_mia.messages.inputs import GUEST
 from voice_mia.messages.intents import value_of
 from voice_mia.messages.readings import About, Reading
+from voice_mia.referee.conversation import WORDY
 from voice_mia.referee.following.clues import Clues, Scene, log, sort_of
 from voice_mia.referee.questions import Question, WhoPays
 
 FAINT = 0.05  # of phrases that were heard, less than this tells nothing more
+RARELY = 0.05  # of values in own words, even at the plainest table
 
 
 def of_the_words(scene: Scene, reading: Reading) -> Clues:
@@ -43,7 +45,19 @@ def of_the_words(scene: Scene, reading: Reading) -> Clues:
         found[f"worded {sort}: wording"] = log(reading.wording)
         found[f"worded {sort}: likely"] = reading.wording
         found[f"worded {sort}: like a call"] = log(reading.mentions.call)
+        found |= _of_their_style(scene, reading, "value" if value_of(intent) else "call")
     return found
+
+
+def _of_their_style(scene: Scene, reading: Reading, family: str) -> Clues:
+    """Where the calls have been plain, a number in a sentence is more often talk."""
+    floor = scene.conversation.floor
+    wordy = floor.lively * math.log((floor.wordy + RARELY) / (WORDY + RARELY))
+    return {
+        f"worded {family}: wordy table": wordy,
+        f"worded {family}: wordy table, odd words": wordy * (1 - reading.wording),
+        f"worded {family}: length": floor.lively * math.log(max(1, len(reading.text.split()) / 5)),
+    }
 
 
 def _of_lost_words(scene: Scene, what: str) -> Clues:

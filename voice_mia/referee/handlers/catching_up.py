@@ -22,10 +22,10 @@ LOOK_BACK = 12  # steps; nobody remembers who said what before that
 
 
 def out_of_turn(move: intents.Move, plan: Plan) -> Plan | None:
-    """None if the move names only the players whom the referee expects."""
+    """None if the move names only the players whom the referee expects, or it is nobody's turn."""
     state = plan.state
     claimant = state.standing.claimant if state.standing else None
-    if move.name in (None, state.turn) and move.claimant in (None, claimant):
+    if state.over or (move.name in (None, state.turn) and move.claimant in (None, claimant)):
         return None
     for name in filter(None, (move.name, move.claimant)):
         try:
