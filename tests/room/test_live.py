@@ -56,27 +56,19 @@ def room(whisper):
     return enter
 
 
-@pytest.mark.parametrize(
-    "voices",
-    [
-        (ANNA, BEN, BEN, CLEO, CLEO, CLEO, ANNA, CLEO),
-        ("rms", "rms", "awb", "rms", "rms", "rms", "awb", "rms"),
-    ],
-    ids=["each makes their own calls", "two call for all"],
-)
+@pytest.mark.parametrize("voices", [(ANNA, BEN, CLEO), (BEN, BEN, BEN)], ids=["own calls", "one caller"])
 def test_a_whole_game(room, voices):
+    anna, ben, cleo = voices
     with room(*GAME, "--rule", "lives=1") as table:
-        voice = iter(voices)
         assert table.opening["said"] == "For a sound check, say: referee, sound check. Anna starts."
-        assert table.say("forty three", next(voice))["said"] == "Forty-three. Ben."
-        assert table.say("forty one", next(voice))["said"] == "Too low, Ben. Beat forty-three."
-        assert table.say("sixty five", next(voice))["said"] == "Sixty-five. Cleo."
-        assert table.say("I don't believe you", next(voice))["state"]["phase"] == "reveal"
-        assert table.say("it's a five and a three", next(voice))["state"]["out"] == ["Ben"]
-        opening = table.say("fifty four", next(voice))
-        assert opening["speaker"] == "Cleo" or CLEO not in voices
-        table.say("I doubt it", next(voice))
-        assert table.say("sixty two", next(voice))["state"]["winner"] == "Cleo"
+        assert table.say("forty three", anna)["said"] == "Forty-three. Ben."
+        assert table.say("forty one", ben)["said"] == "Too low, Ben. Beat forty-three."
+        assert table.say("sixty five", ben)["said"] == "Sixty-five. Cleo."
+        assert table.say("I don't believe you", cleo)["state"]["phase"] == "reveal"
+        assert table.say("it's a five and a three", cleo)["state"]["out"] == ["Ben"]
+        assert table.say("fifty four", cleo)["speaker"] == "Cleo" or cleo == ben
+        table.say("I doubt it", anna)
+        assert table.say("sixty two", cleo)["state"]["winner"] == "Cleo"
 
 
 def drowned(words):

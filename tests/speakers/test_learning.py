@@ -44,6 +44,23 @@ def test_a_call_out_of_turn_shows_that_one_was_missed(evening):
     assert evening.samples[-2:] == [None, "Ben"]
 
 
+def test_a_doubt_in_the_openers_voice_leaves_the_payer_in_doubt(evening):
+    evening.speak("Ben: forty three; Ben: forty one; Cleo: sixty five; Ben: I don't believe you")
+    assert evening.speak("Ben: it's a five and a three") == "Is it Ben who pays?"
+
+
+def test_a_pause_changes_no_score(voiceprinter):
+    scores, remark = [], voiceprinter.of(flite.speak(REMARK, VOICES["Ben"]))
+    for pause in (0, 1):
+        evening = Aloud(voiceprinter)
+        for row in (*TWO_LAPS.split("; "), "Anna: undo"):
+            evening.speak(row)
+            if pause:
+                evening.host.tick()
+        scores.append(evening.table.acquaintance.voices(remark, evening.last.state))
+    assert (scores[0], scores[0]["Ben"] > 0.5) == (scores[1], True)
+
+
 def test_undo_takes_a_name_off_its_sample(evening):
     evening.speak("Anna: thirty-two; David: sixty-four")
     assert evening.samples == ["Anna", "Ben"]
