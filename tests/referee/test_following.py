@@ -156,6 +156,15 @@ def test_a_faint_call_is_no_occasion_to_charge_anybody():
     assert evening.lives == [3, 3, 3]
 
 
+def test_a_faint_verdict_is_asked_about_however_well_it_fits():
+    evening = Evening("Anna,Ben,Cleo,Max")
+    evening.say("Referee, you can believe what you like, Anna, I've got pair of fives", "Referee, it's true")
+    evening.mumble({"Referee, I said I doubt it": 1})
+    evening.say("is Anna leaving?")
+    assert evening.mumble({"Referee, no it's true": 0.25}).endswith("?")
+    assert evening.lives == [3, 3, 3, 3]
+
+
 def test_a_faint_call_charges_nobody_while_a_latecomer_waits():
     evening = Evening()
     evening.say("43", "Referee, David joins", "liar")

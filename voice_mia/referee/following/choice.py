@@ -36,6 +36,7 @@ SILENCE = 0.5  # more for a call that gets no word at all
 MISHEARD = 4.0  # more for one call in place of another, as the turn moves on and nobody notices
 QUESTION, TWO_WAY_QUESTION = 1.15, 1.35
 CHANGE_OF_MIND = 0.3  # even when it is right, as a referee that dithers is worse than one that asks
+FAIRLY_HEARD = 0.5  # a limit and no cost, as the other clues can make any noise likely
 WORTH_PLANNING, WORTH_COUNTING = 0.02, 0.0005  # probabilities; below them, nothing would change but the time
 OUTCOMES, CHANGES_OF_MIND, TWO_WAY = 14, 2, 3  # the likeliest so many are weighed, which bounds the time
 
@@ -199,13 +200,15 @@ def _told_apart_by(one: Course, other: Course, wait: Course) -> Callable[[Course
 def _can_be_done(course: Course, conversation: Conversation) -> bool:
     """No claim is made up, no noise costs a life, and unexplained words change nothing until confirmed."""
     assert course.option
-    reading = course.option.reading
-    faint_penalty = course.risk >= Risk.PENALTY and reading.heard <= 0.5
-    if isinstance(course.deed, ChangeMind) and (course.option.account.guessed or faint_penalty):
+    reading, question = course.option.reading, conversation.question
+    if isinstance(course.deed, ChangeMind) and course.option.account.guessed:
+        return False
+    once_and_faintly = reading.heard < FAIRLY_HEARD and not (question and question.about == reading.intent)
+    if once_and_faintly and payers(conversation.state, course.state):
         return False
     if isinstance(reading.intent, intents.Missed) and conversation.floor.ignored:
         return False  # it asks for a repeat once
-    if course.risk is Risk.DISCARD and conversation.question and conversation.question.repeated:
+    if course.risk is Risk.DISCARD and question and question.repeated:
         return reading.exact  # one answer was unclear already
     harmless = course.risk <= Risk.DRAFT and not reading.lost and reading.loose is not Loose.BACKWARDS
     return reading.loose in (None, Loose.HALVES) or harmless or course.option.answers
