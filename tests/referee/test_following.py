@@ -213,6 +213,14 @@ def test_a_call_after_the_game_when_the_last_to_play_has_left(call):
     assert evening.state == before
 
 
+@pytest.mark.parametrize("name", ["Ben", "Cleo"])
+def test_another_players_claim_does_not_answer_what_ben_claimed(name):
+    evening = Evening()
+    assert evening.say("43", "Cleo doubts it", "yes") == "What did Ben claim?"
+    evening.say(f"{name} says 65")
+    assert (claim(evening) == ("Ben", 65)) == (name == "Ben")
+
+
 def test_a_repair_settles_the_past():
     evening = Evening()
     evening.say("43")

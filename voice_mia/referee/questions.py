@@ -58,7 +58,12 @@ class WhatClaim(Question):
     then: tuple[Intent, ...] = ()
 
     def answer(self, intent: Intent) -> Intent | None:
-        if isinstance(intent, intents.Call | intents.Lifted | intents.Correct) and intent.value:
+        anothers = isinstance(intent, intents.Move) and intent.name not in (None, self.missed.name)
+        if (
+            isinstance(intent, intents.Call | intents.Lifted | intents.Correct)
+            and intent.value
+            and not anothers
+        ):
             return InTurn((replace(self.missed, value=intent.value), *self.then))
         return super().answer(intent)
 
