@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from benchmarks import baselines
-from benchmarks.corpus import CALL_GROUPS, Corpus, folder_argument
+from material.corpus import CALL_GROUPS, Corpus, folder_argument
 from voice_mia.cli import options
 from voice_mia.hearing.voice_detector import Silero
 from voice_mia.hearing.whisper.recogniser import WhisperRecogniser

@@ -6,10 +6,10 @@ from random import Random
 
 import numpy as np
 
-from fitting import games
-from fitting.following.players import Rehearsal
-from fitting.following.room import Room
-from fitting.following.sayings import Sayings
+from material import games
+from material.players import Rehearsal
+from material.room import Room
+from material.sayings import Sayings
 from voice_mia.game import moves
 from voice_mia.game.house_rules import HouseRules
 from voice_mia.language import grammar

@@ -10,8 +10,8 @@ from typing import NamedTuple
 import click
 import numpy as np
 
-from benchmarks.corpus import CALL_GROUPS, SPEECH_LEVEL, TALK_NOISE, Corpus, folder_argument, trimmed
 from benchmarks.referee import Answer, Referee
+from material.corpus import CALL_GROUPS, SPEECH_LEVEL, TALK_NOISE, Corpus, folder_argument, trimmed
 from tests.support import flite
 from voice_mia.cli import options
 from voice_mia.game import dice

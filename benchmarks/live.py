@@ -9,7 +9,7 @@ import click
 import numpy as np
 import psutil
 
-from benchmarks.corpus import Corpus, folder_argument
+from material.corpus import Corpus, folder_argument
 from tests.support.program import Running
 from tests.support.sound_card import VirtualCard
 from voice_mia.game import dice

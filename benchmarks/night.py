@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 import psutil
 
-from benchmarks.corpus import CALL_GROUPS, TALK_NOISE, Corpus, folder_argument
+from material.corpus import CALL_GROUPS, TALK_NOISE, Corpus, folder_argument
 from voice_mia.cli import options
 from voice_mia.game.house_rules import HouseRules
 from voice_mia.game.play import legal_claims

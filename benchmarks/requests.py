@@ -9,7 +9,7 @@ from pathlib import Path
 import click
 import numpy as np
 
-from benchmarks.corpus import Clip, Corpus, folder_argument
+from material.corpus import Clip, Corpus, folder_argument
 from voice_mia.cli import options
 from voice_mia.game.house_rules import HouseRules
 from voice_mia.hearing import recording

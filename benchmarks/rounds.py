@@ -6,9 +6,9 @@ from dataclasses import replace
 from itertools import product
 from random import Random
 
-from fitting import games
-from fitting.following.players import Habits, Players, Rehearsal
-from fitting.following.room import NAMED
+from material import games
+from material.players import Habits, Players, Rehearsal
+from material.room import NAMED
 from voice_mia.language import grammar
 
 # At 1.6, a voice is given to the right one of four players three times in four.

@@ -14,8 +14,8 @@ import click
 import numpy as np
 import psutil
 
-from benchmarks.corpus import TALK_NOISE, Corpus, folder_argument
-from benchmarks.people import by_telephone, people_argument, recordings
+from material.corpus import TALK_NOISE, Corpus, folder_argument
+from material.people import by_telephone, people_argument, recordings
 from voice_mia.game.house_rules import HouseRules
 from voice_mia.game.play import legal_claims
 from voice_mia.game.state import State

@@ -8,7 +8,7 @@ from statistics import median
 import click
 
 from benchmarks.baselines import PocketSphinx, StockWhisper
-from benchmarks.corpus import CALL_GROUPS, Corpus, folder_argument
+from material.corpus import CALL_GROUPS, Corpus, folder_argument
 from voice_mia.cli import options
 from voice_mia.hearing.recogniser import recognise
 from voice_mia.hearing.whisper.recogniser import WhisperRecogniser

@@ -11,8 +11,8 @@ from pathlib import Path
 import click
 import numpy as np
 
-from benchmarks.corpus import Corpus, folder_argument
 from benchmarks.referee import Referee
+from material.corpus import Corpus, folder_argument
 from tests.support import flite
 from voice_mia.cli import options
 from voice_mia.sound import RATE

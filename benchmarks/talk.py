@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from benchmarks.corpus import Corpus, folder_argument
+from material.corpus import Corpus, folder_argument
 from voice_mia.cli import options
 from voice_mia.game.house_rules import HouseRules
 from voice_mia.hearing.ear import Ear

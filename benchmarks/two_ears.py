@@ -15,7 +15,7 @@ import click
 import numpy as np
 import psutil
 
-from benchmarks.corpus import Corpus, folder_argument
+from material.corpus import Corpus, folder_argument
 from tests.support import flite, installed, vosk_model
 from tests.support.program import Running
 from tests.support.sound_card import VirtualCard

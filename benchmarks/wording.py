@@ -6,7 +6,7 @@ from functools import partial
 from random import Random
 from statistics import median, quantiles
 
-from fitting import examples
+from material import examples
 from voice_mia import paths
 from voice_mia.game.house_rules import HouseRules
 from voice_mia.language import grammar

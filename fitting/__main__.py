@@ -4,11 +4,11 @@ from pathlib import Path
 
 import click
 
-from benchmarks.corpus import folder_argument
-from benchmarks.people import people_argument
 from fitting import reading
 from fitting.following.run import fit as fit_following
 from fitting.speakers.run import fit as fit_speakers
+from material.corpus import folder_argument
+from material.people import people_argument
 from voice_mia import paths
 from voice_mia.language import grammar
 

@@ -7,9 +7,9 @@ from itertools import pairwise
 from random import Random
 from typing import NamedTuple
 
-from fitting import examples, games
-from fitting.examples import Example, Filling
-from fitting.games import Game, Row
+from material import examples, games
+from material.examples import Example, Filling, unpunctuated
+from material.games import Game, Row
 from voice_mia.game import dice
 from voice_mia.language.grammar import Grammar
 from voice_mia.language.learned.features import Describer, Features
@@ -259,10 +259,6 @@ def namesakes(grammar: Grammar) -> list[str]:
     """What a player may be called that is a value too."""
     values = {spelling.text for spelling in grammar.spellings if not spelling.rule}
     return [name.title() for name in grammar.words["names"]["allowed"] if name in values][:2]
-
-
-def unpunctuated(text: str) -> str:
-    return re.sub(r"[,.!?;]", " ", text).lower()
 
 
 def _common_words(written: Sequence[Game]) -> frozenset[str]:

@@ -8,8 +8,8 @@ import numpy as np
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 
-from fitting import examples, games
 from fitting.lessons import Lesson, Teacher
+from material import examples, games
 from voice_mia import paths
 from voice_mia.language import grammar
 from voice_mia.language.learned import heads

@@ -6,14 +6,15 @@ from concurrent.futures import ProcessPoolExecutor
 from itertools import repeat
 from random import Random
 
-from fitting import games, lessons, reading
-from fitting.examples import FOLDS, fold_of
+from fitting import lessons, reading
 from fitting.following import lattice, scenes
 from fitting.following.lattice import Lattice
-from fitting.following.players import Habits, Rehearsal
-from fitting.following.room import NAMED
 from fitting.following.teachers import Teachers
 from fitting.lessons import Teacher
+from material import games
+from material.examples import FOLDS, fold_of
+from material.players import Habits, Rehearsal
+from material.room import NAMED
 from voice_mia.language import grammar
 from voice_mia.language.learned.heads import Heads
 from voice_mia.language.reader import Reader, reader

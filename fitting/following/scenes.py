@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from fitting.following.lattice import Lattice
-from fitting.following.room import ENGINE
+from material.room import ENGINE
 from voice_mia.game.house_rules import HouseRules
 from voice_mia.messages.inputs import GUEST, Hypothesis, Utterance, surely
 from voice_mia.messages.readings import Decision

@@ -2,11 +2,11 @@
 
 from random import Random
 
-from fitting.examples import fold_of
 from fitting.following.lattice import Lattice
-from fitting.following.players import Habits, Players, Rehearsal, Truth
-from fitting.games import Game, Row
 from fitting.lessons import namesakes
+from material.examples import fold_of
+from material.games import Game, Row
+from material.players import Habits, Players, Rehearsal, Truth
 from voice_mia.game import dice
 from voice_mia.game.history import History
 from voice_mia.game.play import legal_claims, may_doubt

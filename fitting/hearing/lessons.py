@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fitting.hearing import acoustics, script
-from fitting.hearing.acoustics import below, one_of
-from fitting.hearing.voices import Voices
+from fitting.hearing import script
+from material import acoustics
+from material.acoustics import below, one_of
+from material.voices import Voices
 from voice_mia.hearing.whisper.network import Network
 from voice_mia.hearing.whisper.speller import frames_of
 from voice_mia.sound import RATE, Samples, resample, silence

@@ -9,12 +9,12 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.corpus import Corpus
 from fitting.hearing import lessons, trials, weights
 from fitting.hearing.hurry import hurried
 from fitting.hearing.teaching import teach
-from fitting.hearing.voices import Voices
 from fitting.hearing.weights import Case
+from material.corpus import Corpus
+from material.voices import Voices
 from voice_mia.hearing import models
 from voice_mia.hearing.ear import CLEAR, FAINT
 from voice_mia.hearing.whisper.network import Network

@@ -8,14 +8,15 @@ from functools import cache
 from pathlib import Path
 from random import Random
 
-from fitting import examples
-from fitting.hearing.voices import Saying
+from material import examples
+from material.voices import Saying
 from voice_mia.language import grammar
 
 VALUES = [10 * high + low for high in range(1, 7) for low in range(1, high + 1)]
 PLAYERS = ("Priya", "Jonas", "Kate")
 YES = {"en": "yes", "de": "ja"}
 REQUESTS = ("undo", "set_turn", "set_lives", "charge", "refund", "join", "leave", "swap", "pause", "rules")
+SHORT = 6  # words
 QUERIES = ("score", "whose_turn", "to_beat")
 
 _DATA = tomllib.loads(Path(__file__).with_name("sayings.toml").read_text(encoding="utf-8"))
@@ -36,9 +37,10 @@ STRANGERS = {
 
 @cache
 def _examples(language: str, label: str) -> list[str]:
-    """Those that name no player, in an order that adding one hardly changes."""
+    """Those without names and digits, in an order that adding one hardly changes."""
     found = (each.text for each in examples.written(language) if (each.label, each.context) == (label, ""))
-    return sorted((text for text in found if "{" not in text.replace("{value}", "")), key=_shuffled)
+    spoken = (text for text in found if not re.search(r"[{\d]", text.replace("{value}", "")))
+    return sorted(spoken, key=_shuffled)
 
 
 def _shuffled(text: str) -> bytes:
@@ -113,6 +115,9 @@ class Writer:
     def banter(self) -> str:
         return self.sentence(self.random.choice(("claim", "claim", "doubt")))
 
+    def short_banter(self) -> str:
+        return next(text for text in iter(self.banter, None) if len(text.split()) <= SHORT)
+
     def talk(self) -> str:
         return self.sentence("talk")
 
@@ -123,17 +128,17 @@ class Writer:
 
 
 def teaching(language: str) -> Iterator[Saying]:
-    """For the speller. Kokoro takes fifty times as long as the others, and its German is poor."""
+    """For the speller. Kokoro takes fifty times as long as the others, and speaks German with an accent."""
     writer = Writer(language, "teaching")
-    random, kinds = writer.random, (writer.call, writer.other, writer.near_miss, writer.few_words)
-    everybody = KOKORO["teachers"] + KOKORO["accents"]
-    for take in range(400 if language == "en" else 30):
-        blend = {random.choice(KOKORO["teachers"]), random.choice(everybody)}
-        voice = random.choice(everybody) if take % 3 else "+".join(sorted(blend))
-        yield Saying(f"kokoro:{voice}", language, random.choices(kinds, (68, 7, 15, 10))[0](), take)
+    random, everybody = writer.random, KOKORO["teachers"] + KOKORO["accents"]
+    kinds = writer.call, writer.other, writer.near_miss, writer.short_banter, writer.few_words
     for take in range(2200):
         voice = random.choice(TEACHERS[language])
-        yield Saying(voice, language, random.choices(kinds, (35, 6, 17, 42))[0](), take)
+        yield Saying(voice, language, random.choices(kinds, (33, 7, 15, 15, 30))[0](), take)
+    for take in range(800):
+        blend = {random.choice(KOKORO["teachers"]), random.choice(everybody)}
+        voice = random.choice(everybody) if take % 3 == 0 else "+".join(sorted(blend))
+        yield Saying(f"kokoro:{voice}", language, random.choices(kinds, (50, 10, 11, 19, 10))[0](), take)
 
 
 def weighing(language: str) -> Iterator[tuple[str, Saying]]:
@@ -141,20 +146,19 @@ def weighing(language: str) -> Iterator[tuple[str, Saying]]:
     writer = Writer(language, "weighing")
     kinds = {
         "call": 20,
-        "other": 16,
-        "near_miss": 16,
-        "banter": 17,
-        "talk": 12,
-        "request": 10,
-        "names": 5,
-        "rules": 4,
+        "other": 13,
+        "near_miss": 13,
+        "banter": 25,
+        "talk": 15,
+        "request": 7,
+        "names": 4,
+        "rules": 3,
     }
-    for take in range(260 if language == "en" else 150):
+    for take in range(400):
         kind = writer.random.choices(list(kinds), list(kinds.values()))[0]
-        by_kokoro = language == "en" and take % 6 == 0
         voice = (
             f"kokoro:{writer.random.choice(KOKORO['strangers'])}"
-            if by_kokoro
+            if take % 2
             else writer.random.choice(STRANGERS[language])
         )
         yield kind, Saying(voice, language, getattr(writer, kind)(), take)

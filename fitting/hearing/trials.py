@@ -8,10 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from benchmarks.corpus import CALL_GROUPS, Clip, Corpus, trimmed
-from fitting.hearing import acoustics, script
-from fitting.hearing.acoustics import below
-from fitting.hearing.voices import Voices
+from fitting.hearing import script
+from material import acoustics
+from material.acoustics import below
+from material.corpus import CALL_GROUPS, Clip, Corpus, trimmed
+from material.voices import Voices
 from voice_mia.game.house_rules import HouseRules
 from voice_mia.hearing.echo import Echo
 from voice_mia.hearing.parts import Frame, Parts

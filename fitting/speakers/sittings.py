@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from benchmarks.corpus import Corpus
-from benchmarks.people import by_telephone, recordings
+from material.corpus import Corpus
+from material.people import by_telephone, recordings
 from voice_mia.hearing.voiceprints import installing
 from voice_mia.hearing.voiceprints.encoder import LONGEST, Encoder
 from voice_mia.sound import RATE, Samples, resample

@@ -6,8 +6,9 @@ from itertools import islice
 import numpy as np
 import pytest
 
-from fitting import examples, reading
+from fitting import reading
 from fitting.lessons import Teacher
+from material import examples
 from voice_mia import paths
 from voice_mia.language import grammar
 from voice_mia.language.learned import heads

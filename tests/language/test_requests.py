@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from fitting import examples
+from material import examples
 from tests.support.talking import Evening, likeliest
 from voice_mia.language.words import keys
 from voice_mia.messages import intents

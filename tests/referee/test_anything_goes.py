@@ -7,7 +7,7 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
-from fitting import examples
+from material import examples
 from tests.game.test_properties import NAMES, house_rules
 from tests.support.talking import Evening
 from voice_mia.game import dice, moves

@@ -8,8 +8,8 @@ from random import Random
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from fitting import games
-from fitting.following.sayings import Sayings
+from material import games
+from material.sayings import Sayings
 from tests.game.test_properties import house_rules
 from tests.support.talking import Evening
 from voice_mia.game import dice, moves

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 import numpy as np
 
-from benchmarks.corpus import trimmed
+from material.corpus import trimmed
 from voice_mia.hearing import recording
 from voice_mia.sound import RATE, Samples, resample
 

@@ -15,7 +15,7 @@ import onnxruntime
 import soundfile
 from huggingface_hub import hf_hub_download
 
-from benchmarks.corpus import trimmed
+from material.corpus import trimmed
 from voice_mia.sound import RATE, Samples, resample
 
 KOKORO, KOKORO_RATE = "onnx-community/Kokoro-82M-v1.0-ONNX", 24_000
@@ -50,7 +50,7 @@ class Voices:
 
     def _kokoro(self, name: str, saying: Saying, random: Random) -> Samples:
         session, tokens = _kokoro()
-        british = saying.language == "en" and name.startswith("b")
+        british = saying.language == "en" and random.random() < 0.5
         sounds = _sounds(saying.text, "en-gb" if british else ESPEAK[saying.language]) + random.choice(
             "..!!?"
         )

@@ -5,9 +5,8 @@ from collections import defaultdict
 from functools import cache
 from random import Random
 
-from fitting import examples, games
-from fitting.examples import Example, Filling, fold_of
-from fitting.lessons import unpunctuated
+from material import examples, games
+from material.examples import Example, Filling, fold_of, unpunctuated
 from voice_mia.game import dice, moves
 from voice_mia.game.state import State
 from voice_mia.language import grammar, templates

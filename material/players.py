@@ -5,10 +5,10 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from random import Random
 
-from fitting import games
-from fitting.following.room import Room
-from fitting.following.sayings import Sayings
-from fitting.games import Game, Row
+from material import games
+from material.games import Game, Row
+from material.room import Room
+from material.sayings import Sayings
 from voice_mia.game.history import History
 from voice_mia.game.state import Lift, State
 from voice_mia.language.reader import Reader, reader

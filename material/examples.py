@@ -76,6 +76,10 @@ def from_the_grammar(grammar: Grammar, labels: set[str]) -> Iterator[Example]:
         yield from (Example("rules", "", text) for texts in rule["examples"].values() for text in texts * 2)
 
 
+def unpunctuated(text: str) -> str:
+    return re.sub(r"[,.!?;]", " ", text).lower()
+
+
 @cache
 def _spellings(grammar: Grammar, value: int) -> list[str]:
     return [

@@ -10,7 +10,7 @@ from dataclasses import replace
 from random import Random
 from typing import NamedTuple
 
-from fitting.following.sayings import Sayings
+from material.sayings import Sayings
 from voice_mia.game import dice
 from voice_mia.game.state import State
 from voice_mia.messages import intents
