@@ -71,7 +71,7 @@ def main(
     alone: bool,
     plot: Path | None,
 ) -> None:
-    corpus, silero = Corpus(folder, language, seed), Silero()
+    corpus, silero = Corpus(folder, language, seed, held_out=True), Silero()
     recogniser = options.load_recogniser(engine, model, language)
 
     def ours(samples: Samples) -> tuple[Decision, str]:

@@ -145,7 +145,7 @@ class Evening:
 @click.option("--seed", default=0)
 @click.option("--games", default=10)
 def main(folder: Path, engine: str, model: str | None, seed: int, games: int) -> None:
-    evening = Evening(Corpus(folder), options.load_recogniser(engine, model, "en"))
+    evening = Evening(Corpus(folder, held_out=True), options.load_recogniser(engine, model, "en"))
     true_scores = sum(evening.game(seed + n) for n in range(games))
     every = sum(evening.first_time.values(), Counter())
     for situation, count in (*((each, evening.first_time[each]) for each in SITUATIONS), ("all", every)):

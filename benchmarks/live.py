@@ -60,7 +60,7 @@ def _reply_time(card: VirtualCard, program: Running, call: Samples) -> float | N
 @click.option("--engine", default="whisper")
 @click.option("--model")
 def main(folder: Path, engine: str, model: str | None) -> None:
-    corpus, times = Corpus(folder), []
+    corpus, times = Corpus(folder, held_out=True), []
     clips = corpus.clips("numbers", "pairs", "words")
     claims = sorted(
         {clip.expect for clip in clips} - {"doubt", "21"}, key=lambda v: dice.rank(int(v), HouseRules())

@@ -14,8 +14,8 @@ from voice_mia.game.house_rules import HouseRules
 from voice_mia.game.play import legal_claims
 from voice_mia.game.state import Phase
 from voice_mia.hearing.ear import Ear
-from voice_mia.hearing.voiceprints import installing
 from voice_mia.hosts.recording import Recording
+from voice_mia.models import voiceprints
 from voice_mia.sound import Samples, silence
 from voice_mia.storage.keeper import Keeper
 from voice_mia.table import Reply, Table
@@ -45,7 +45,7 @@ def main(folder: Path, engine: str, model: str | None, hours: float) -> None:
     with tempfile.TemporaryDirectory() as home, closing(Keeper(Path(home))) as keeper:
         table, memory = Table(keeper=keeper), []
         recogniser = options.load_recogniser(engine, model, "en")
-        ear = Ear(recogniser, table.expectation(), voiceprinter=installing.load(print))
+        ear = Ear(recogniser, table.expectation(), voiceprinter=voiceprints.load(print))
 
         def note(reply: Reply) -> None:
             if reply.at > SETTLED:

@@ -96,7 +96,10 @@ def _judged(intent: Intent, verdict: Decision, meant: Intent) -> str:
 @click.option("--noise", default=24, help="Decibels below the speech.")
 @click.option("--piper", multiple=True, help="A Piper voice's .onnx file, to speak beside Flite's voices.")
 def main(folder: Path, engine: str, model: str | None, seed: int, noise: int, piper: tuple[str, ...]) -> None:
-    corpus, recogniser = Corpus(folder, "en", seed), options.load_recogniser(engine, model, "en")
+    corpus, recogniser = (
+        Corpus(folder, "en", seed, held_out=True),
+        options.load_recogniser(engine, model, "en"),
+    )
     count = Counter[str]()
     for voice in (*FLITE, *piper):
         for line in LINES:

@@ -19,11 +19,12 @@ from material.people import by_telephone, people_argument, recordings
 from voice_mia.game.house_rules import HouseRules
 from voice_mia.game.play import legal_claims
 from voice_mia.game.state import State
-from voice_mia.hearing.ear import Ear, Voiceprinting
-from voice_mia.hearing.voiceprints import installing
+from voice_mia.hearing.ear import Ear
+from voice_mia.hearing.turns import Voiceprinting
 from voice_mia.language import grammar
 from voice_mia.language.expectation import Expectation
 from voice_mia.messages.inputs import Hypothesis, Tick, Utterance
+from voice_mia.models import voiceprints
 from voice_mia.sound import RATE, Samples, silence
 from voice_mia.speakers.acquaintance import CALLS, REMARKS
 from voice_mia.table import Table
@@ -68,6 +69,9 @@ class Room:
 
     def feed(self, samples: Samples, voiced: bool = True) -> None: ...
 
+    def glimpse(self) -> list[Hypothesis]:
+        return self.hypotheses()
+
     def hypotheses(self) -> list[Hypothesis]:
         return [Hypothesis(words) for since, words in self._words if self.ear.now > since][:1]
 
@@ -86,7 +90,7 @@ def game(cuts: list[list[Samples]], corpus: Corpus) -> Iterator[str]:
     players, table, truth, said = names(len(cuts) - 1), Table(), Table(), Counter[int]()
     for each in (table, truth):
         each.open(players, HouseRules(ending="never"))
-    room, random = Room(corpus, table.expectation(), installing.load(print)), corpus.random
+    room, random = Room(corpus, table.expectation(), voiceprints.load(print)), corpus.random
 
     def typed(words: str) -> Utterance:
         return replace(Utterance.typed(words), at=room.ear.now)
@@ -138,7 +142,7 @@ def row(case: Case, people: Path, folder: Path) -> str:
 def cost(players: int, seconds: float, whisper: bool) -> str:
     """With as many prints as are ever kept. Whisper has loaded ONNX Runtime already, and Vosk has not."""
     if whisper:
-        from voice_mia.hearing import engines
+        from voice_mia.models import engines
 
         _loaded = engines.load("whisper", None, "en", print)
     tables, random = (Table(), Table()), np.random.default_rng(0)
@@ -153,7 +157,7 @@ def cost(players: int, seconds: float, whisper: bool) -> str:
             tables[0].handle(heard := Utterance((Hypothesis(text),), engine="prompted"))
             calls.append((heard, time.process_time() - start))
     before = psutil.Process().memory_info().rss
-    voiceprinter, extra, afterwards = installing.load(print), [], []
+    voiceprinter, extra, afterwards = voiceprints.load(print), [], []
     speech = random.normal(0, 0.1, round(seconds * RATE)).astype(np.float32)
     for heard, without in calls:
         start = time.process_time()
@@ -174,7 +178,7 @@ def cost(players: int, seconds: float, whisper: bool) -> str:
 @folder_argument
 @click.option("--men", metavar="PREFIX", help="How the folders of some men begin, for rows of their own.")
 def main(people: Path, folder: Path, men: str | None) -> None:
-    installing.fetch(print)
+    voiceprints.fetch(print)
     print("| players | speech | beside | median | 99% | in the next pause | memory |")
     with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as pool:
         print(*pool.map(cost, (4, 4, 20), (1, 10, 10), (True, False, True)), sep="\n", flush=True)

@@ -22,7 +22,7 @@ from voice_mia.sound import Samples
 @click.option("--model")
 def main(folder: Path, model: str | None) -> None:
     corpus, whisper, table = (
-        Corpus(folder),
+        Corpus(folder, held_out=True),
         options.load_recogniser("whisper", model, "en"),
         mid_round("en"),
     )

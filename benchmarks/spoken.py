@@ -32,7 +32,10 @@ KINDS = {"claim": "calls", "doubt": "calls", "talk": "talk"}
 def main(
     folder: Path, cases: Path, engine: str, model: str | None, seed: int, noise: int, show: bool
 ) -> None:
-    corpus, recogniser = Corpus(folder, "en", seed), options.load_recogniser(engine, model, "en")
+    corpus, recogniser = (
+        Corpus(folder, "en", seed, held_out=True),
+        options.load_recogniser(engine, model, "en"),
+    )
     with cases.open(encoding="utf-8-sig", newline="") as file:
         rows = list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
     tally: dict[str, Counter[str]] = defaultdict(Counter)

@@ -41,7 +41,7 @@ def _reactions(recogniser: Recogniser, language: str, talk: Samples) -> list[tup
 @click.option("--minutes", default=60)
 def main(folder: Path, engine: str, model: str | None, language: str, seed: int, minutes: int) -> None:
     recogniser, moves, seconds = options.load_recogniser(engine, model, language), [], 0.0
-    for talk in islice(Corpus(folder, language, seed).talk(STRETCH), minutes * 60 // STRETCH):
+    for talk in islice(Corpus(folder, language, seed, held_out=True).talk(STRETCH), minutes * 60 // STRETCH):
         seconds += len(talk) / RATE
         for moved, words in _reactions(recogniser, language, talk):
             print("false move:" if moved else "remark:    ", words, flush=True)

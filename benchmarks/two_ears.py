@@ -21,16 +21,15 @@ from tests.support.program import Running
 from tests.support.sound_card import VirtualCard
 from voice_mia.game import dice
 from voice_mia.game.house_rules import HouseRules
-from voice_mia.hearing import engines, loading, models
 from voice_mia.hearing.ear import Ear
 from voice_mia.hearing.recogniser import Recogniser
-from voice_mia.hearing.whisper.recogniser import WhisperRecogniser
 from voice_mia.hosts.recording import Recording
 from voice_mia.hosts.single_call import hear_call
 from voice_mia.language import grammar
 from voice_mia.messages.inputs import Utterance
 from voice_mia.messages.intents import Claim
 from voice_mia.messages.readings import Decision
+from voice_mia.models import catalogue, engines, loading
 from voice_mia.sound import RATE, Frames, Samples
 from voice_mia.table import Reply, Table
 
@@ -42,7 +41,7 @@ CLAIMS = [value for value in dice.ranking(HouseRules()) if value != dice.MEIER] 
 @contextmanager
 def _both_installed() -> Iterator[Path]:
     """Gives Whisper's folder."""
-    base = models.fitting("whisper", "en")[0]
+    base = catalogue.fitting("whisper", "en")[0]
     loading.from_catalogue(base, "en", print, download=True)
     with tempfile.TemporaryDirectory() as folder:
         whisper = shutil.copytree(base.installed(), Path(folder, base.target.name))
@@ -90,7 +89,7 @@ def main(context: click.Context) -> None:
 @folder_argument
 def people(folder: Path) -> None:
     """People's calls, whom the small model doesn't know."""
-    corpus, recognisers = Corpus(folder, seed=SEED), _loaded()
+    corpus, recognisers = Corpus(folder, seed=SEED, held_out=True), _loaded()
     clips = corpus.clips("numbers", "pairs")
     rooms = {
         # The small model makes most of a close voice, so here it has most chances to be wrong.
@@ -111,7 +110,7 @@ def people(folder: Path) -> None:
 @click.option("--minutes", default=8)
 def talk(folder: Path, minutes: int) -> None:
     """False moves while a claim of 32 stands."""
-    stretches = list(islice(Corpus(folder, seed=SEED).talk(120), minutes // 2))
+    stretches = list(islice(Corpus(folder, seed=SEED, held_out=True).talk(120), minutes // 2))
     for engine, recogniser in _loaded().items():
         moves, remarks, by_vosk, start = 0, 0, 0, time.process_time()
         for sound in stretches:
@@ -140,19 +139,6 @@ def known() -> None:
     ]
     for engine, recogniser in _loaded().items():
         _score(engine, recogniser, calls)
-
-
-@main.command()
-@folder_argument
-@click.pass_obj
-def kernel(whisper: Path, folder: Path) -> None:
-    """Whisper where its usual kernel is slow, as on a Raspberry Pi 4."""
-    corpus = Corpus(folder, seed=SEED)
-    calls = [(clip.expect, corpus.call(clip, 15)) for clip in corpus.clips("numbers", "pairs")]
-    _score("usual", engines.load("whisper", None, "en", print), calls)
-    installed.slow_down(whisper)
-    _score("slow, as it is chosen", engines.load("whisper", None, "en", print), calls)
-    _score("slow, left as it is", WhisperRecogniser(whisper), calls[::20])
 
 
 @main.command()

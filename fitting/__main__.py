@@ -48,12 +48,11 @@ def speakers(people: Path, folder: Path) -> None:
     default=paths.models().with_name("fitting"),
     help="Where to keep what takes long. Delete it after changing a voice, a prompt or the search.",
 )
-@click.option("--without", multiple=True, help="A source to leave out, so that benchmarks meet strangers.")
-def hearing(folder: Path, cache: Path, without: tuple[str, ...]) -> None:
-    """Train the speller and fit the weights of Whisper's clues, with the corpus in FOLDER."""
+def hearing(folder: Path, cache: Path) -> None:
+    """Train the speller, and fit the weights of Whisper's clues and of turns, with the corpus in FOLDER."""
     from fitting.hearing import run  # it needs PyTorch, which the reader doesn't
 
-    run.fit(folder, cache, without, click.echo)
+    run.fit(folder, cache, click.echo)
 
 
 if __name__ == "__main__":  # the workers import this too

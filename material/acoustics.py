@@ -7,6 +7,7 @@ import numpy as np
 import parselmouth
 from scipy import signal
 
+from material.corpus import Corpus
 from voice_mia.sound import RATE, Samples, resample
 
 Random = np.random.Generator
@@ -69,6 +70,10 @@ def made_up_room(random: Random) -> Samples:
     return np.asarray(tail, np.float32)
 
 
+def some_room(corpus: Corpus, random: Random) -> Samples:
+    return one_of(corpus.rooms, random).samples if random.random() < 0.5 else made_up_room(random)
+
+
 def in_room(speech: Samples, room: Samples) -> Samples:
     return at_unit_level(signal.fftconvolve(speech, room[:RATE])[: len(speech) + RATE // 2])
 
@@ -84,6 +89,11 @@ def talking(sayings: Sequence[Samples], length: int, random: Random) -> Samples:
     while sum(map(len, pieces)) < length + RATE:
         pieces.append(at_unit_level(one_of(sayings, random)))
     return np.concatenate(pieces)[random.integers(RATE) :][:length]
+
+
+def another(knock: Samples, random: Random) -> Samples:
+    """Other dice in another cup, or somebody else's laugh."""
+    return resample(knock, RATE * random.uniform(0.65, 1.45), RATE)
 
 
 def hum(length: int, random: Random) -> Samples:

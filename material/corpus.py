@@ -2,6 +2,7 @@
 
 import csv
 from collections.abc import Iterator
+from fnmatch import fnmatchcase
 from pathlib import Path
 from random import Random
 from typing import NamedTuple
@@ -13,6 +14,7 @@ from voice_mia.hearing import recording
 from voice_mia.sound import RATE, Frames, Samples, silence
 
 CALL_GROUPS = ("numbers", "pairs", "words")
+HELD_OUT = Path(__file__).with_name("held_out.txt").read_text(encoding="utf-8").splitlines()
 SPEECH_LEVEL = 0.04
 TALK_NOISE = 20  # dB below the speech
 
@@ -26,6 +28,10 @@ class Clip(NamedTuple):
     source: str = ""
 
 
+def is_held_out(path: str) -> bool:
+    return any(fnmatchcase(path, pattern) for pattern in HELD_OUT)
+
+
 def trimmed(samples: Samples) -> Samples:
     """Cut to the stretch that is within 30 dB of the peak, and a little more."""
     step = RATE // 100
@@ -35,10 +41,14 @@ def trimmed(samples: Samples) -> Samples:
 
 
 class Corpus:
-    def __init__(self, folder: Path, language: str = "en", seed: int = 0) -> None:
+    def __init__(
+        self, folder: Path, language: str = "en", seed: int = 0, held_out: bool | None = None
+    ) -> None:
+        """With `held_out`, only the recordings that are kept from the hearing fit, or only the others."""
         try:
             with (folder / "manifest.tsv").open(encoding="utf-8-sig") as file:
-                self._rows = list(csv.DictReader(file, delimiter="\t"))
+                rows = csv.DictReader(file, delimiter="\t")
+                self._rows = [row for row in rows if held_out in (None, is_held_out(row["path"]))]
         except OSError as error:
             raise click.ClickException(f"{folder} has no manifest.tsv. See docs/performance.md.") from error
         self._folder, self._language, self.random = folder, language, Random(seed)
@@ -64,7 +74,7 @@ class Corpus:
         heard = np.fft.irfft(np.fft.rfft(speech, size) * np.fft.rfft(response, size))[
             : len(speech) + RATE // 2
         ]
-        powers = np.mean(np.square(Frames(RATE // 50).cut(heard)), axis=1)
+        powers = np.mean(np.square(Frames(RATE // 50).cut(heard.astype(np.float32))), axis=1)
         return np.asarray(
             heard * SPEECH_LEVEL / np.sqrt(powers[powers > powers.max() / 1000].mean()), np.float32
         )

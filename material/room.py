@@ -26,7 +26,7 @@ MISTAKEN = 2  # so that a rare phrase is calibrated too, like the values among t
 SHORT = 4  # words
 SPELT = 0.6  # how often a call that is heard as no phrase leaves a scrap of text
 AMID_TALK = {True: 0.2, False: 0.6}  # for a call and for talk, after talk
-CUT = {True: 0.02, False: 0.1}  # for a call, and for a value in talk
+CUT_OUT = 0.3  # of the values in talk, which the ear also hands on alone, as a rival
 WORDED_PHANTOMS = ("claim", "claim", "claim", "doubt", "reveal", "reveal:true", "reveal:lie", "yes", "no")
 DAMAGED, DESTROYED, MISLEADING = 0.04, 0.4, 0.15  # of all utterances; and of those
 
@@ -61,9 +61,7 @@ class Room:
             return Heard(Utterance.typed(text), True)
         random = self._random
         how = Utterance(engine=ENGINE, amid_talk=after_talk and random.random() < AMID_TALK[meant])
-        if value and random.random() < CUT[meant]:
-            how, text = replace(how, cut=True), self._sayings.value(value, state)
-        elif random.random() < DAMAGED:
+        if random.random() < DAMAGED:
             sized = meant or random.random() < 0.4
             how = replace(how, damaged=True, overlap=random.uniform(0.3, 1), call_sized=sized)
             if random.random() < DESTROYED:
@@ -71,7 +69,7 @@ class Room:
                 return Heard(replace(how, hypotheses=garble), False)
             if random.random() < MISLEADING:
                 return Heard(replace(how, hypotheses=self._said(self._phantom(state), None, state)), False)
-        hypotheses = self._said(text, value, state) if meant or how.cut else self._talked(text, state)
+        hypotheses = self._said(text, value, state) if meant else self._talked(text, state, value)
         return Heard(replace(how, hypotheses=hypotheses), text in dict(hypotheses))
 
     def mistaken_for(self, text: str) -> Iterator[Utterance]:
@@ -109,11 +107,12 @@ class Room:
     def _scrap(self) -> str:
         return " ".join(self._sayings.talk().split()[: self._random.randint(1, 2)])
 
-    def _talked(self, text: str, state: State) -> tuple[Hypothesis, ...]:
+    def _talked(self, text: str, state: State, value: int | None = None) -> tuple[Hypothesis, ...]:
         one, two, other = self._shares(2) if self._random.random() < LIKE_A_CALL else (0, 0, 1)
         share = self._one_spelling(text) if len(text.split()) > SHORT else self._random.random()
         rest = text or self._scrap(), other * share
-        return _likely((self._phantom(state), one), (self._phantom(state), two), rest)
+        cut_out = value and self._random.random() < CUT_OUT and self._sayings.value(value, state)
+        return _likely((cut_out or self._phantom(state), one), (self._phantom(state), two), rest)
 
     def _rival(self, value: int | None, state: State) -> str:
         """A value is misheard as one that shares a die with it."""

@@ -34,6 +34,7 @@ class Voices:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         (folder / "said").mkdir(parents=True, exist_ok=True)
+        self._styles = self._kokoro_voices()
 
     def say(self, saying: Saying) -> Samples:
         """Without the silence around it."""
@@ -48,6 +49,9 @@ class Voices:
             path.with_suffix(".part").replace(path)
         return np.asarray(soundfile.read(path, dtype="float32")[0])
 
+    def seconds_of(self, saying: Saying) -> float:
+        return len(self.say(saying)) / RATE
+
     def _kokoro(self, name: str, saying: Saying, random: Random) -> Samples:
         session, tokens = _kokoro()
         british = saying.language == "en" and random.random() < 0.5
@@ -56,7 +60,7 @@ class Voices:
         )
         sounds = "".join(sound for sound in sounds if sound in tokens)
         styles = [
-            np.fromfile(self._kokoro_voices() / f"{each}.bin", np.float32).reshape(-1, 256)[len(sounds)]
+            np.fromfile(self._styles / f"{each}.bin", np.float32).reshape(-1, 256)[len(sounds)]
             for each in name.split("+")
         ]
         pace, drawl = (

@@ -37,16 +37,16 @@ def vosk_models():
 
 @pytest.fixture(scope="session")
 def voiceprinter():
-    from voice_mia.hearing.voiceprints import installing
+    from voice_mia.models import voiceprints
 
-    installing.fetch(print)
-    return installing.load(print)
+    voiceprints.fetch(print)
+    return voiceprints.load(print)
 
 
 @pytest.fixture(scope="session")
 def whisper(voiceprinter):
     """The default model, downloaded on the first run with the voiceprints'."""
-    from voice_mia.hearing import engines
+    from voice_mia.models import engines
 
     return engines.load("whisper", None, "en", print)
 
@@ -55,12 +55,12 @@ def whisper(voiceprinter):
 def install(whisper, tmp_path, monkeypatch):
     """Gives the test a models folder of its own, with these engines' default models in it."""
     from tests.support.installed import install_vosk
-    from voice_mia.hearing import models
+    from voice_mia.models import catalogue
 
-    base, folder = models.catalogue()["whisper-base"].installed(), tmp_path / "models"
+    base, folder = catalogue.everything()["whisper-base"].installed(), tmp_path / "models"
     folder.mkdir()
-    voiceprints = models.catalogue()["resemblyzer"].installed()
-    shutil.copytree(voiceprints, folder / voiceprints.name)
+    resemblyzer = catalogue.everything()["resemblyzer"].installed()
+    shutil.copytree(resemblyzer, folder / resemblyzer.name)
     monkeypatch.setenv("VOICE_MIA_MODELS", str(folder))
     monkeypatch.setenv("HF_HUB_OFFLINE", "1")
 

@@ -9,8 +9,10 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+from voice_mia.game import dice
 from voice_mia.game.house_rules import HouseRules
-from voice_mia.game.state import State
+from voice_mia.game.play import legal_claims
+from voice_mia.game.state import Phase, State
 from voice_mia.game.tally import Tally
 from voice_mia.language.expectation import Expectation, expect
 from voice_mia.language.phrasing import Phrasing, sentences
@@ -165,7 +167,10 @@ class Table:
     # For the ear and the voice. None of these changes anything.
 
     def expectation(self) -> Expectation:
-        return expect(self.reader, listening(self._conversation))
+        state = self._conversation.state
+        raising = self._conversation.phase == Phase.CLAIM and state.standing
+        too_low = frozenset(dice.VALUES).difference(legal_claims(state)) if raising else frozenset()
+        return expect(self.reader, listening(self._conversation), too_low)
 
     def phrase(self, lines: Sequence[Line]) -> tuple[Phrased, ...]:
         phrasing = Phrasing(self.reader.grammar, self._conversation.shown_state.rules, self.manner.style)

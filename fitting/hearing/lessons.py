@@ -1,7 +1,9 @@
 """What the speller learns from: Whisper's frames for noisy sayings, and their letters."""
 
 import pickle
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
+from concurrent.futures import Executor
+from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,12 +12,13 @@ import numpy as np
 from fitting.hearing import script
 from material import acoustics
 from material.acoustics import below, one_of
+from material.corpus import Corpus
 from material.voices import Voices
 from voice_mia.hearing.whisper.network import Network
 from voice_mia.hearing.whisper.speller import frames_of
 from voice_mia.sound import RATE, Samples, resample, silence
 
-BATCH = 500  # lessons in one file of the cache
+BATCHES, BATCH = 20, 500  # files of the cache, and lessons in each
 
 
 class Lesson(NamedTuple):
@@ -25,16 +28,16 @@ class Lesson(NamedTuple):
 
 
 class Teacher:
-    def __init__(
-        self, voices: Voices, network: Network, noises: Sequence[Samples], knocks: Sequence[Samples]
-    ) -> None:
-        """`knocks` are dice and laughter."""
-        self._network, self._noises, self._knocks = network, noises, knocks
+    def __init__(self, voices: Voices, network: Network, corpus: Corpus) -> None:
+        self._network = network
+        self._noises, self._knocks = (
+            [clip.samples for clip in each] for each in (corpus.noises, corpus.clips("dice", "laughter"))
+        )
         self._said = {}
         for language in script.TEACHERS:
             sayings = list(script.teaching(language))
             # Kokoro's voices are few, and the most like people.
-            shares = np.array([5.0 if each.voice.startswith("kokoro") else 1.0 for each in sayings])
+            shares = np.array([3.0 if each.voice.startswith("kokoro") else 1.0 for each in sayings])
             self._said[language] = (
                 [each.text for each in sayings],
                 list(map(voices.say, sayings)),
@@ -42,15 +45,14 @@ class Teacher:
             )
 
     def lesson(self, random: acoustics.Random) -> Lesson:
-        language = "en" if random.random() < 0.58 else "de"
+        language = "en" if random.random() < 0.54 else "de"
         texts, sounds, shares = self._said[language]
-        # The encoder's shortest window has room for two sayings.
-        chosen = random.choice(len(texts), random.choice([0, 1, 2], p=[0.03, 0.52, 0.45]), p=shares)
+        chosen = random.choice(len(texts), random.choice([0, 1, 2], p=[0.06, 0.54, 0.4]), p=shares)
         pieces = [silence(random.uniform(0.1, 0.55))]
         for n in chosen:
             pieces += [
                 acoustics.disguised(sounds[n], random),
-                silence(random.uniform(0.05, 0.3)),
+                silence(random.uniform(0.03, 0.35)),
             ]
         dry, room = np.concatenate(pieces), acoustics.made_up_room(random)
         length = len(dry) if len(chosen) else round(random.uniform(0.8, 1.6) * RATE)
@@ -70,10 +72,10 @@ class Teacher:
         behind_speech: bool,
     ) -> Samples:
         kind = random.random()
-        if kind < 0.55:
+        if kind < 0.45:
             noise = acoustics.stretch_of(one_of(self._noises, random), 2 * length, random)
             noise = resample(noise, RATE * random.uniform(0.8, 1.25), RATE)[:length]
-        elif kind < 0.85:
+        elif kind < 0.8:
             voices = random.integers(3, 9)
             babble = sum(acoustics.talking(sounds, length, random) for _ in range(voices))
             noise = acoustics.in_room(np.asarray(babble), room)[:length]
@@ -85,15 +87,25 @@ class Teacher:
             talk = acoustics.in_room(acoustics.talking(sounds, length, random), room)[:length]
             return noise + talk * below(random.uniform(6, 14))
         if other < 0.23 or not behind_speech:
-            knock = acoustics.stretch_of(one_of(self._knocks, random), length, random)
+            knock = acoustics.stretch_of(
+                acoustics.another(one_of(self._knocks, random), random), length, random
+            )
             return noise + acoustics.in_room(knock, room)[:length] * below(random.uniform(4, 14))
         return noise
 
 
-def lessons(teacher: Callable[[], Teacher], count: int, cache: Path) -> Iterator[Lesson]:
-    for batch in range(count // BATCH):
-        path = cache / f"lessons-{batch}.pickle"
-        if not path.exists():
-            random = np.random.default_rng(batch)
-            path.write_bytes(pickle.dumps([teacher().lesson(random) for _ in range(BATCH)]))
-        yield from pickle.loads(path.read_bytes())
+def lessons(pool: Executor, folder: Path, model: Path, kept: Path) -> list[Lesson]:
+    paths = pool.map(partial(_batch, folder, model, kept), range(BATCHES))
+    return [lesson for path in paths for lesson in pickle.loads(path.read_bytes())]
+
+
+def _batch(folder: Path, model: Path, kept: Path, number: int) -> Path:
+    path, random = kept / f"lessons-{number}.pickle", np.random.default_rng(number)
+    if not path.exists():
+        path.write_bytes(pickle.dumps([_teacher(folder, model, kept).lesson(random) for _ in range(BATCH)]))
+    return path
+
+
+@cache
+def _teacher(folder: Path, model: Path, kept: Path) -> Teacher:
+    return Teacher(Voices(kept), Network(model, threads=1), Corpus(folder, held_out=False))

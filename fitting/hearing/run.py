@@ -3,56 +3,59 @@
 import json
 import shutil
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Iterator, Sequence
-from functools import cache
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import numpy as np
 
-from fitting.hearing import lessons, trials, weights
-from fitting.hearing.hurry import hurried
+from fitting.hearing import lessons, script, trials, turns, weights
 from fitting.hearing.teaching import teach
 from fitting.hearing.weights import Case
 from material.corpus import Corpus
 from material.voices import Voices
-from voice_mia.hearing import models
-from voice_mia.hearing.ear import CLEAR, FAINT
-from voice_mia.hearing.whisper.network import Network
-from voice_mia.hearing.whisper.recogniser import WEIGHTS, WhisperRecogniser
+from voice_mia.hearing.attempts import CLEAR, FAINT
+from voice_mia.hearing.turns import WEIGHTS as TURNS
+from voice_mia.hearing.whisper.recogniser import WEIGHTS
 from voice_mia.hearing.whisper.speller import mark_of
-
-LESSONS = 7000
+from voice_mia.models import catalogue, downloads, voiceprints, whisper
 
 Report = Callable[[str], object]
 
 
-def fit(folder: Path, kept: Path, without: Collection[str], report: Report) -> None:
-    base = models.fitting("whisper", "en")[0]
-    model = models.converted_whisper(base.installed() or models.download(base, report), report)
-    model, voices, corpus = hurried(model, kept / "model"), Voices(kept), Corpus(folder)
-
-    @cache
-    def teacher() -> lessons.Teacher:
-        noises, knocks = (
-            [clip.samples for clip in each] for each in (corpus.noises, corpus.clips("dice", "laughter"))
-        )
-        return lessons.Teacher(voices, Network(model), noises, knocks)
-
-    if not (kept / "speller.npz").exists():
-        learnt = teach(list(lessons.lessons(teacher, LESSONS, kept)), report)
-        np.savez(kept / "speller.npz", allow_pickle=False, model=mark_of(model), **learnt)
-    shutil.copy(kept / "speller.npz", WEIGHTS)
-
-    recogniser = WhisperRecogniser(model)
-    heard = [
-        each for each in trials.heard(folder, voices, recogniser, kept) if each.trial.source not in without
-    ]
-    # In pairs, while the reader still remembers the texts.
-    pairs = [[weights.case(each, recogniser, spelt) for spelt in (True, False)] for each in heard]
-    spelt, unspelt = (list(filter(None, cases)) for cases in zip(*pairs, strict=True))
-    fitted = {"with speller": weights.fitted(spelt), "without": weights.fitted(unspelt)}
-    (WEIGHTS / "clues.json").write_text(json.dumps(fitted, indent=1) + "\n", encoding="utf-8")
+def fit(folder: Path, kept: Path, report: Report) -> None:
+    base = catalogue.fitting("whisper", "en")[0]
+    model = whisper.converted(base.installed() or downloads.download(base, report), report)
+    voices = Voices(kept)
+    with ProcessPoolExecutor() as pool:
+        seconds = sum(pool.map(voices.seconds_of, script.everything(), chunksize=20))
+        report(f"{seconds / 60:.0f} minutes of synthetic speech")
+        if not (kept / "speller.npz").exists():
+            learnt = teach(lessons.lessons(pool, folder, model, kept), report)
+            np.savez(kept / "speller.npz", allow_pickle=False, model=mark_of(model), **learnt)
+        shutil.copy(kept / "speller.npz", WEIGHTS)
+        heard = trials.heard(pool, folder, model, kept)
+    spelt, unspelt = (
+        [weights.case(each) for each in heard if each.spelt is with_it] for with_it in (True, False)
+    )
+    _write(
+        WEIGHTS / "clues.json", {"with speller": weights.fitted(spelt), "without": weights.fitted(unspelt)}
+    )
     report("\n".join(left_out(spelt)))
+    fit_turns(folder, voices, report)
+
+
+def fit_turns(folder: Path, voices: Voices, report: Report) -> None:
+    voiceprints.fetch(report)
+    voiceprinter, corpora = (
+        voiceprints.load(report),
+        [Corpus(folder, each, held_out=False) for each in script.STRANGERS],
+    )
+    _write(TURNS, turns.fitted(turns.examples(corpora, voices, voiceprinter)))
+
+
+def _write(path: Path, fitted: object) -> None:
+    path.write_text(json.dumps(fitted, indent=1) + "\n", encoding="utf-8")
 
 
 def left_out(cases: Sequence[Case]) -> Iterator[str]:

@@ -162,3 +162,9 @@ def weighing(language: str) -> Iterator[tuple[str, Saying]]:
             else writer.random.choice(STRANGERS[language])
         )
         yield kind, Saying(voice, language, getattr(writer, kind)(), take)
+
+
+def everything() -> Iterator[Saying]:
+    for language in TEACHERS:
+        yield from teaching(language)
+        yield from (saying for _, saying in weighing(language))

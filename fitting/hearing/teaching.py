@@ -11,8 +11,8 @@ from fitting.hearing.lessons import Lesson
 from voice_mia.hearing.whisper.speller import DILATIONS, LETTERS, encoded
 from voice_mia.language.words import squash
 
-KEPT, WIDTH = 256, 192  # directions of Whisper's frames, and the speller's own
-EPOCHS, BATCH, LEARNING_RATE = 10, 24, 3e-3
+KEPT, WIDTH = 256, 256  # directions of Whisper's frames, and the speller's own
+EPOCHS, BATCH, LEARNING_RATE = 12, 24, 3e-3
 
 
 class Pupil(nn.Module):
@@ -46,6 +46,7 @@ def _whitening(lessons: Sequence[Lesson]) -> tuple[np.ndarray, np.ndarray]:
 
 def teach(lessons: Sequence[Lesson], report: Callable[[str], object]) -> dict[str, np.ndarray]:
     """The weights, as `Speller` loads them."""
+    torch.set_num_threads(1)  # with more than OpenMP allows, the gradients hold rubbish
     torch.manual_seed(0)
     random, languages = np.random.default_rng(0), sorted({each.language for each in lessons})
     mean, whitening = _whitening(lessons)

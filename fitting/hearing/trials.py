@@ -2,7 +2,9 @@
 
 import pickle
 from collections.abc import Hashable, Iterator
-from functools import cache
+from concurrent.futures import Executor
+from functools import cache, partial
+from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,11 +17,10 @@ from material.corpus import CALL_GROUPS, Clip, Corpus, trimmed
 from material.voices import Voices
 from voice_mia.game.house_rules import HouseRules
 from voice_mia.hearing.echo import Echo
-from voice_mia.hearing.parts import Frame, Parts
-from voice_mia.hearing.voice_detector import FRAME
-from voice_mia.hearing.whisper.recogniser import WhisperRecogniser, clarity
-from voice_mia.hearing.whisper.search import Transcript
-from voice_mia.hearing.whisper.speller import frames_of
+from voice_mia.hearing.parts import Parts
+from voice_mia.hearing.voice_detector import FRAME, Frame
+from voice_mia.hearing.whisper.recogniser import WhisperRecogniser
+from voice_mia.hearing.whisper.weighing import Evidence
 from voice_mia.language.expectation import Expectation
 from voice_mia.messages import intents
 from voice_mia.messages.inputs import Hypothesis, Utterance
@@ -29,6 +30,9 @@ from voice_mia.table import Table
 
 SHORT = 1.6  # seconds; longer talk is a story
 CALLS_OF_A_SOURCE = 150  # about, by repeating them
+KNOCKS = 70  # of dice, and of laughter
+MURMURS = 250  # of the room alone, which the ear hands on whenever a far voice rises out of it
+UNSPELT = 3  # every so many trials are also heard without the speller
 
 
 class Trial(NamedTuple):
@@ -42,12 +46,9 @@ class Trial(NamedTuple):
 
 
 class Heard(NamedTuple):
-    """All that takes long to work out, and needs none of our own weights."""
-
     trial: Trial
-    frames: np.ndarray
-    clarity: float
-    transcripts: list[Transcript]
+    spelt: bool  # the speller had its say
+    evidence: Evidence
 
 
 @cache
@@ -72,32 +73,45 @@ def meaning(trial: Trial) -> Hashable:
 
 class Studio:
     def __init__(self, folder: Path, voices: Voices, language: str, seed: int) -> None:
-        self._corpus, self._voices, self._language = Corpus(folder, language), voices, language
+        self._corpus, self._voices, self._language = (
+            Corpus(folder, language, held_out=False),
+            voices,
+            language,
+        )
         self._random = np.random.default_rng(seed)
         # Single words are the talk that passes for a call, and any language's will do.
         self._words = [
-            each for each in Corpus(folder, "en").clips("talk") if len(each.samples) < SHORT * RATE
+            each
+            for each in Corpus(folder, "en", held_out=False).clips("talk")
+            if len(each.samples) < SHORT * RATE
         ]
         self._stories = [each for each in self._corpus.clips("talk") if len(each.samples) >= SHORT * RATE]
-        self._knocks = self._corpus.clips("dice", "laughter")
 
     def _any(self, clips: list[Clip]) -> Clip:
         return acoustics.one_of(clips, self._random)
 
     def _recorded(self, speech: Samples, noise: float, disguise: float, over_talk: bool = False) -> Samples:
         random = self._random
-        room = (
-            self._any(self._corpus.rooms).samples if random.random() < 0.6 else acoustics.made_up_room(random)
-        )
+        room = acoustics.some_room(self._corpus, random)
         speech = acoustics.disguised(speech, random) if random.random() < disguise else speech
-        margins = round(random.uniform(0.18, 0.55) * RATE), round(random.uniform(0.15, 0.4) * RATE)
+        margins = round(random.uniform(0.18, 0.55) * RATE), round(random.uniform(0.07, 0.4) * RATE)
         dry = np.pad(trimmed(speech), margins)
         sound = acoustics.in_room(dry, room)[: len(dry)]
         if over_talk:
             talk = acoustics.talking([trimmed(self._any(self._stories).samples)], len(dry), random)
             sound += acoustics.in_room(talk, room)[: len(dry)] * below(random.uniform(7, 13))
-        sound += acoustics.stretch_of(self._any(self._corpus.noises).samples, len(dry), random) * below(noise)
-        return np.asarray(0.04 * sound, np.float32)
+        return np.asarray(0.04 * (sound + self._noise(len(dry), room) * below(noise)), np.float32)
+
+    def _noise(self, length: int, room: Samples) -> Samples:
+        random, kind = self._random, self._random.random()
+        if kind < 0.6:
+            return acoustics.stretch_of(self._any(self._corpus.noises).samples, length, random)
+        if kind < 0.75:
+            return acoustics.hum(length, random)
+        voices = (trimmed(self._any(self._stories).samples) for _ in range(random.integers(4, 9)))
+        return acoustics.in_room(
+            np.sum([acoustics.talking([each], length, random) for each in voices], 0), room
+        )[:length]
 
     def _take(
         self, source: str, kind: str, said: str, speech: Samples, setting: str = "game"
@@ -126,24 +140,34 @@ class Studio:
         for kind, saying in script.weighing(self._language):
             # Piper's voices are in the corpus too, under this name.
             source = "synthetic" if saying.voice.startswith("piper") else saying.voice.split(":")[0]
-            for _ in range(2 if kind in ("call", "near_miss", "other") else 1):
+            for _ in range(2 if kind in ("call", "near_miss", "other", "banter") else 1):
                 setting = kind if kind in ("names", "rules") else "game"
                 yield self._take(source, kind, saying.text, self._voices.say(saying), setting)
 
     def talk(self) -> Iterator[tuple[Trial, Samples]]:
         for clip in self._words:
             yield self._take(clip.source, "word", "", clip.samples)
-        for clip in self._knocks:
-            yield self._take(clip.source, "word", "", clip.samples[: round(SHORT * RATE)])
-        for _ in range(20):
-            noise = self._any(self._corpus.noises)
-            yield self._take("noise", "word", "", acoustics.stretch_of(noise.samples, RATE, self._random))
+        for group in ("dice", "laughter"):
+            clips = self._corpus.clips(group)
+            for clip in (self._any(clips) for _ in range(KNOCKS)):
+                knock, length = (
+                    acoustics.another(trimmed(clip.samples), self._random),
+                    self._random.uniform(0.25, 2),
+                )
+                yield self._take(
+                    clip.source, "word", "", acoustics.stretch_of(knock, round(length * RATE), self._random)
+                )
+        for n in range(MURMURS):
+            murmur = self._noise(
+                round(self._random.uniform(0.8, 1.8) * RATE), acoustics.some_room(self._corpus, self._random)
+            )
+            yield Trial("noise", "word", self._language, "game", "", n % 2 == 0, 0.0), 0.004 * murmur
         yield from self._pieces_of_stories(170)
 
     def stories(self) -> Iterator[tuple[Trial, Samples]]:
         """Whisper makes little of people's sentences in a room, and no phrase may pass for the lack."""
         people = [clip for clip in self._stories if clip.source != "synthetic"]
-        for _ in range(40):
+        for _ in range(70):
             clip, length = self._any(people), round(self._random.uniform(1.5, 4) * RATE)
             yield self._take(clip.source, "story", "", trimmed(clip.samples)[:length])
 
@@ -164,17 +188,37 @@ class Studio:
                 )
 
 
-def heard(folder: Path, voices: Voices, recogniser: WhisperRecogniser, cache: Path) -> Iterator[Heard]:
-    def hear(trial: Trial, samples: Samples) -> Heard:
-        sound = recogniser.network.encode(samples)
-        expected = expectation(trial.language, trial.setting)
-        transcripts = recogniser.transcripts(sound, len(samples) / RATE, expected)
-        return Heard(trial, frames_of(sound, len(samples)).astype(np.float16), clarity(samples), transcripts)
+KINDS = Studio.synthetic, Studio.calls, Studio.talk, Studio.stories
 
-    for seed, kind in enumerate((Studio.calls, Studio.talk, Studio.synthetic, Studio.stories)):
-        for language in script.TEACHERS:
-            path = cache / f"trials-{kind.__name__}-{language}.pickle"
-            if not path.exists():
-                trials = kind(Studio(folder, voices, language, seed))
-                path.write_bytes(pickle.dumps([hear(*each) for each in trials]))
-            yield from pickle.loads(path.read_bytes())
+
+def heard(pool: Executor, folder: Path, model: Path, kept: Path) -> list[Heard]:
+    paths = pool.map(partial(_session, folder, model, kept), product(range(len(KINDS)), script.TEACHERS))
+    return [each for path in paths for each in pickle.loads(path.read_bytes())]
+
+
+def _session(folder: Path, model: Path, kept: Path, which: tuple[int, str]) -> Path:
+    kind, language = which
+    path = kept / f"trials-{KINDS[kind].__name__}-{language}.pickle"
+    if not path.exists():
+        recogniser, trials = (
+            WhisperRecogniser(model, threads=1),
+            KINDS[kind](Studio(folder, Voices(kept), language, kind)),
+        )
+        found = [
+            each for n, trial in enumerate(trials) for each in _hear(*trial, recogniser, n % UNSPELT == 0)
+        ]
+        path.write_bytes(pickle.dumps(found))
+    return path
+
+
+def _hear(
+    trial: Trial, samples: Samples, recogniser: WhisperRecogniser, also_unspelt: bool
+) -> Iterator[Heard]:
+    expected = expectation(trial.language, trial.setting, trial.part)
+    encoded = recogniser.encode(samples, expected)
+    if recogniser.worth_a_search(encoded, expected):
+        yield Heard(
+            trial, True, recogniser.at_a_glance(encoded, expected) or recogniser.searched(encoded, expected)
+        )
+    if also_unspelt:
+        yield Heard(trial, False, recogniser.searched(encoded._replace(spelling=None), expected))

@@ -8,9 +8,7 @@ from scipy import optimize, sparse
 
 from fitting.hearing import trials
 from fitting.hearing.trials import Heard, Trial
-from voice_mia.hearing.whisper.recogniser import WhisperRecogniser
-from voice_mia.hearing.whisper.weighing import Clues, Evidence, clues
-from voice_mia.language.expectation import Expectation
+from voice_mia.hearing.whisper.weighing import Candidate, Clues, clues
 from voice_mia.language.sorting import Sort
 
 RIDGE = 0.5
@@ -25,25 +23,21 @@ class Case(NamedTuple):
     right: list[bool]
 
 
-def case(heard: Heard, recogniser: WhisperRecogniser, with_speller: bool) -> Case | None:
-    """None for a part that is never searched."""
-    trial = heard.trial
-    expected = trials.expectation(trial.language, trial.setting, trial.part)
-    spelling = recogniser.spell(heard.frames.astype(np.float32), expected) if with_speller else None
-    if trial.part and spelling and not recogniser.calls_spelt(spelling, expected):
-        return None
-    evidence = recogniser.evidence(heard.transcripts, spelling, heard.clarity, expected)
-    return labelled(trial, trials.meaning(trial), evidence, expected)
-
-
-def labelled(trial: Trial, meant: Hashable, evidence: Evidence, expected: Expectation) -> Case:
+def case(heard: Heard) -> Case:
     """Where no candidate means what was said, none should be believed. Talk may have been any free words."""
-    fits = [each.fit for each in evidence.candidates]
-    meanings = [*(fit.meaning for fit in fits), None]
-    right = [meaning == (meant if meant in meanings else None) for meaning in meanings]
-    for n, fit in enumerate(fits):
-        right[n] |= not trial.said and fit.sort is Sort.WORDED
-    return Case(trial, clues(evidence, expected), meanings, meant, right)
+    trial, candidates = heard.trial, heard.evidence.candidates
+    expected, meant = trials.expectation(trial.language, trial.setting, trial.part), trials.meaning(trial)
+    values = expected.sorter.fit(trial.said).values if trial.said != "doubt" else frozenset()
+
+    def as_said(each: Candidate) -> bool:
+        if not trial.said:
+            return (each.fit.meaning is None or each.fit.sort is Sort.WORDED) and not each.transcript.mended
+        return each.fit.meaning == meant and (each.fit.plain or each.fit.values == values)
+
+    right = list(map(as_said, candidates))
+    lost = not any(right) or meant is None
+    meanings = [*(each.fit.meaning for each in candidates), None]
+    return Case(trial, clues(heard.evidence, expected), meanings, meant, [*right, lost])
 
 
 def fitted(cases: Sequence[Case]) -> dict[str, float]:

@@ -12,9 +12,9 @@ from scipy import linalg, optimize
 from sklearn.linear_model import LogisticRegression
 
 from fitting.speakers.sittings import Said, Sitting, sitting
-from voice_mia.hearing.voiceprints import installing
 from voice_mia.hearing.voiceprints.encoder import PROJECTION, projected
 from voice_mia.messages.inputs import GUEST, Voiceprint
+from voice_mia.models import voiceprints
 from voice_mia.sound import Samples
 from voice_mia.speakers.likeness import CALIBRATION, Calibration, Company, clues
 
@@ -28,7 +28,7 @@ Circle = list[list[Voiceprint]]
 
 
 def fit(people: Path, folder: Path, report: Callable[[str], object]) -> None:
-    installing.fetch(report)
+    voiceprints.fetch(report)
     with ProcessPoolExecutor() as pool:
         sittings = list(pool.map(sitting, repeat(people), repeat(folder), range(SITTINGS)))
     report(f"{len(sittings[0])} people, in {len(sittings)} sittings")

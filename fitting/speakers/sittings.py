@@ -9,8 +9,8 @@ import numpy as np
 
 from material.corpus import Corpus
 from material.people import by_telephone, recordings
-from voice_mia.hearing.voiceprints import installing
 from voice_mia.hearing.voiceprints.encoder import LONGEST, Encoder
+from voice_mia.models import voiceprints
 from voice_mia.sound import RATE, Samples, resample
 
 PITCHES = (1.0, 1.0, 0.88, 1.12)  # each makes other people of them
@@ -30,7 +30,7 @@ Sitting = dict[str, list[Said]]
 
 
 def sitting(people: Path, folder: Path, number: int) -> Sitting:
-    corpus, encoder = Corpus(folder, seed=number), Encoder(installing.model().target)
+    corpus, encoder = Corpus(folder, seed=number), Encoder(voiceprints.model().target)
     random, room = corpus.random, corpus.rooms[number % len(corpus.rooms)]
     noise, below = random.choice(corpus.noises).samples, random.uniform(*NOISE)
     pitch, narrow = PITCHES[number % len(PITCHES)], number % 3 == 1

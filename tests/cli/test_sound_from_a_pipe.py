@@ -90,6 +90,7 @@ def test_progress_through_a_file(install, tmp_path):
     [
         (["--audio", "-", "--progress", "1"], "needs --audio and --json"),
         (["--text", "--json", "--progress", "1"], "needs --audio and --json"),
+        (["--audio", "-", "--json", "--speaking"], "needs --json and the loudspeaker"),
         *(
             (["--audio", "-", "--json", "--progress", seconds], "out of range")
             for seconds in ("0", "-1", "nan", "inf")

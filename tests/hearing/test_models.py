@@ -15,7 +15,7 @@ import pytest
 from tests.support import flite
 from tests.support.program import fails, json_lines, run
 from voice_mia import paths
-from voice_mia.hearing import models
+from voice_mia.models import catalogue, folders
 
 NAME = "vosk-model-small-en-us-0.15"
 
@@ -48,14 +48,10 @@ def hub(vosk_models, tmp_path):
     threading.Thread(target=server.serve_forever, daemon=True).start()
 
     # The real catalogue, but with the hash of our archive.
-    official = next(iter(models.catalogue()[NAME].files.values()))
-    catalogue = tmp_path / "catalogue.toml"
-    catalogue.write_text(
-        paths.CATALOGUE.read_text().replace(official, hashlib.sha256(server.archive).hexdigest())
-    )
-    start = (
-        f"import voice_mia.paths as p; p.CATALOGUE = p.Path({str(catalogue)!r}); import voice_mia.__main__"
-    )
+    official = next(iter(catalogue.everything()[NAME].files.values()))
+    ours = tmp_path / "catalogue.toml"
+    ours.write_text(paths.CATALOGUE.read_text().replace(official, hashlib.sha256(server.archive).hexdigest()))
+    start = f"import voice_mia.paths as p; p.CATALOGUE = p.Path({str(ours)!r}); import voice_mia.__main__"
     server.models = tmp_path / "models"
     env = {"HF_ENDPOINT": f"http://127.0.0.1:{server.server_port}", "HF_HUB_CACHE": str(tmp_path / "cache")}
     env |= {"PIP_INDEX_URL": env["HF_ENDPOINT"] + "/simple"}
@@ -134,7 +130,7 @@ def test_a_damaged_whisper_is_noticed(install, hub, name, damage):
 
 
 def test_a_model_of_the_first_release_gets_its_checksums(install):
-    checksums = install("whisper") / "whisper-base-onnx1" / models.CHECKSUMS
+    checksums = install("whisper") / "whisper-base-onnx1" / folders.CHECKSUMS
     before = checksums.read_text()
     checksums.unlink()
     assert "is installed" in run("models", "download", "whisper").stdout

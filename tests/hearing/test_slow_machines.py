@@ -5,12 +5,18 @@ import shutil
 import pytest
 
 from tests.support import flite
-from tests.support.installed import slow_down
-from voice_mia.hearing import engines
-from voice_mia.hearing.whisper import speed
+from tests.support.installed import as_first_released
 from voice_mia.hosts.single_call import hear_call
+from voice_mia.models import engines, folders, speed
 
 BASE, TINY = "whisper-base-onnx1", "whisper-tiny-onnx1"
+
+
+def values_heard(whisper):
+    calls = (flite.recording(text, voice="rms") for text in ("sixty four", "five and three", "two doubles"))
+    return [
+        heard.intent.value for call in calls if (heard := hear_call(whisper, [call], "en")).decision == "act"
+    ]
 
 
 @pytest.fixture
@@ -23,21 +29,27 @@ def load(monkeypatch):
     return load
 
 
-def test_a_slow_kernel_is_replaced_once_and_the_other_hears_too(install, load):
-    folder = install("whisper")
-    slow_down(folder / BASE)
-    whisper, news = load("whisper", {BASE: 9.0, f"{BASE}-portable": 1.0})
-    assert news == "Whisper takes 9.0 s for a call here. Trying another kernel, once."
-    assert b"MatMulNBits" not in (folder / f"{BASE}-portable/decoder.onnx").read_bytes()
-    calls = {"sixty four": 64, "five and three": 53, "two doubles": 22}
-    heard = {text: hear_call(whisper, [flite.recording(text, voice="rms")], "en") for text in calls}
-    assert {text: each.decision == "act" and each.intent.value for text, each in heard.items()} == calls
-    assert load("whisper", {})[1] == ""  # nothing is timed again
+def test_a_model_of_an_earlier_release_is_made_quicker_once_and_offline(install, load):
+    folder = install("whisper") / BASE
+    as_first_released(folder)
+    whisper, news = load("whisper", {BASE: 0.2})
+    assert news == f"Making the model in {folder} quicker. This happens once."
+    assert not any(b"MatMulNBits" in path.read_bytes() for path in folder.glob("*.onnx"))
+    assert values_heard(whisper) == [64, 53, 22]
+    assert (load("whisper", {})[1], folders.intact(folder)) == ("", True)  # nothing is timed again
+
+
+def test_such_a_model_in_a_folder_of_the_users_is_left_as_it_is(install, tmp_path):
+    own = (install("whisper") / BASE).rename(tmp_path / "mine")
+    as_first_released(own)
+    before = (own / "decoder.onnx").read_bytes()
+    assert values_heard(engines.load("whisper", str(own), "en", pytest.fail)) == [64, 53, 22]
+    assert (own / "decoder.onnx").read_bytes() == before
 
 
 def test_where_whisper_is_too_slow(install, load):
     folder = install("vosk", "whisper")
-    seconds = {BASE: 3.0, f"{BASE}-portable": 2.9, TINY: 0.4}
+    seconds = {BASE: 3.0, TINY: 0.4}
     alone, news = load("auto", seconds)
     assert alone.engine == "vosk"
     assert "Vosk alone. whisper-base takes 3.0 s for a call here, which is too slow. For whisper-tiny" in news

@@ -8,17 +8,15 @@ import pytest
 
 from tests.hearing.test_whisper import meanings, mid_round, utterances
 from tests.support import flite
-from voice_mia.hearing import models
 from voice_mia.hearing.whisper.recogniser import WhisperRecogniser
-from voice_mia.hearing.whisper.speller import LETTERS, LetterScores, frames_of
+from voice_mia.hearing.whisper.speller import LETTERS, LetterScores
 from voice_mia.messages.readings import Decision
+from voice_mia.models import catalogue
 
 
 def spelt(recogniser, words):
     sound = flite.recording(words, 0.3, voice="awb")
-    return recogniser.spell(
-        frames_of(recogniser.network.encode(sound), len(sound)), mid_round().table.expectation()
-    )
+    return recogniser.encode(sound, mid_round().table.expectation()).spelling
 
 
 def test_a_score_is_the_sum_over_every_way_to_say_the_letters():
@@ -43,7 +41,7 @@ def test_it_neither_completes_half_a_call_nor_skips_the_rest_of_a_sentence(whisp
 
 
 def test_another_model_goes_without_it(whisper, tmp_path):
-    other = shutil.copytree(models.fitting("whisper", "en")[0].installed(), tmp_path / "other")
+    other = shutil.copytree(catalogue.fitting("whisper", "en")[0].installed(), tmp_path / "other")
     embeddings = np.load(other / "embeddings.npy")
     embeddings[0] *= 1.01
     np.save(other / "embeddings.npy", embeddings)

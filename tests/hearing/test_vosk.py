@@ -11,11 +11,11 @@ import pytest
 from tests.support import flite
 from tests.support.program import fails, json_lines
 from tests.support.talking import Evening
-from voice_mia.hearing import engines
 from voice_mia.hearing.kaldi.vocabulary import Vocabulary
 from voice_mia.hearing.recogniser import recognise
 from voice_mia.hosts.single_call import hear_call
 from voice_mia.messages.readings import Decision
+from voice_mia.models import engines
 
 
 @pytest.fixture(scope="module")

@@ -172,8 +172,8 @@ def test_requests_about_players_whose_names_whisper_would_not_guess(whisper):
 )
 def test_only_talk_just_before_a_call_casts_doubt_on_it(whisper, before, pause, amid_talk):
     ear, heard = Ear(whisper, mid_round().table.expectation()), []
-    ear.hear(flite.recording(before, pause, "sixty one", 0.0, voice="rms"), heard.append)
-    assert (len(heard), ear.stretch.amid_talk) == (1, amid_talk)
+    ear.hear(flite.recording(before, pause, "sixty one", voice="rms"), heard.append)
+    assert [each.amid_talk for each in heard] == [False, amid_talk]
 
 
 def test_a_bare_name_answers_who_and_a_call_still_gets_through(whisper):

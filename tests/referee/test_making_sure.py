@@ -58,7 +58,7 @@ def test_a_faint_call_moves_nothing_and_a_clear_one_does(call):
     assert 40 < needed(call, "43") <= 90
 
 
-@pytest.mark.parametrize("circumstance", ["damaged", "amid_talk", "cut"])
+@pytest.mark.parametrize("circumstance", ["damaged", "amid_talk"])
 def test_a_call_needs_more_certainty_the_worse_it_was_heard(circumstance):
     assert needed("54", **{circumstance: True}) > max(80, needed("54"))
 
@@ -71,8 +71,16 @@ def test_a_move_straight_after_talk_needs_more_certainty_but_a_question_or_reque
     assert evening.mumble({"referee undo": 0.86}, amid_talk=True).startswith("Undone.")
 
 
-def test_a_call_that_was_cut_out_of_other_words_is_asked_about_at_most():
-    assert [Evening().mumble({"54": heard}, cut=True) for heard in (0.99, 0.6)] == ["Fifty-four?", ""]
+def test_a_number_that_may_be_cut_out_of_a_sentence_is_asked_about_at_most():
+    sentence = "she lives at number 54 in our street"
+    said = [Evening().mumble({"54": alone, sentence: 1 - alone}) for alone in (0.5, 0.1)]
+    assert said == ["Fifty-four?", ""]
+
+
+def test_dice_that_were_heard_both_alone_and_in_their_sentence_are_not_faint():
+    evening = Evening()
+    evening.talk("64\nI doubt it")
+    assert "Anna lied" in evening.mumble({"43": 0.48, "it's 43, I knew it": 0.48})
 
 
 def test_a_faint_wake_word_is_answered_unless_the_table_is_chatting():

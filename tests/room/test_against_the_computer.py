@@ -24,11 +24,11 @@ def next_call(state):
 
 def test_a_game_to_a_winner_in_which_only_the_person_is_heard(install):
     install("vosk", "whisper")
-    with VirtualCard() as card, Running(*GAME, "--json", env=card.env) as program:
+    with VirtualCard() as card, Running(*GAME, "--json", "--speaking", env=card.env) as program:
         table, calls = Room(card, program), []
         replies = [table.opening]
         while not (state := replies[-1]["state"])["winner"]:
-            card.referee_finishes(table.since, quiet=1.4)  # longer than the computer thinks
+            table.wait()
             assert [line for line in program.rest() if line["said"] or line["state"] != state] == []
             calls.append(next_call(state))
             table.speak(calls[-1])

@@ -13,6 +13,7 @@ from tests.support.program import Running, eventually
 from tests.support.sound_card import VirtualCard
 from voice_mia.language import grammar
 
+LIVE = ("play", "--json", "--speaking")
 GAME = ("--players", "Anna,Ben,Cleo")
 ANNA, BEN, CLEO = "awb", "rms", "slt"
 
@@ -25,6 +26,9 @@ class Room:
         self.opening = program.next()
 
     def wait(self):
+        """The referee's own word, as a busy machine leaves gaps between its sentences."""
+        self.card.referee_starts(self.since)
+        eventually(lambda: not self.program.speaking)
         self.card.referee_finishes(self.since)
 
     def speak(self, words, voice="rms", **options):
@@ -48,7 +52,7 @@ class Room:
 def room(whisper):
     @contextmanager
     def enter(*arguments, engine=("--engine", "whisper"), most_repeats=0):
-        with VirtualCard() as card, Running("play", "--json", *engine, *arguments, env=card.env) as program:
+        with VirtualCard() as card, Running(*LIVE, *engine, *arguments, env=card.env) as program:
             yield (table := Room(card, program))
             assert len(table.repeats) <= most_repeats, table.repeats
             assert "Traceback" not in "".join(program.errors)
@@ -238,5 +242,5 @@ def test_devices_are_listed_and_chosen(whisper):
         with Running("play", *GAME, "--input-device", "Blue Yeti", env=card.env) as wrong:
             assert (wrong.wait(), len(wrong.errors)) == (2, 1)
         devices = ("--input-device", "def", "--output-device", "0", "--voice", "en-gb")
-        with Running("play", "--json", "--engine", "whisper", *GAME, *devices, env=card.env) as right:
+        with Running(*LIVE, "--engine", "whisper", *GAME, *devices, env=card.env) as right:
             Room(card, right).wait()

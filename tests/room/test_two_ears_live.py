@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.room.test_live import GAME, Room
+from tests.room.test_live import GAME, LIVE, Room
 from tests.support.program import Running
 from tests.support.sound_card import VirtualCard
 
@@ -14,7 +14,7 @@ def test_a_whole_game(install, engines):
     calls += ["fifty four", "I don't believe you", "sixty two"]
     with (
         VirtualCard() as card,
-        Running("play", "--json", *GAME, "--rule", "lives=1", env=card.env) as program,
+        Running(*LIVE, *GAME, "--rule", "lives=1", env=card.env) as program,
     ):
         table = Room(card, program)
         replies = [table.say(call) for call in calls]

@@ -99,9 +99,8 @@ def test_calls_that_were_a_seat_out_are_forgotten_when_the_table_says_whose_turn
     assert evening.who("Ben", "Anna", "Cleo") == ["Ben", "Anna", "Cleo"]
 
 
-@pytest.mark.parametrize("how", [{"overlap": 0.5}, {"cut": True}])
-def test_words_over_the_referee_or_cut_out_of_talk_are_no_samples(evening, how):
-    evening.speak("Anna: thirty-two", **how)
+def test_words_over_the_referee_are_no_samples(evening):
+    evening.speak("Anna: thirty-two", overlap=0.5)
     evening.say("yes")
     assert (evening.state["claim"], evening.samples) == (32, [])
 

@@ -13,8 +13,9 @@ import pytest
 from tests.support.installed import resemblyzer_wheel
 from tests.support.program import fails, run
 from voice_mia.errors import Trouble
-from voice_mia.hearing.voiceprints import conversion, installing
+from voice_mia.hearing.voiceprints import conversion
 from voice_mia.hearing.voiceprints.encoder import Encoder
+from voice_mia.models import voiceprints
 
 DOWNLOAD = "models", "download", "resemblyzer"
 
@@ -78,9 +79,9 @@ def test_a_damaged_copy_is_named_and_repaired(folder, served):
     graph = folder / "resemblyzer-onnx1/voiceprints.onnx"
     graph.write_bytes(graph.read_bytes()[:-9])
     with pytest.raises(Trouble, match=r"is damaged.*models download resemblyzer"):
-        installing.load(print)
+        voiceprints.load(print)
     run(*DOWNLOAD)
-    assert installing.load(print)
+    assert voiceprints.load(print)
 
 
 @pytest.mark.parametrize("unpacked", [False, True])
@@ -93,7 +94,7 @@ def test_it_installs_from_a_folder_with_no_connection_and_is_converted_once(fold
     )
     messages = []
     for _ in range(2):
-        installing.load(messages.append)
+        voiceprints.load(messages.append)
     assert [message.split()[0] for message in messages] == ["Converting"]
 
 
@@ -101,7 +102,7 @@ def test_another_checkpoint_in_that_folder_is_never_opened(folder):
     (place := folder / "resemblyzer").mkdir(parents=True)
     (place / "pretrained.pt").write_bytes(pickle.dumps({}))
     with pytest.raises(Trouble, match=r"damaged, or lacks .*pretrained\.pt"):
-        installing.load(print)
+        voiceprints.load(print)
 
 
 def test_the_unpickler_builds_no_other_object():
@@ -113,7 +114,7 @@ def test_the_embedding_is_that_of_resemblyzers_own_code(voiceprinter):
     """The figures are what Resemblyzer 0.1.4 gives for this sound, on PyTorch and librosa."""
     time = np.arange(16000) / 16000
     buzz = sum(np.sin(2 * np.pi * n * (140 - 20 * time) * time) / n for n in range(1, 40))
-    embedding, _ = Encoder(installing.model().target).features(
+    embedding, _ = Encoder(voiceprints.model().target).features(
         (buzz * np.sin(2 * np.pi * time) ** 2).astype("f")
     )
     assert embedding.reshape(8, -1).sum(axis=1) == pytest.approx(

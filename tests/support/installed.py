@@ -4,21 +4,21 @@ import os
 import shutil
 from unittest import mock
 
+import numpy as np
 import onnx
 import platformdirs
 from unearth import PackageFinder
 from unearth.preparer import download_link
 
 from tests.support import vosk_model
-from voice_mia.hearing import models
-from voice_mia.hearing.voiceprints import installing
+from voice_mia.models import catalogue, folders, voiceprints
 from voice_mia.speaking import natural
 
 
 def install_vosk(folder):
     """The small test models, under the official ones' names."""
     for language in vosk_model.LEXICONS:
-        shutil.copytree(vosk_model.models() / language, folder / models.fitting("vosk", language)[0].name)
+        shutil.copytree(vosk_model.models() / language, folder / catalogue.fitting("vosk", language)[0].name)
 
 
 def piper_voice():
@@ -28,21 +28,33 @@ def piper_voice():
         return natural.fetch(model, print)
 
 
-def slow_down(whisper):
-    """Makes the runtime unpack the weights at every run, as it does without dot-product instructions."""
+def as_first_released(whisper):
+    """With the kernel that those graphs had: blocks of weights, each with its scale."""
     for path in whisper.glob("*.onnx"):
         model = onnx.load(path)
-        for attribute in (attribute for node in model.graph.node for attribute in node.attribute):
-            if attribute.name == "accuracy_level":
-                attribute.i = 0
+        constants = {each.name: each for each in model.graph.initializer}
+        for node in model.graph.node:
+            if node.op_type == "DynamicQuantizeMatMul":
+                steps, scales = (onnx.numpy_helper.to_array(constants[name]) for name in node.input[1:3])
+                blocks = steps.T.reshape(len(scales), -1, 128)
+                for name, value in zip(
+                    node.input[1:3], (blocks, np.tile(scales[:, None], blocks.shape[1])), strict=True
+                ):
+                    constants[name].CopyFrom(onnx.numpy_helper.from_array(value, name))
+                sizes = {"K": len(steps), "N": len(scales), "bits": 8, "block_size": 128, "accuracy_level": 4}
+                node.CopyFrom(
+                    onnx.helper.make_node(
+                        "MatMulNBits", node.input[:3], node.output, domain=node.domain, **sizes
+                    )
+                )
         onnx.save(model, path)
-    models.seal(whisper)
+    folders.seal(whisper)
 
 
 def resemblyzer_wheel():
     """As its makers publish it."""
     finder, folder = PackageFinder(), platformdirs.user_cache_path("voice-mia-tests")
-    wheel = folder / next(iter(installing.model().files))
+    wheel = folder / next(iter(voiceprints.model().files))
     if not wheel.exists():
         download_link(finder.session, finder.find_best_match("resemblyzer==0.1.4").best.link, folder)
     return wheel

@@ -51,17 +51,21 @@ class Running:
         self.process = subprocess.Popen(
             [*COMMAND, *map(str, arguments)], env=os.environ | (env or {}), text=True, **pipes
         )
-        self.lines, self.errors = queue.Queue(), []
+        self.lines, self.errors, self.speaking = queue.Queue(), [], False
         self._readers = [
-            threading.Thread(
-                target=lambda: [self.lines.put(line) for line in self.process.stdout], daemon=True
-            ),
+            threading.Thread(target=lambda: [self._read(line) for line in self.process.stdout], daemon=True),
             threading.Thread(
                 target=lambda: [self.errors.append(line) for line in self.process.stderr], daemon=True
             ),
         ]
         for reader in self._readers:
             reader.start()
+
+    def _read(self, line):
+        if line.startswith('{"speaking"'):
+            self.speaking = json.loads(line)["speaking"]
+        else:
+            self.lines.put(line)
 
     def line(self):
         try:

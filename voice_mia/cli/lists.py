@@ -8,10 +8,8 @@ from voice_mia import paths
 from voice_mia.cli import options
 from voice_mia.errors import Trouble, WrongUse
 from voice_mia.game.house_rules import CONFLICTS, MAX_LIVES, NEEDS, PRESETS, VALUES
-from voice_mia.hearing import engines, loading
-from voice_mia.hearing import models as catalogue
-from voice_mia.hearing.voiceprints import installing
 from voice_mia.language import grammar
+from voice_mia.models import catalogue, engines, loading, voiceprints
 from voice_mia.room import devices as sound_devices
 from voice_mia.speaking import natural
 from voice_mia.speaking.synthesiser import Synthesiser
@@ -47,7 +45,7 @@ def models() -> None:
 @models.command("list")
 def list_models() -> None:
     """What can be downloaded, and what is installed."""
-    for model in catalogue.catalogue().values():
+    for model in catalogue.everything().values():
         languages, place = (
             ",".join(model.languages or grammar.languages()),
             model.installed() or "not installed",
@@ -71,7 +69,7 @@ def download(names: tuple[str, ...], engine: str, language: str) -> None:
     recognisers = engines.ENGINES if engine == "auto" else [engine]
     wanted = [
         catalogue.fitting(name, language)[0]
-        if name in (*engines.ENGINES, natural.ENGINE, installing.ENGINE)
+        if name in (*engines.ENGINES, natural.ENGINE, voiceprints.ENGINE)
         else catalogue.find(name)
         for name in names or recognisers
     ]
@@ -84,7 +82,7 @@ def download(names: tuple[str, ...], engine: str, language: str) -> None:
         raise Trouble(" ".join(troubles))
     for cause in troubles:
         notify(f"One recogniser is enough to play. {cause}")
-    if not names and (cause := _fetch(installing.model(), language)):
+    if not names and (cause := _fetch(voiceprints.model(), language)):
         notify(f"You can play without voiceprints. {cause}")
 
 
@@ -93,8 +91,8 @@ def _fetch(model: catalogue.Model, language: str) -> str:
     try:
         if model.engine == natural.ENGINE:
             natural.fetch(model, notify)
-        elif model.engine == installing.ENGINE:
-            installing.fetch(notify)
+        elif model.engine == voiceprints.ENGINE:
+            voiceprints.fetch(notify)
         else:
             loading.from_catalogue(model, (model.languages or [language])[0], notify, download=True)
     except Trouble as trouble:

@@ -13,13 +13,13 @@ import click
 from voice_mia import paths
 from voice_mia.errors import Trouble, WrongUse
 from voice_mia.game.state import MAX_NAME_LENGTH, MAX_PLAYERS, MIN_PLAYERS
-from voice_mia.hearing import engines, models
-from voice_mia.hearing.ear import Voiceprinting
 from voice_mia.hearing.recogniser import Recogniser
-from voice_mia.hearing.voiceprints import installing
+from voice_mia.hearing.turns import Voiceprinting
 from voice_mia.language import grammar
 from voice_mia.language.words import keys, printable
 from voice_mia.messages.lines import Line, line
+from voice_mia.models import catalogue, engines
+from voice_mia.models import voiceprints as voiceprint_model
 from voice_mia.storage.settings import SettingsFile
 from voice_mia.terminal.views import notify
 
@@ -86,18 +86,18 @@ input_device = click.option(
 
 def load_recogniser(engine: str, model: str | None, language: str, voiceprints: bool = True) -> Recogniser:
     """The voiceprint model comes with a run that downloads anyway, as no other may go online."""
-    had = models.on_disk()
+    had = catalogue.on_disk()
     recogniser = engines.load(engine, model, language, notify, preferred_engine(language))
-    if voiceprints and models.on_disk() != had:
+    if voiceprints and catalogue.on_disk() != had:
         with suppress(Trouble):  # a game will say that it is missing
-            installing.fetch(notify)
+            voiceprint_model.fetch(notify)
     return recogniser
 
 
 def load_voiceprinter(wanted: bool) -> tuple[Voiceprinting | None, list[Line]]:
     """And what the table should be told."""
     try:
-        return installing.load(notify) if wanted else None, []
+        return voiceprint_model.load(notify) if wanted else None, []
     except Trouble as trouble:
         notify(f"Playing without telling the voices apart. {trouble}")
         return None, [line("no_voiceprints")]

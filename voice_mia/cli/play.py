@@ -13,17 +13,18 @@ import click
 from voice_mia import paths
 from voice_mia.cli import options, rule_flags
 from voice_mia.errors import Trouble, WrongUse
-from voice_mia.hearing import engines, raw_stream
+from voice_mia.hearing import raw_stream
 from voice_mia.hearing.ear import Ear
 from voice_mia.hosts.recording import Recording, reporting
 from voice_mia.hosts.typed import Typed, lines_of
 from voice_mia.language.words import keys
 from voice_mia.messages.lines import Line, line
+from voice_mia.models import engines
 from voice_mia.referee.conversation import MANNER_STEPS, Manner
 from voice_mia.sound import RATE
 from voice_mia.storage.keeper import Keeper
 from voice_mia.table import Reply, Table
-from voice_mia.terminal.views import JsonView, View, show_progress
+from voice_mia.terminal.views import JsonView, View, show_progress, show_speaking
 from voice_mia.terminal.why import Explaining
 
 Opening = Callable[[list[Line]], Reply]
@@ -67,6 +68,9 @@ class Hardware:
     type=float,
     help="With --audio and --json: a line after each such stretch of sound.",
 )
+@click.option(
+    "--speaking", is_flag=True, help="With --json: a line when the referee starts and stops speaking."
+)
 @options.recogniser
 @options.voiceprints
 @options.as_json
@@ -91,6 +95,7 @@ def play(
     text: bool,
     audio: str | None,
     progress: float | None,
+    speaking: bool,
     language: str,
     as_json: bool,
     no_barge_in: bool,
@@ -107,6 +112,8 @@ def play(
         raise WrongUse("--text and --audio each replace the microphone. Use one of them.")
     if audio == "-" and sys.stdin.isatty():
         raise WrongUse(f"--audio - reads sound from standard input, which is a terminal. {raw_stream.REMEDY}")
+    if speaking and (text or audio or not as_json):
+        raise WrongUse("--speaking needs --json and the loudspeaker. Leave it out with --text and --audio.")
     stretch = _stretch(progress, bool(audio) and as_json)
     seats = options.players(players)
     computers = _computers(computer, seats)
@@ -133,7 +140,7 @@ def play(
         elif audio is not None:
             _from_recording(table, view, opening, Hardware(**hardware), audio, stretch)
         else:
-            _live(table, view, opening, Hardware(**hardware), not no_barge_in)
+            _live(table, view, opening, Hardware(**hardware), not no_barge_in, speaking)
 
 
 def _stretch(progress: float | None, possible: bool) -> int | None:
@@ -215,7 +222,9 @@ def _from_recording(
     Recording(table, ear, view.show, switch).run(opening(news), blocks)
 
 
-def _live(table: Table, view: View, opening: Opening, hardware: Hardware, barge_in: bool) -> None:
+def _live(
+    table: Table, view: View, opening: Opening, hardware: Hardware, barge_in: bool, speaking: bool
+) -> None:
     from voice_mia.cli.equipment import equipment
     from voice_mia.hosts.live import Live
     from voice_mia.hosts.sound_check import SoundCheck
@@ -225,7 +234,7 @@ def _live(table: Table, view: View, opening: Opening, hardware: Hardware, barge_
         voice,
     ):
         ear, switch, news = _ear(table, view, hardware, voice.learn)
-        live = Live(table, ear, voice, card, view, barge_in, switch)
+        live = Live(table, ear, voice, card, view, barge_in, switch, show_speaking if speaking else bool)
 
         def sound_check() -> None:
             recognisers = engines.installed(table.manner.language, view.notice, ear.recogniser)

@@ -13,8 +13,8 @@ import click
 from voice_mia import paths
 from voice_mia.cli import options
 from voice_mia.errors import Trouble, WrongUse
-from voice_mia.hearing import engines
 from voice_mia.hearing.recogniser import Recogniser
+from voice_mia.models import engines
 from voice_mia.terminal.views import JsonView, View, notify
 
 DEFAULT_URI = "tcp://127.0.0.1:10521"

@@ -14,12 +14,12 @@ from voice_mia.cli import options
 from voice_mia.cli.equipment import equipment
 from voice_mia.errors import Trouble
 from voice_mia.game.house_rules import HouseRules
-from voice_mia.hearing import engines
 from voice_mia.hearing.voice_detector import Silero
 from voice_mia.hosts.demo import Demo
 from voice_mia.hosts.single_call import hear_call
 from voice_mia.hosts.sound_check import SoundCheck
 from voice_mia.language.words import printable
+from voice_mia.models import engines
 from voice_mia.referee.conversation import Manner
 from voice_mia.room.microphone import Microphone
 from voice_mia.room.sound_card import SoundCard

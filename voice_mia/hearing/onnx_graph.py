@@ -31,6 +31,14 @@ class OnnxGraph:
         self._nodes.append(helper.make_node(kind, names, [f"n{len(self._nodes)}"], **attributes))
         return str(self._nodes[-1].output[0])
 
+    def split(self, x: str, count: int) -> list[str]:
+        """Along the first axis."""
+        if count == 1:
+            return [x]
+        names = [f"n{len(self._nodes)}.{n}" for n in range(count)]
+        self._nodes.append(helper.make_node("Split", [x], names, num_outputs=count))
+        return names
+
     def model(self) -> bytes:
         graph = helper.make_graph(self._nodes, "network", self._inputs, self._outputs, self._constants)
         opsets = [helper.make_opsetid("", 20), helper.make_opsetid("com.microsoft", 1)]

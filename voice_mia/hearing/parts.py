@@ -11,16 +11,8 @@ from typing import NamedTuple
 import numpy as np
 
 from voice_mia.hearing.echo import Echo
-from voice_mia.hearing.voice_detector import frames
-from voice_mia.sound import Samples, decibels
-
-
-class Frame(NamedTuple):
-    samples: Samples
-    level: float
-    voice: float  # Silero's probability
-    voiced: bool
-    echo: Echo
+from voice_mia.hearing.voice_detector import Frame, frames
+from voice_mia.sound import Samples
 
 
 class Edge(NamedTuple):
@@ -33,7 +25,6 @@ BESIDE = EDGES[0].lasts  # a part is known this long after its end
 SHORTEST, LONGEST = frames(0.19), frames(2.1)
 SAME = frames(0.13)  # parts whose ends are this close are one
 FAINTEST_VOICE = 0.05  # Silero's probability, which dice seldom reach and a call in a pub nearly always does
-APART = 9.0  # dB; a speaker's next word is seldom this much softer
 OWN_END = frames(0.1)  # its own soft end, and the room's echo of it
 
 
@@ -43,8 +34,6 @@ class Part:
     speech: list[Samples]  # its own frames alone
     start: int  # frames since listening began
     end: int
-    follows: bool  # it may be the end of a sentence
-    leads: bool  # or the beginning
 
     def spans(self, start: int, end: int) -> bool:
         return abs(start - self.start) <= SAME and abs(end - self.end) <= SAME
@@ -71,14 +60,12 @@ class Parts:
                 continue
             start, end = (self._count - len(past) + n for n in (first, last + 1))
             if not any(each.spans(start, end) for each in self._found):
-                inside, margin = past[first : last + 1], min(edge.lasts + 1, BESIDE)
-                follows = _runs_on(inside, past[:first][::-1])
-                leads = _runs_on(inside, past[last + 1 :])
+                margin = min(edge.lasts + 1, BESIDE)
                 samples = np.concatenate(
                     [each.samples for each in past[max(0, first - margin) : last + margin]]
                 )
                 speech = [each.samples for each in past[first : last + 1 + OWN_END]]
-                new.append(Part(samples, speech, start, end, follows, leads))
+                new.append(Part(samples, speech, start, end))
                 self._found.append(new[-1])
         return new
 
@@ -105,9 +92,3 @@ def _a_player(sound: Sequence[Frame]) -> bool:
     return max(each.voice for each in sound) >= FAINTEST_VOICE and all(
         each.echo is Echo.NONE for each in sound
     )
-
-
-def _runs_on(inside: Sequence[Frame], beside: Sequence[Frame]) -> bool:
-    """Whether a voice that could be the same one is heard next to it. `beside` goes outwards."""
-    floor = max(decibels(each.samples) for each in inside) - APART  # by the vowels; an "s" is brighter still
-    return any(each.voiced and decibels(each.samples) > floor for each in beside[OWN_END:BESIDE])

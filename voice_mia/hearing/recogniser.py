@@ -16,6 +16,9 @@ class Decoding(Protocol):
 
     def feed(self, samples: Samples, voiced: bool = True) -> None: ...
 
+    def glimpse(self) -> list[Hypothesis]:
+        """The hypotheses if they are quickly found, as those of a plain call are, and else none."""
+
     def hypotheses(self) -> list[Hypothesis]: ...
 
 

@@ -1,5 +1,7 @@
 """Vosk answers by itself where it is sure and little is at stake. On all else, Whisper's word stands."""
 
+from collections.abc import Callable
+
 from voice_mia.hearing.kaldi.agreement import SAME
 from voice_mia.hearing.recogniser import Decoding, Recogniser
 from voice_mia.language.expectation import Expectation
@@ -32,7 +34,13 @@ class TwoDecodings:
         self._first.feed(samples, voiced)
         self._second.feed(samples, voiced)  # Whisper only keeps it, until it is asked
 
+    def glimpse(self) -> list[Hypothesis]:
+        return self._either(self._second.glimpse)
+
     def hypotheses(self) -> list[Hypothesis]:
+        return self._either(self._second.hypotheses)
+
+    def _either(self, second_opinion: Callable[[], list[Hypothesis]]) -> list[Hypothesis]:
         heard = self._first.hypotheses()
         if heard and heard[0].probability >= SAME:
             gist = self._expectation.sorter.gist(heard)
@@ -41,4 +49,4 @@ class TwoDecodings:
                 return heard
         # Vosk's "this is only talk" would be no safer than its model, so Whisper hears that too.
         self.engine = self._second.engine
-        return self._second.hypotheses()
+        return second_opinion()

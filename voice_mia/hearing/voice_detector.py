@@ -4,9 +4,11 @@ import importlib.util
 from collections import deque
 from collections.abc import Callable
 from itertools import islice
+from typing import NamedTuple
 
 import numpy as np
 
+from voice_mia.hearing.echo import Echo
 from voice_mia.sound import RATE, Samples, brightness, pcm16
 
 FRAME = 512
@@ -24,6 +26,14 @@ DOZE_AFTER, CATCH_UP = 60, 8  # frames; in a silent room Silero is most of our w
 
 def frames(seconds: float) -> int:
     return round(seconds / FRAME_SECONDS)
+
+
+class Frame(NamedTuple):
+    samples: Samples
+    level: float
+    voice: float  # Silero's probability
+    voiced: bool
+    echo: Echo
 
 
 class Silero:
@@ -53,6 +63,10 @@ class VoiceDetector:
         self._unheard: deque[Samples] = deque(maxlen=CATCH_UP)
         self.probability = 0.0
         self.prominence = 0.0  # dB by which the latest utterance stands out from the room
+
+    def frame(self, samples: Samples, echo: Echo = Echo.NONE) -> Frame:
+        voiced = self.voiced(samples, echo is Echo.ONLY)
+        return Frame(samples, self.level, self.probability, voiced, echo)
 
     def voiced(self, frame: Samples, only_echo: bool = False) -> bool:
         self.level = brightness(frame)

@@ -37,6 +37,7 @@ class Live(ByEar):
         view: View,
         barge_in: bool,
         switch: Callable[[str], bool] = bool,
+        on_speaking: Callable[[bool], object] = bool,
         clock: Clock | None = None,
     ) -> None:
         super().__init__(table, ear, self._reply, switch, clock)
@@ -44,12 +45,21 @@ class Live(ByEar):
         self._card, self._mouth = card, voice.mouth
         self.microphone = Microphone(card, self._mouth, self.tell)
         self._held_since = 0.0
-        self._began_over_us = self._check_wanted = False
+        self._began_over_us = self._check_wanted = self._speaking = False
+        self._on_speaking = on_speaking
 
     def tell(self, news: Line) -> None:
         """Something that the table should know, apart from the game."""
-        self._view.notice(self.table.sentence(news))
         self._voice.say(self.table.phrase([news]), replacing=news.key == "microphone_back")
+        self._note_speaking()
+        self._view.notice(self.table.sentence(news))
+
+    def _note_speaking(self, echo: Echo = Echo.NONE) -> None:
+        """It lasts until the echo has been listened to, which on a busy machine takes a while."""
+        speaking = self._mouth.busy or echo is not Echo.NONE or (self._speaking and not self._card.caught_up)
+        if speaking != self._speaking:
+            self._speaking = speaking
+            self._on_speaking(speaking)
 
     def _carry_out(self, effect: Effect) -> bool:
         self._check_wanted |= isinstance(effect, CheckSound)
@@ -61,6 +71,7 @@ class Live(ByEar):
             missed = reply.understood and isinstance(reply.understood.intent, intents.Missed)
             self._voice.say(reply.sentences, replacing=not missed)
         self._mouth.go_on()
+        self._note_speaking()
         self._view.show(reply)
         if reply.sentences and reply.state.turn:  # in set-up it is nobody's
             self._voice.think_ahead(reply.state)
@@ -74,6 +85,7 @@ class Live(ByEar):
         while not self.finished:
             for frame in self.microphone.read():
                 self._listen(frame)
+                self._note_speaking(frame.echo)
             if self._check_wanted:
                 self._check_wanted = False
                 sound_check()

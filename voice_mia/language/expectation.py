@@ -1,6 +1,6 @@
 """What passes from the grammars to a recogniser."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from typing import NamedTuple
@@ -10,10 +10,12 @@ from voice_mia.language.grammar import Grammar, Phrase, holds
 from voice_mia.language.reader import Reader
 from voice_mia.language.sorting import Sorter
 from voice_mia.language.sounds import Sounds, sounds
-from voice_mia.messages.intents import Intent
+from voice_mia.language.words import squash
+from voice_mia.messages.intents import Doubt, Form, Intent
 from voice_mia.messages.listening import Listening, Scope
 
 CLEAR_WORDING = 0.85
+SHORTEST_CALL = 5  # letters; a shorter one sounds like a piece of any sentence
 
 
 class Digits(NamedTuple):
@@ -24,10 +26,16 @@ class Digits(NamedTuple):
     dice: str
 
 
+class Call(NamedTuple):
+    text: str
+    value: int | None = None  # None for a doubt
+
+
 @dataclass(frozen=True, eq=False)
 class Expectation:
     language: str
     phrases: tuple[str, ...]  # a recogniser favours these, but may return any text
+    calls: Mapping[str, Call]  # those of them that are worth finding inside a sentence, by their letters
     sorter: Sorter
     wake: tuple[str, ...]
     decoys: tuple[str, ...]
@@ -40,6 +48,7 @@ class Expectation:
     meaning: Callable[[str], Intent | None]  # of a text that leaves no doubt about it
     request_prompt: str = ""  # for a second try at something that was said to the referee
     who_prompt: str = ""  # the same, while the referee is waiting for a player's name
+    too_low: frozenset[int] = frozenset()  # to be claimed now
     part: bool = False  # it is cut out of other sound, and only a plain call is of use
 
     @cached_property
@@ -47,9 +56,9 @@ class Expectation:
         return replace(self, part=True)
 
 
-def expect(reader: Reader, listening: Listening) -> Expectation:
-    """The same object all through a phase, so that a recogniser can keep what it has prepared."""
-    return _expect(reader, replace(listening, playing=(), die=None))
+def expect(reader: Reader, listening: Listening, too_low: frozenset[int] = frozenset()) -> Expectation:
+    """The same phrases all through a phase, so that a recogniser can keep what it has prepared."""
+    return replace(_expect(reader, replace(listening, playing=(), die=None)), too_low=too_low)
 
 
 @lru_cache(maxsize=8)
@@ -70,6 +79,11 @@ def _expect(reader: Reader, listening: Listening) -> Expectation:
     return Expectation(
         language=grammar.code,
         phrases=tuple(dict.fromkeys(_phrases(reader, listening))),
+        calls={
+            letters: call
+            for call in _calls(reader, listening)
+            if len(letters := squash(call.text)) >= SHORTEST_CALL
+        },
         sorter=Sorter(reader, listening),
         wake=tuple(grammar.wake),
         decoys=(*grammar.words["common"], *(grammar.number_words(n)[0] for n in range(7, 21))),
@@ -89,6 +103,19 @@ def _expect(reader: Reader, listening: Listening) -> Expectation:
         request_prompt=with_names("request_prompt", Scope.GAME),
         who_prompt=with_names("who_prompt", Scope.WHO),
     )
+
+
+def _calls(reader: Reader, listening: Listening) -> Iterator[Call]:
+    for each in reader.grammar.spellings if Scope.GAME in listening.scopes else ():
+        if (
+            holds(each.rule, listening.rules)
+            and each.form is not Form.BACKWARDS
+            and squash(each.text).isalpha()
+        ):
+            yield Call(each.text, each.value)
+    for phrase in reader.phrases.active(listening.scopes, listening.rules):
+        if phrase.title == Doubt.kind():
+            yield from map(Call, _wordings(reader.grammar, phrase, listening))
 
 
 def _phrases(reader: Reader, listening: Listening) -> Iterator[str]:

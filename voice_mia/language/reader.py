@@ -39,7 +39,7 @@ class Reader:
         for text, heard in utterance.hypotheses:
             for reading in self.interpret(text, listening):
                 pools[_meaning(reading), reading.plain, reading.loose].append(replace(reading, heard=heard))
-        readings = [*map(_pooled, pools.values()), *self._lost(utterance, listening)]
+        readings = [*_seconded([*map(_pooled, pools.values())]), *self._lost(utterance, listening)]
         readings += _missed(utterance, readings) if Scope.PAUSED not in listening.scopes else []
         if not utterance.over:
             return readings
@@ -100,6 +100,15 @@ def _pooled(readings: Sequence[Reading]) -> Reading:
     if len(readings) == 1 or not heard:
         return best
     return replace(best, heard=heard, wording=sum(each.probability for each in readings) / heard)
+
+
+def _seconded(readings: Sequence[Reading]) -> Iterator[Reading]:
+    """A call and the sentence around it share the probability, and neither is faint for that."""
+    for own in readings:
+        others = (each for each in readings if each is not own and each.intent and each.intent == own.intent)
+        yield replace(
+            own, seconded=min(1 - own.heard, sum(each.heard for each in others if each.wording >= LIKELY))
+        )
 
 
 @cache

@@ -33,6 +33,7 @@ class Fit(NamedTuple):
     spellings: tuple[str, ...]  # its letters as spoken; "64" may be a number or two dice
     request: bool = False  # "Referee", and something more
     padded: bool = False  # with fillers, which fit anywhere
+    values: frozenset[int] = frozenset()  # that it mentions
 
     @property
     def plain(self) -> bool:
@@ -84,15 +85,16 @@ class Sorter:
             self._reader.meant(text, self._listening),
             self._reader.interpret(text, self._listening)[0],
         )
-        spellings = tuple(
-            {squash(re.sub(digits, self._in_words, text)): None for digits in (r"\d\d?", r"\d")}
-        )
+        spellings, values = self.spellings(text), first.mentions.values
         request = bool(first.intent and first.addressed and not isinstance(first.intent, intents.Attention))
         if not best or not best.intent or isinstance(best.intent, intents.Unclear | intents.UnclearRule):
-            return Fit(Sort.TALK, None, spellings, request)
+            return Fit(Sort.TALK, None, spellings, request, values=values)
         intent = best.intent
         meaning = intent.kind() if intent.own_words else (intent, _backwards(intent))
-        return Fit(_sort(best), meaning, spellings, request, best.padded)
+        return Fit(_sort(best), meaning, spellings, request, best.padded, values)
+
+    def spellings(self, text: str) -> tuple[str, ...]:
+        return tuple({squash(re.sub(digits, self._in_words, text)): None for digits in (r"\d\d?", r"\d")})
 
     def _in_words(self, digits: re.Match[str]) -> str:
         return self._reader.grammar.number_words(int(digits[0]))[0]

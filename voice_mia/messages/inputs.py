@@ -40,8 +40,7 @@ class Utterance:
 
     hypotheses: tuple[Hypothesis, ...] = ()
     at: float = 0.0
-    amid_talk: bool = False  # it came straight after talk
-    cut: bool = False  # other words ran into it, and are left out
+    amid_talk: bool = False  # it came straight after talk, perhaps in the same voice
     too_long: bool = False  # to be decoded
     damaged: bool = False  # the echo canceller left holes in it
     call_sized: bool = False  # as long as a call is

@@ -64,6 +64,7 @@ class Reading:
     loose: Loose | None = None
     mentions: Mentions = Mentions()
     heard: float = 1.0  # the probability that they were said
+    seconded: float = 0.0  # and that other words were, which probably mean the same
     lost: bool = False  # it stands for words that the recogniser never found
     ours: bool = False  # the referee was saying the same at that time
 

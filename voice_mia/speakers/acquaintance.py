@@ -71,7 +71,7 @@ class Acquaintance:
 
     def _keep(self, utterance: Utterance, transition: Transition) -> Sample | None:
         """The referee's echo, laughter and words that ran into others make bad samples."""
-        if not (utterance.voiceprint and utterance.text) or utterance.overlap > OVERLAP or utterance.cut:
+        if not (utterance.voiceprint and utterance.text) or utterance.overlap > OVERLAP:
             return None
         calls = [
             option.account.history.moves[-1]

@@ -3,9 +3,9 @@
 from importlib.util import find_spec
 from pathlib import Path
 
-from voice_mia.errors import Damaged, Trouble
-from voice_mia.hearing import models
-from voice_mia.hearing.models import Model, Notify
+from voice_mia.errors import Damaged, Notify, Trouble
+from voice_mia.models import catalogue, downloads, folders
+from voice_mia.models.catalogue import Model
 
 ENGINE = "piper"
 HOW_TO_INSTALL = 'In voice-mia\'s folder and environment, run `pip install ".[piper]"`'
@@ -17,19 +17,21 @@ def available() -> bool:
 
 def catalogued(language: str) -> list[Model]:
     return [
-        model for model in models.catalogue().values() if model.engine == ENGINE and model.speaks(language)
+        model
+        for model in catalogue.everything().values()
+        if model.engine == ENGINE and model.speaks(language)
     ]
 
 
 def fetch(model: Model, notify: Notify) -> Path:
     """The voice's file, after a download if it is missing or damaged."""
-    return _on_disk(model) or next(models.download(model, notify).glob("*.onnx"))
+    return _on_disk(model) or next(downloads.download(model, notify).glob("*.onnx"))
 
 
 def _on_disk(model: Model) -> Path | None:
     try:
         if folder := model.installed():
-            models.verify(folder)
+            folders.verify(folder)
             return next(folder.glob("*.onnx"), None)
     except Damaged:
         pass
@@ -41,7 +43,7 @@ def choose(language: str, wanted: str | None, notify: Notify) -> Path | None:
     if wanted is None:
         return next(filter(None, map(_on_disk, catalogued(language))), None) if available() else None
     own = Path(wanted).expanduser() if wanted.endswith(".onnx") else None
-    model = next(iter(catalogued(language)), None) if wanted == ENGINE else models.find(wanted)
+    model = next(iter(catalogued(language)), None) if wanted == ENGINE else catalogue.find(wanted)
     if not own and not (model and model.engine == ENGINE):
         return None
     if not available():

@@ -21,6 +21,10 @@ def show_progress(seconds: float) -> None:
     print(json.dumps({"progress": seconds}), flush=True)
 
 
+def show_speaking(speaking: bool) -> None:
+    print(json.dumps({"speaking": speaking}), flush=True)
+
+
 def understood_fields(understood: Understood) -> dict[str, Any]:
     intent = None if isinstance(understood.intent, Unknown) else understood.intent
     return {

@@ -74,6 +74,9 @@ class VoskDecoding:
         elif voiced:  # the pause after a result is not worth decoding everything again
             self._start()
 
+    def glimpse(self) -> list[Hypothesis]:
+        return self.hypotheses()
+
     def hypotheses(self) -> list[Hypothesis]:
         if not self._decoders:
             self._start()

@@ -21,13 +21,14 @@ def convert(weights: Path, tokenizer: Path, target: Path) -> None:
             raise ValueError("only the tiny, base, small and medium sizes are supported")
         names = file.keys()
         layers = sum(name.startswith("model.encoder") and name.endswith("fc1.weight") for name in names)
-        (target / "encoder.onnx").write_bytes(graphs.encoder(weight, layers))
+        (target / "encoder.onnx").write_bytes(graphs.encoder(weight, layers, for_silence=True))
         (target / "decoder.onnx").write_bytes(graphs.decoder(weight, layers))
         np.save(target / "embeddings.npy", weight("decoder.embed_tokens.weight").astype(np.float16))
         np.save(target / "text_positions.npy", weight("decoder.embed_positions.weight"))
         np.save(target / "sound_positions.npy", weight("encoder.embed_positions.weight"))
+        np.savez(target / "silence.npz", *Network(target, converting=True).encode_silence(after=_murmur()))
+        (target / "encoder.onnx").write_bytes(graphs.encoder(weight, layers))
     vocabulary.convert(tokenizer, target / "vocabulary.json")
-    np.savez(target / "silence.npz", *Network(target, converting=True).encode_silence(after=_murmur()))
 
 
 def _murmur() -> Samples:

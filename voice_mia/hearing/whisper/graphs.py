@@ -7,37 +7,33 @@ score a whole tree of phrases in one batch, and the encoder attend to silence th
 from collections.abc import Callable
 
 import numpy as np
-import onnx
-from onnx import TensorProto, numpy_helper
+from onnx import TensorProto
 
 from voice_mia.hearing.onnx_graph import OnnxGraph
 from voice_mia.hearing.whisper.network import HEAD
 from voice_mia.sound import Samples
 
-BLOCK = 128  # weights that share one scale
+
+def product(graph: OnnxGraph, x: str, weight: Samples) -> str:
+    """In 8 bits, with a scale for each row of `x` and of `weight`. Unsigned weights overflow no processor."""
+    scales = np.abs(weight).max(axis=1) / np.float32(127) + np.float32(1e-12)
+    steps = (weight.T / scales + np.float32(128.5)).astype(np.uint8, order="C")
+    most = graph.op("ReduceMax", graph.op("Abs", x), np.array([-1], np.int64))
+    zeros = np.full(len(scales), 128, np.uint8)
+    y = graph.op(
+        "DynamicQuantizeMatMul", graph.op("Div", x, most), steps, scales, zeros, domain="com.microsoft"
+    )
+    return graph.op("Mul", y, most)
 
 
 class Graph(OnnxGraph):
-    def __init__(self, weight: Callable[[str], Samples]) -> None:
+    def __init__(self, weight: Callable[[str], Samples], given_out: tuple[str, ...], groups: int = 1) -> None:
+        """The heads attend in `groups`, as the weights of all at once take 40 MB for a long utterance."""
         super().__init__()
-        self.weight = weight
+        self.weight, self._given_out, self._groups = weight, given_out, groups
 
     def linear(self, x: str, name: str, bias: bool = True) -> str:
-        weight = self.weight(f"{name}.weight")
-        blocks = weight.reshape(len(weight), -1, BLOCK)
-        scales = np.maximum(blocks.max(axis=2), -blocks.min(axis=2)) / np.float32(127) + np.float32(1e-12)
-        blocks /= scales[..., None]
-        blocks += 128.5
-        sizes = {"N": weight.shape[0], "K": weight.shape[1], "bits": 8, "block_size": BLOCK}
-        y = self.op(
-            "MatMulNBits",
-            x,
-            blocks.astype(np.uint8),
-            scales,
-            domain="com.microsoft",
-            accuracy_level=4,
-            **sizes,
-        )
+        y = product(self, x, self.weight(f"{name}.weight"))
         return self.op("Add", y, self.weight(f"{name}.bias")) if bias else y
 
     def norm(self, x: str, name: str) -> str:
@@ -47,20 +43,26 @@ class Graph(OnnxGraph):
         return self.op("Transpose", self.op("Reshape", x, np.array([0, -1, HEAD], np.int64)), perm=order)
 
     def remembered(self, x: str, name: str, cache: str) -> tuple[str, str]:
-        """The keys and values of `x`, joined to the earlier ones and given out again."""
+        """The keys and values of `x`, joined to the earlier ones."""
         keys = self.heads(self.linear(x, f"{name}.k_proj", bias=False), (1, 2, 0))
         values = self.heads(self.linear(x, f"{name}.v_proj"))
         keys = self.op("Concat", self.input(f"{cache}.keys", 3), keys, axis=2)
         values = self.op("Concat", self.input(f"{cache}.values", 3), values, axis=1)
-        self.output(f"{cache}.all_keys", keys)
-        self.output(f"{cache}.all_values", values)
+        if cache.startswith(self._given_out):
+            self.output(f"{cache}.all_keys", keys)
+            self.output(f"{cache}.all_values", values)
         return keys, values
 
     def attend(self, x: str, name: str, keys: str, values: str, mask: str) -> str:
         queries = self.heads(self.op("Mul", self.linear(x, f"{name}.q_proj"), np.float32(HEAD**-0.5)))
-        weights = self.op("Softmax", self.op("Add", self.op("MatMul", queries, keys), mask), axis=-1)
-        mixed = self.op("Transpose", self.op("MatMul", weights, values), perm=(1, 0, 2))
+        groups = zip(*(self.split(each, self._groups) for each in (queries, keys, values)), strict=True)
+        mixed = self.op("Concat", *(self._mix(q, k, v, mask) for q, k, v in groups), axis=0)
+        mixed = self.op("Transpose", mixed, perm=(1, 0, 2))
         return self.linear(self.op("Reshape", mixed, np.array([0, -1], np.int64)), f"{name}.out_proj")
+
+    def _mix(self, queries: str, keys: str, values: str, mask: str) -> str:
+        weights = self.op("Softmax", self.op("Add", self.op("MatMul", queries, keys), mask), axis=-1)
+        return self.op("MatMul", weights, values)
 
     def attend_self(self, x: str, layer: str, cache: str, mask: str) -> str:
         normed, name = self.norm(x, f"{layer}.self_attn_layer_norm"), f"{layer}.self_attn"
@@ -71,8 +73,13 @@ class Graph(OnnxGraph):
         return self.op("Add", x, self.linear(hidden, f"{layer}.fc2"))
 
 
-def encoder(weight: Callable[[str], Samples], layers: int) -> bytes:
-    graph = Graph(weight)
+def encoder(weight: Callable[[str], Samples], layers: int, for_silence: bool = False) -> bytes:
+    """Only the silence needs its own keys and values later, and whatever is given out stays in memory."""
+    graph = Graph(
+        weight,
+        ("self", "cross") if for_silence else ("cross",),
+        len(weight("encoder.conv1.bias")) // HEAD // 2,
+    )
     x, positions, mask = graph.input("mel", 3), graph.input("positions", 2), graph.input("mask", 2)
     for name, stride in (("encoder.conv1", 1), ("encoder.conv2", 2)):
         x = graph.op(
@@ -91,7 +98,7 @@ def encoder(weight: Callable[[str], Samples], layers: int) -> bytes:
 
 
 def decoder(weight: Callable[[str], Samples], layers: int) -> bytes:
-    graph = Graph(weight)
+    graph = Graph(weight, ("self",))
     x, mask, sound_mask = graph.input("tokens", 2), graph.input("mask", 2), graph.input("sound_mask", 2)
     for n in range(layers):
         layer = f"decoder.layers.{n}"
@@ -105,26 +112,3 @@ def decoder(weight: Callable[[str], Samples], layers: int) -> bytes:
         "scores", graph.op("LogSoftmax", graph.linear(x, "decoder.embed_tokens", bias=False), axis=-1)
     )
     return graph.model()
-
-
-def portable(model: bytes) -> bytes:
-    """The same graph on the plain 8-bit kernel, with one scale for each row of weights and none for blocks.
-
-    That is a little coarser. But without dot-product instructions, as on a Raspberry Pi 4, `MatMulNBits`
-    unpacks its weights at every run.
-    """
-    loaded = onnx.load_from_string(model)
-    constants = {tensor.name: tensor for tensor in loaded.graph.initializer}
-    for node in loaded.graph.node:
-        if node.op_type == "MatMulNBits":
-            blocks, scales = (numpy_helper.to_array(constants[name]) for name in node.input[1:])
-            largest = scales.max(axis=1)
-            weight = blocks.astype(np.float32)
-            weight -= 128
-            weight *= (scales / largest[:, None])[..., None]
-            rows = weight.round(out=weight).astype(np.int8).reshape(len(weight), -1)
-            for name, value in zip(node.input[1:], (rows.T, largest), strict=True):
-                constants[name].CopyFrom(numpy_helper.from_array(value, name))
-            node.op_type = "DynamicQuantizeMatMul"
-            del node.attribute[:]
-    return bytes(loaded.SerializeToString())

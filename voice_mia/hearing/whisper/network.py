@@ -19,9 +19,10 @@ from voice_mia.sound import Samples
 
 HEAD = 64
 FULL_WINDOW = 1500  # encoder positions, of 20 ms each
-SHORTEST_WINDOW = 100
-MARGIN = 20  # positions of real padding after the utterance
+SHORTEST_WINDOW = 60
+MARGIN = 10  # positions of real padding after the utterance
 STRIDE = 5
+THREADS = min(4, os.cpu_count() or 1)
 HIDDEN = np.float32(-1e9)
 
 
@@ -32,13 +33,28 @@ class Sound(NamedTuple):
     mask: Samples
 
 
+class Embeddings:
+    """Read from the disk by the row, as they are a third of the model and a call needs few."""
+
+    def __init__(self, path: Path) -> None:
+        whole = np.load(path, mmap_mode="r")
+        self._path, self._offset, self.width = path, whole.offset, int(whole.shape[1])
+
+    def of(self, tokens: Sequence[int]) -> Samples:
+        rows = np.empty((len(tokens), self.width), np.float16)
+        with self._path.open("rb", buffering=0) as file:
+            for row, token in zip(rows, tokens, strict=True):
+                file.seek(self._offset + token * row.nbytes)
+                file.readinto(row.data)
+        return rows.astype(np.float32)
+
+
 class Network:
-    def __init__(self, folder: Path, converting: bool = False) -> None:
-        threads = min(4, os.cpu_count() or 1)
-        self._encoder, self._decoder = (
-            session(folder / name, threads) for name in ("encoder.onnx", "decoder.onnx")
+    def __init__(self, folder: Path, converting: bool = False, threads: int = THREADS) -> None:
+        self._decoder, self._encoder = (
+            session(folder / name, threads) for name in ("decoder.onnx", "encoder.onnx")
         )
-        self._embeddings = np.load(folder / "embeddings.npy")
+        self._embeddings = Embeddings(folder / "embeddings.npy")
         self._text_positions = np.load(folder / "text_positions.npy")
         self._sound_positions = np.load(folder / "sound_positions.npy")
         layers = (len(self._decoder.get_outputs()) - 1) // 2
@@ -46,7 +62,7 @@ class Network:
             [f"{cache}{n}.{half}" for n in range(layers) for half in ("keys", "values")]
             for cache in ("self", "cross")
         )
-        heads = self._embeddings.shape[1] // HEAD
+        heads = self._embeddings.width // HEAD
         self.no_past = [
             np.zeros((heads, HEAD, 0), np.float32),
             np.zeros((heads, 0, HEAD), np.float32),
@@ -56,34 +72,29 @@ class Network:
             with np.load(folder / "silence.npz") as stored:
                 self._silence = [stored[name] for name in stored.files]
 
-    def _encode(
-        self, samples: Samples, positions: int, earlier: list[Samples]
-    ) -> tuple[list[Samples], Samples]:
+    def _encode(self, samples: Samples, positions: int, earlier: list[Samples], wanted: list[str]) -> Sound:
         mask = np.zeros((1, earlier[0].shape[2] + positions), np.float32)
-        mask[:, :-positions] = np.log(STRIDE)
+        silence = mask[0, :-positions]
+        silence[:], silence[: -(-positions // STRIDE)] = np.log(STRIDE), HIDDEN
         inputs = {
             "mel": log_mel(samples, 2 * positions),
             "positions": self._sound_positions[:positions],
             "mask": mask,
         }
-        return self._encoder.run(
-            None, inputs | dict(zip(self._own + self._cross, earlier, strict=True))
-        ), mask
+        inputs |= zip(self._own + self._cross, earlier, strict=True)
+        return Sound(self._encoder.run([name.replace(".", ".all_") for name in wanted], inputs), mask)
 
     def encode(self, samples: Samples) -> Sound:
         positions = min(FULL_WINDOW, max(SHORTEST_WINDOW, len(samples) // (2 * HOP) + MARGIN))
-        outputs, mask = self._encode(
-            samples, positions, _sliced(self._silence, slice(-(-positions // STRIDE), None))
-        )
-        return Sound(outputs[len(self._own) :], mask)
+        return self._encode(samples, positions, self._silence, self._cross)
 
     def encode_full_window(self, samples: Samples) -> Sound:
         """As stock Whisper does."""
-        outputs, mask = self._encode(samples, FULL_WINDOW, self.no_past * 2)
-        return Sound(outputs[len(self._own) :], mask)
+        return self._encode(samples, FULL_WINDOW, self.no_past * 2, self._cross)
 
     def encode_silence(self, after: Samples) -> list[Samples]:
-        return _sliced(self._encode(after, FULL_WINDOW, self.no_past * 2)[0], slice(STRIDE - 1, None, STRIDE))
+        layers = self._encode(after, FULL_WINDOW, self.no_past * 2, self._own + self._cross).layers
+        return sliced(layers, slice(STRIDE - 1, None, STRIDE))
 
     def decode(
         self,
@@ -97,11 +108,9 @@ class Network:
         mask = np.full((len(tokens), past[0].shape[2] + len(tokens)), HIDDEN)
         for row, places in zip(mask, visible, strict=True):
             row[list(places)] = 0
-        embedded = (
-            self._embeddings[list(tokens)] + self._text_positions[[len(places) - 1 for places in visible]]
-        )
+        embedded = self._embeddings.of(tokens) + self._text_positions[[len(each) - 1 for each in visible]]
         inputs = {
-            "tokens": np.asarray(embedded),
+            "tokens": embedded,
             "mask": mask,
             "sound_mask": sound.mask,
             "rows": np.array(rows, np.int64),
@@ -111,7 +120,7 @@ class Network:
         return scores, past
 
 
-def _sliced(layers: list[Samples], positions: slice) -> list[Samples]:
+def sliced(layers: list[Samples], positions: slice) -> list[Samples]:
     """Keys have their positions on the last axis, values on the middle one."""
     return [
         np.ascontiguousarray(x[:, positions] if n % 2 else x[:, :, positions]) for n, x in enumerate(layers)

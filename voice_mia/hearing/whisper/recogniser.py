@@ -5,45 +5,50 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
-from voice_mia.hearing.recogniser import LONGEST_SECONDS
 from voice_mia.hearing.voice_detector import FRAME
-from voice_mia.hearing.whisper.network import Network, Sound
-from voice_mia.hearing.whisper.search import Search, Transcript, Unheard
+from voice_mia.hearing.whisper.digits import told_apart
+from voice_mia.hearing.whisper.mending import mended
+from voice_mia.hearing.whisper.network import THREADS, Network, Sound
+from voice_mia.hearing.whisper.search import HASTY, THOROUGH, Beams, Search, Transcript, Unheard
 from voice_mia.hearing.whisper.speller import LetterScores, Speller, frames_of
 from voice_mia.hearing.whisper.vocabulary import Guide, Vocabulary
 from voice_mia.hearing.whisper.weighing import Candidate, Evidence, pooled, weigh
-from voice_mia.language.expectation import Digits, Expectation
+from voice_mia.language.expectation import Expectation
 from voice_mia.language.sorting import Sort
 from voice_mia.messages.inputs import Hypothesis
-from voice_mia.sound import RATE, Frames, Samples, brightness, silence
+from voice_mia.sound import RATE, Frames, Samples, brightness
 
 WEIGHTS = Path(__file__).with_name("weights")
 TOKENS_PER_SECOND = 7
 CLEAR_ENOUGH = 0.9  # to need no second try
 LONGEST_WAKE_WORD = 1.0  # seconds
-LONGEST_OPENING = 64  # tokens, for the usual prompts
-WORD_CLEARLY_BETTER = 1.0  # how much "forty-six" must beat "four six" by, for "46" to be the word
 MOST_TEXTS, DEPTH = 16, 9.0  # of Whisper's, and how far behind its best
 SPELT_LIKE_A_CALL = -12.0  # the speller's score; lower finds more calls in talk, and searches more of it
+PLAINLY_SPELT = -4.0  # lower tries the hasty search in vain more often
+
+
+class Encoded(NamedTuple):
+    sound: Sound
+    seconds: float
+    spelling: LetterScores | None
+    clarity: float  # dB from the noise to the peak
 
 
 class WhisperRecogniser:
     engine = "whisper"
 
-    def __init__(self, folder: Path) -> None:
-        self.network = Network(folder)
+    def __init__(self, folder: Path, threads: int = THREADS) -> None:
+        self.network = Network(folder, threads=threads)
         self.vocabulary = Vocabulary(folder / "vocabulary.json")
         self._speller = Speller(WEIGHTS / "speller.npz", folder)
         self._weights = json.loads((WEIGHTS / "clues.json").read_text(encoding="utf-8"))
         self._guide = lru_cache(maxsize=8)(lambda phrases: Guide(self.vocabulary, phrases))
         self._unheard = lru_cache(maxsize=4)(self._without_speech)
         self._hiss = self.network.encode(np.random.default_rng(0).normal(0, 0.1, RATE).astype(np.float32))
-        # The runtime keeps what its longest utterance needed. Taken now, memory stays level all night.
-        longest = self.network.encode(silence(LONGEST_SECONDS))
-        Search(self.network, self.vocabulary, longest, [self.vocabulary.end] * LONGEST_OPENING)
 
     def prepare(self, expectation: Expectation) -> None:
         self._guide(expectation.phrases)
@@ -52,52 +57,87 @@ class WhisperRecogniser:
     def begin(self, expectation: Expectation) -> "WhisperDecoding":
         return WhisperDecoding(self, expectation)
 
+    def glimpse(self, samples: Samples, expectation: Expectation) -> list[Hypothesis]:
+        evidence = self.at_a_glance(self.encode(samples, expectation), expectation)
+        return self._weighed(evidence, expectation) if evidence else []
+
     def hypotheses(self, samples: Samples, voiced: float, expectation: Expectation) -> list[Hypothesis]:
         """`voiced` is the seconds of speech."""
-        sound = self.network.encode(samples)
-        spelling = self.spell(frames_of(sound, len(samples)), expectation)
-        if expectation.part and spelling and not self.calls_spelt(spelling, expectation):
+        encoded = self.encode(samples, expectation)
+        if not self.worth_a_search(encoded, expectation):
             return []
-
-        def weighed(expected: Expectation) -> list[Hypothesis]:
-            transcripts = self.transcripts(sound, len(samples) / RATE, expected)
-            evidence = self.evidence(transcripts, spelling, clarity(samples), expected)
-            return weigh(evidence, expected, self._weights["with speller" if spelling else "without"])
-
-        hypotheses = weighed(expectation)
+        evidence = self.at_a_glance(encoded, expectation) or self.searched(encoded, expectation)
+        hypotheses = self._weighed(evidence, expectation)
         # Whisper needs to be told the names, but a prompt that holds them is a poor one for calls.
-        prompt = _second_prompt(hypotheses[0], voiced, expectation)
-        return weighed(replace(expectation, prompt=prompt)) if prompt else hypotheses
+        if prompt := _second_prompt(hypotheses[0], voiced, expectation):
+            expectation = replace(expectation, prompt=prompt)
+            return self._weighed(self.searched(encoded, expectation), expectation)
+        return hypotheses
 
-    def spell(self, frames: Samples, expectation: Expectation) -> LetterScores | None:
-        language = expectation.language
-        return self._speller.spell(frames, language) if self._speller.knows(language) else None
+    def encode(self, samples: Samples, expectation: Expectation) -> Encoded:
+        sound, language = self.network.encode(samples), expectation.language
+        frames = frames_of(sound, len(samples))
+        spelling = self._speller.spell(frames, language) if self._speller.knows(language) else None
+        return Encoded(sound, len(samples) / RATE, spelling, clarity(samples))
 
-    def calls_spelt(self, spelling: LetterScores, expectation: Expectation) -> list[str]:
-        """The plain calls that the speller may have heard."""
-        nearest = spelling.nearest(self._guide(expectation.phrases).phrases)
-        likely = (text for text, score in nearest if score > SPELT_LIKE_A_CALL)
+    def worth_a_search(self, encoded: Encoded, expectation: Expectation) -> bool:
+        return not (expectation.part and encoded.spelling) or bool(self._calls_spelt(encoded, expectation))
+
+    def at_a_glance(self, encoded: Encoded, expectation: Expectation) -> Evidence | None:
+        """For a plain call on which the speller and a narrow search agree, as no rival could matter."""
+        if not (calls := self._calls_spelt(encoded, expectation, PLAINLY_SPELT)):
+            return None
+        search = self._search(
+            encoded, expectation, self._unheard(expectation.language, expectation.prompt).search
+        )
+        transcripts = self._transcripts(search, encoded, expectation, HASTY)
+        evidence = self._evidence(transcripts, search, encoded, expectation)
+        agreed = evidence.candidates[0].fit.meaning == expectation.sorter.fit(calls[-1]).meaning
+        return evidence._replace(hasty=True) if agreed else None
+
+    def searched(self, encoded: Encoded, expectation: Expectation) -> Evidence:
+        search = self._search(encoded, expectation)
+        transcripts = self._transcripts(search, encoded, expectation, THOROUGH)
+        if (
+            encoded.spelling
+            and not expectation.part
+            and transcripts[0].squashed not in self._phrases(expectation)
+        ):
+            transcripts = _merged(transcripts, mended(transcripts[0], encoded.spelling, search, expectation))
+        return self._evidence(transcripts, search, encoded, expectation)
+
+    def _search(
+        self, encoded: Encoded, expectation: Expectation, prompted_as: Search | None = None
+    ) -> Search:
+        opening = self.vocabulary.opening(expectation.language, expectation.prompt)
+        return Search(self.network, self.vocabulary, encoded.sound, opening, prompted_as)
+
+    def _phrases(self, expectation: Expectation) -> dict[str, str]:
+        return self._guide(expectation.phrases).phrases
+
+    def _calls_spelt(
+        self, encoded: Encoded, expectation: Expectation, least: float = SPELT_LIKE_A_CALL
+    ) -> list[str]:
+        """The plain calls that the speller may have heard, the likeliest last."""
+        nearest = encoded.spelling.nearest(self._phrases(expectation)) if encoded.spelling else ()
+        likely = (text for text, score in nearest if score > least)
         return [text for text in likely if expectation.sorter.fit(text).sort is Sort.CALL]
 
-    def transcripts(self, sound: Sound, seconds: float, expectation: Expectation) -> list[Transcript]:
-        guide = self._guide(expectation.phrases)
-        opening = self.vocabulary.opening(expectation.language, expectation.prompt)
-        search = Search(self.network, self.vocabulary, sound, opening)
-        transcripts = search.transcripts(guide, 5 + round(TOKENS_PER_SECOND * seconds))
+    def _transcripts(
+        self, search: Search, encoded: Encoded, expectation: Expectation, beams: Beams
+    ) -> list[Transcript]:
+        most_tokens = 5 + round(TOKENS_PER_SECOND * encoded.seconds)
+        transcripts = search.transcripts(self._guide(expectation.phrases), most_tokens, beams)
         for digits in expectation.ambiguous:
-            transcripts = _told_apart(transcripts, digits, search)
+            transcripts = told_apart(transcripts, digits, search)
         return _merged(transcripts)
 
-    def evidence(
-        self,
-        transcripts: Sequence[Transcript],
-        spelling: LetterScores | None,
-        clarity: float,
-        expectation: Expectation,
+    def _evidence(
+        self, transcripts: Sequence[Transcript], search: Search, encoded: Encoded, expectation: Expectation
     ) -> Evidence:
-        phrases = self._guide(expectation.phrases).phrases
+        phrases, spelling = self._phrases(expectation), encoded.spelling
         found = {phrases.get(each.squashed, each.text): each for each in transcripts}
-        for text in self.calls_spelt(spelling, expectation) if spelling else ():
+        for text in self._calls_spelt(encoded, expectation):
             found.setdefault(text, Transcript(text, text, transcripts[0].score - DEPTH, len(text.split())))
         fits = [expectation.sorter.fit(text) for text in found]
         plain = [each.written for each, fit in zip(found.values(), fits, strict=True) if fit.plain]
@@ -109,7 +149,13 @@ class WhisperRecogniser:
             )
             for (text, each), fit in zip(found.items(), fits, strict=True)
         ]
-        return Evidence(pooled(candidates), clarity)
+        letters, vagueness = (spelling.letters, spelling.vagueness) if spelling else (None, 0.0)
+        return Evidence(pooled(candidates), encoded.clarity, search.no_speech, letters, vagueness)
+
+    def _weighed(self, evidence: Evidence, expectation: Expectation) -> list[Hypothesis]:
+        return weigh(
+            evidence, expectation, self._weights["without" if evidence.letters is None else "with speller"]
+        )
 
     def _without_speech(self, language: str, prompt: str) -> Unheard:
         return Unheard(
@@ -123,15 +169,16 @@ def clarity(samples: Samples) -> float:
     return float(peak - noise)
 
 
-def _merged(transcripts: Sequence[Transcript]) -> list[Transcript]:
-    """The best spelling of each text, with the score of them all."""
+def _merged(transcripts: Sequence[Transcript], mends: Sequence[Transcript] = ()) -> list[Transcript]:
+    """The best spelling of each text, with the score of them all. Mends stay, however far behind."""
     ranked = sorted(transcripts, key=lambda transcript: -transcript.score)
     merged: dict[str, Transcript] = {}
     for transcript in (each for each in ranked if each.score > ranked[0].score - DEPTH):
         key = transcript.squashed or transcript.text
         twin = merged.get(key)
         merged[key] = twin._replace(score=np.logaddexp(twin.score, transcript.score)) if twin else transcript
-    return sorted(merged.values(), key=lambda transcript: -transcript.score)[:MOST_TEXTS]
+    best = sorted(merged.values(), key=lambda transcript: -transcript.score)[:MOST_TEXTS]
+    return best + [each for each in mends if each.squashed not in {kept.squashed for kept in best}]
 
 
 def _second_prompt(best: Hypothesis, voiced: float, expectation: Expectation) -> str:
@@ -140,33 +187,6 @@ def _second_prompt(best: Hypothesis, voiced: float, expectation: Expectation) ->
         return ""
     broken_off = best.text in expectation.wake and voiced > LONGEST_WAKE_WORD
     return expectation.request_prompt if fit.request or broken_off else expectation.who_prompt
-
-
-def _told_apart(transcripts: list[Transcript], digits: Digits, search: Search) -> list[Transcript]:
-    """Whisper writes "46" for both "forty-six" and "four six". Scoring the words tells which was said."""
-    best = max(transcript.score for transcript in transcripts)
-    written = [t for t in transcripts if t.squashed == digits.digits and digits.digits in t.text]
-    if all(transcript.score < best - 4 for transcript in written):
-        return transcripts
-    as_number, as_dice = (
-        sorted(
-            {
-                spelling
-                for joint in joints
-                for t in [text.replace(" ", joint)]
-                for spelling in (t, t.capitalize())
-            }
-        )
-        for text, joints in ((digits.number, (" ", "-")), (digits.dice, (" ", "-", ", ")))
-    )
-    scores = search.beginning_with(as_number + as_dice)
-    lead = np.logaddexp.reduce(scores[: len(as_number)]) - np.logaddexp.reduce(scores[len(as_number) :])
-    word = float(lead) - WORD_CLEARLY_BETTER
-    rest = [transcript for transcript in transcripts if transcript not in written]
-    for text, odds in ((digits.number, word), (digits.dice, -word)):
-        share = -float(np.logaddexp(0, -odds))
-        rest += [Transcript(text, text.replace(" ", ""), t.score + share, t.tokens, t.text) for t in written]
-    return rest
 
 
 class WhisperDecoding:
@@ -180,6 +200,9 @@ class WhisperDecoding:
     def feed(self, samples: Samples, voiced: bool = True) -> None:
         self._fed.append(samples)
         self._voiced += voiced * len(samples) / RATE
+
+    def glimpse(self) -> list[Hypothesis]:
+        return self._recogniser.glimpse(np.concatenate(self._fed), self._expectation)
 
     def hypotheses(self) -> list[Hypothesis]:
         return self._recogniser.hypotheses(np.concatenate(self._fed), self._voiced, self._expectation)

@@ -3,19 +3,36 @@
 All scores are log-probabilities over the full vocabulary, so a phrase that was not said scores low.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from voice_mia.hearing.whisper.network import Network, Sound
+from voice_mia.hearing.whisper.network import Network, Sound, sliced
 from voice_mia.hearing.whisper.vocabulary import Guide, Vocabulary
 from voice_mia.sound import Samples
 
-GUIDED_WIDTH, FREE_WIDTH = 10, 3
-GUIDED_DEPTH, FREE_DEPTH = 7.0, 2.0  # how far a path may fall behind the best finished one
-BEHIND_THE_LEADER = 11.0
 MOST_REMEMBERED = 5000  # texts
+# How many times over an unlikely end counts. Else the first words alone outscore any long, unsure sentence.
+EARLY_END = 3
+ROWS = 16  # at a time, as each has a score for the whole vocabulary
+
+Tokens = tuple[int, ...]
+
+
+class Beam(NamedTuple):
+    width: int
+    depth: float  # how far a path may fall behind the best finished one
+    behind: float = np.inf  # and behind the best unfinished one
+
+
+class Beams(NamedTuple):
+    guided: Beam
+    free: Beam
+
+
+THOROUGH = Beams(Beam(10, 7.0, 11.0), Beam(3, 2.0))
+HASTY = Beams(Beam(3, 2.0, 3.0), Beam(1, 1.0, 1.0))
 
 
 class Path(NamedTuple):
@@ -32,6 +49,7 @@ class Transcript(NamedTuple):
     score: float
     tokens: int
     digits: str = ""  # what Whisper wrote, where `text` says which words those stood for
+    mended: bool = False  # Whisper heard other words in a part of it
 
     @property
     def written(self) -> str:
@@ -40,30 +58,39 @@ class Transcript(NamedTuple):
 
 class Search:
     def __init__(
-        self, network: Network, vocabulary: Vocabulary, sound: Sound, opening: Sequence[int]
+        self,
+        network: Network,
+        vocabulary: Vocabulary,
+        sound: Sound,
+        opening: Sequence[int],
+        prompted_as: "Search | None" = None,
     ) -> None:
+        """To take the prompt as another search has read it saves a fifth of the time, and loses a little."""
         self._network, self._vocabulary, self._sound = network, vocabulary, sound
-        self._opening = tuple(range(len(opening)))
-        visible = [self._opening[: n + 1] for n in self._opening]
-        self._first, self._past = network.decode(sound, network.no_past, opening, visible, self._opening[-1:])
+        self._past: list[Samples]
+        self._opening, task = tuple(range(len(opening))), list(opening).index(vocabulary.start)
+        read, past = (task, sliced(prompted_as._past, slice(task))) if prompted_as else (0, network.no_past)
+        visible = [self._opening[: n + 1] for n in self._opening[read:]]
+        rows = task - read, len(visible) - 1
+        scores, self._past = network.decode(sound, past, opening[read:], visible, rows)
+        self.no_speech, self._first = float(scores[0, vocabulary.no_speech]), scores[1:]
 
-    def transcripts(self, guide: Guide, most_tokens: int) -> list[Transcript]:
+    def transcripts(self, guide: Guide, most_tokens: int, beams: Beams) -> list[Transcript]:
         paths, scores, past = [Path(0.0, b"", "", self._opening)], self._first.copy(), self._past
         done: list[Transcript] = []
         for length in range(most_tokens + 1):
             guided: list[Path] = []
             free: list[Path] = []
             for path, following in zip(paths, scores, strict=True):
-                ended = path.score + float(following[self._vocabulary.end])
+                ending = float(following[self._vocabulary.end])
+                ended = path.score + ending * (1 if path.squashed in guide.phrases else EARLY_END)
                 done.append(
                     Transcript(path.text.decode(errors="ignore").strip(), path.squashed, ended, length)
                 )
-                self._extend(path, following[: self._vocabulary.end], guide, guided, free)
+                self._extend(path, following[: self._vocabulary.end], guide, beams, guided, free)
             best = max(transcript.score for transcript in done)
-            floor = max(path.score for path in guided + free) - BEHIND_THE_LEADER
-            paths = _best(guided, GUIDED_WIDTH, max(floor, best - GUIDED_DEPTH)) + _best(
-                free, FREE_WIDTH, best - FREE_DEPTH
-            )
+            leader = max(path.score for path in guided + free)
+            paths = _best(guided, beams.guided, best, leader) + _best(free, beams.free, best, leader)
             if not paths or length == most_tokens:
                 break
             size = past[0].shape[2]
@@ -78,7 +105,7 @@ class Search:
         return done + cut_off
 
     def _extend(
-        self, path: Path, scores: Samples, guide: Guide, guided: list[Path], free: list[Path]
+        self, path: Path, scores: Samples, guide: Guide, beams: Beams, guided: list[Path], free: list[Path]
     ) -> None:
         vocabulary = self._vocabulary
 
@@ -93,48 +120,57 @@ class Search:
             )
 
         allowed = guide.following(path.squashed)
-        guided += map(longer, allowed[np.argsort(-scores[allowed])[: 2 * GUIDED_WIDTH]].tolist())
+        guided += map(longer, allowed[np.argsort(-scores[allowed])[: 2 * beams.guided.width]].tolist())
         scores[allowed] = scores[vocabulary.not_speech] = -np.inf
-        for _ in range(FREE_WIDTH):
+        for _ in range(beams.free.width):
             free.append(longer(int(scores.argmax())))
             scores[free[-1].token] = -np.inf
 
     def beginning_with(self, texts: Sequence[str]) -> list[float]:
         """The score of the utterance beginning with each text."""
         size = len(self._opening)
-        tree: dict[tuple[int, ...], tuple[int, ...]] = {(): self._opening}
+        tree: dict[Tokens, tuple[int, ...]] = {(): self._opening}
         encoded = [tuple(self._vocabulary.encode(f" {text}")) for text in texts]
         for tokens in encoded:
             for n in range(1, len(tokens)):
                 tree.setdefault(tokens[:n], (*tree[tokens[: n - 1]], size + len(tree) - 1))
         branches = list(tree)[1:]
-        scores: dict[tuple[int, ...], Samples] = {(): self._first[0]}
-        if branches:
-            last, visible = [branch[-1] for branch in branches], [tree[branch] for branch in branches]
-            rows, _ = self._network.decode(self._sound, self._past, last, visible, range(len(branches)))
-            scores |= dict(zip(branches, rows, strict=True))
-        return [sum(float(scores[tokens[:n]][token]) for n, token in enumerate(tokens)) for tokens in encoded]
+        scores = _of_the_wanted({(): self._first[0]}, encoded)
+        past = self._past
+        for first in range(0, len(branches), ROWS):
+            some = branches[first : first + ROWS]
+            last, visible = [branch[-1] for branch in some], [tree[branch] for branch in some]
+            rows, past = self._network.decode(self._sound, past, last, visible, range(len(some)))
+            scores |= _of_the_wanted(dict(zip(some, rows, strict=True)), encoded)
+        return [sum(scores[tokens[: n + 1]] for n in range(len(tokens))) for tokens in encoded]
 
 
 class Unheard:
     """A search in plain hiss, which shows what Whisper expects before it has heard anything."""
 
     def __init__(self, search: Search) -> None:
-        self._search, self._known = search, dict[str, float]()
+        self.search, self._known = search, dict[str, float]()
 
     def scores(self, texts: Sequence[str]) -> dict[str, float]:
         if len(self._known) > MOST_REMEMBERED:
             self._known.clear()
         new = [text for text in texts if text not in self._known]
-        self._known |= zip(new, self._search.beginning_with(new), strict=True)
+        self._known |= zip(new, self.search.beginning_with(new), strict=True)
         return {text: self._known[text] for text in texts}
 
 
-def _best(paths: list[Path], width: int, floor: float) -> list[Path]:
+def _of_the_wanted(rows: Mapping[Tokens, Samples], texts: Sequence[Tokens]) -> dict[Tokens, float]:
+    """The score of each beginning's last token, where `rows` has what follows the tokens before it."""
+    beginnings = (tokens[: n + 1] for tokens in texts for n in range(len(tokens)))
+    return {each: float(rows[each[:-1]][each[-1]]) for each in beginnings if each[:-1] in rows}
+
+
+def _best(paths: list[Path], beam: Beam, finished: float, leader: float) -> list[Path]:
     """The best paths, with those that differ only in case or leading space counted as one."""
     merged: dict[bytes, Path] = {}
     for path in sorted(paths, reverse=True):
         key = path.text.lower().strip()
         twin = merged.get(key)
         merged[key] = twin._replace(score=float(np.logaddexp(twin.score, path.score))) if twin else path
-    return [path for path in sorted(merged.values(), reverse=True)[:width] if path.score > floor]
+    floor = max(finished - beam.depth, leader - beam.behind)
+    return [path for path in sorted(merged.values(), reverse=True)[: beam.width] if path.score > floor]

@@ -42,14 +42,19 @@ class LetterScores:
 
     def __init__(self, scores: Samples) -> None:
         self._scores = scores - scores.max(axis=1, keepdims=True)
+        self.vagueness = float(np.logaddexp.reduce(self._scores, axis=1).sum())  # of the likeliest letters
         best = scores.argmax(axis=1)
+        self._nearest: list[tuple[str, float]] | None = None
         self.letters = "".join(LETTERS[n] for n in best[(np.diff(best, prepend=0) != 0) & (best != 0)])
 
     def nearest(self, phrases: Mapping[str, str]) -> list[tuple[str, float]]:
         """The few that fit best, with their scores. `phrases` has them by their letters."""
-        alike = process.extract(self.letters, list(phrases), scorer=fuzz.ratio, limit=SHORTLIST)
-        scores = self.scores([letters for letters, *_ in alike if letters.isalpha()])
-        return [(phrases[each], scores[each]) for each in sorted(scores, key=scores.__getitem__)[-PROPOSED:]]
+        if self._nearest is None:  # one sound meets one set of phrases
+            alike = process.extract(self.letters, list(phrases), scorer=fuzz.ratio, limit=SHORTLIST)
+            scores = self.scores([letters for letters, *_ in alike if letters.isalpha()])
+            best = sorted(scores, key=scores.__getitem__)[-PROPOSED:]
+            self._nearest = [(phrases[each], scores[each]) for each in best]
+        return self._nearest
 
     def scores(self, texts: Sequence[str]) -> dict[str, float]:
         """How well each string of letters fits the whole sound. The likeliest letters get about 0."""

@@ -2,8 +2,7 @@
 
 import json
 import re
-from bisect import bisect_left
-from collections import defaultdict
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -43,18 +42,29 @@ class Vocabulary:
     def __init__(self, path: Path) -> None:
         data = json.loads(path.read_text(encoding="utf-8"))
         self.special: dict[str, int] = data["special"]
-        self.end = self.special["<|endoftext|>"]
+        self.start, self.end = self.special["<|startoftranscript|>"], self.special["<|endoftext|>"]
+        self.no_speech = self.special["<|notimestamps|>"] - 1  # the models have different names for it
         self.pieces: list[bytes] = [piece.encode("latin-1") for piece in data["pieces"]]
-        self.squashed: list[str | None] = data["squashed"]
+        shared: dict[str | None, str | None] = {}
+        self.squashed = [shared.setdefault(text, text) for text in data["squashed"]]
         self.not_speech = np.array([token for token, text in enumerate(self.squashed) if text is None])
-        self.by_squashed: dict[str | None, list[int]] = defaultdict(list)
-        for token, text in enumerate(self.squashed):
-            self.by_squashed[text].append(token)
+        spoken = (token for token, text in enumerate(self.squashed) if text is not None)
+        self._by_letters = np.array(sorted(spoken, key=self._letters), np.intp)
         ranks = {piece: token for token, piece in enumerate(self.pieces)}
         self.punctuation = [ranks[mark] for mark in (b",", b"-", b".", b"'", b"!", b"?", b"/", b"...")]
         self._encoding = tiktoken.Encoding(
             "whisper", pat_str=_PIECES, mergeable_ranks=ranks, special_tokens={}
         )
+
+    def _letters(self, token: int) -> str:
+        return self.squashed[token] or ""
+
+    def spelt(self, letters: str) -> Tokens:
+        """In any case, and with any punctuation."""
+        first, end = (
+            find(self._by_letters, letters, key=self._letters) for find in (bisect_left, bisect_right)
+        )
+        return self._by_letters[first:end]
 
     def encode(self, text: str) -> list[int]:
         return self._encoding.encode_ordinary(text)
@@ -88,7 +98,7 @@ class Guide:
                 return np.zeros(0, np.intp)
             rests = {phrase[len(said) : len(said) + LONGEST_TOKEN] for phrase in begun}
             pieces = {rest[:n] for rest in rests for n in range(1, len(rest) + 1)}
-            tokens = [token for piece in pieces for token in self._vocabulary.by_squashed.get(piece, ())]
+            tokens = [token for piece in pieces for token in self._vocabulary.spelt(piece)]
             self._following[said] = np.array(
                 sorted(tokens) + (self._vocabulary.punctuation if said else []), np.intp
             )

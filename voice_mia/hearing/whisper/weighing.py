@@ -33,6 +33,10 @@ class Candidate(NamedTuple):
 class Evidence(NamedTuple):
     candidates: Sequence[Candidate]  # Whisper's best first
     clarity: float  # dB from the noise to the peak
+    no_speech: float  # Whisper's score for that
+    letters: str | None  # the speller's likeliest, if it knows the model and the language
+    vagueness: float = 0.0  # what a speller's score lacks of a log-probability
+    hasty: bool = False  # the search was narrow
 
 
 def pooled(candidates: Sequence[Candidate]) -> list[Candidate]:
@@ -59,6 +63,8 @@ def clues(evidence: Evidence, expectation: Expectation) -> list[Clues]:
     best_spelt, noise = max(each.spelt for each in candidates), _noise(evidence.clarity)
 
     tokens, best_letters = best.transcript.tokens + 1, len(best.fit.spellings[0]) + 1
+    hardly_spelt = 0.0 if evidence.letters is None else 1 / (1 + len(evidence.letters))
+    vague = min(2.0, evidence.vagueness / (len(evidence.letters or "") + 3))
 
     def of(candidate: Candidate) -> Clues:
         fit, score = candidate.fit, candidate.transcript.score - best.transcript.score
@@ -78,6 +84,10 @@ def clues(evidence: Evidence, expectation: Expectation) -> list[Clues]:
             "noise": noise,
             "probability": math.exp(candidate.transcript.score),
             "broken off": float(_broken_off(candidate, candidates)),
+            "no speech": max(FAR, evidence.no_speech) / -FAR,
+            "hardly spelt": hardly_spelt,
+            "surely spelt": _softened(candidate.spelt - evidence.vagueness),
+            "vaguely spelt": vague,
         }
         if fit.plain:
             scores |= {
@@ -92,6 +102,17 @@ def clues(evidence: Evidence, expectation: Expectation) -> list[Clues]:
         found[str(Sort.TALK if fit.sort is Sort.WORDED else fit.sort)] = 1.0
         if fit.sort is Sort.CALL:
             found |= {"call: in a part": float(expectation.part), f"call: in {expectation.language}": 1.0}
+            found["call: hasty"] = float(evidence.hasty)
+        if not fit.plain and fit.values != best.fit.values:
+            gain = _softened(candidate.spelt - best_spelt) - _softened(best.spelt - best_spelt)
+            found |= {
+                "other values": 1.0,
+                "other values: score": _softened(score),
+                "other values: spelt": gain,
+            }
+            found["other values: a call"] = float(fit.sort is Sort.WORDED)
+        if candidate.transcript.mended:
+            found |= {"mended": 1.0, "mended: score": _softened(score)}
         if fit.sort is Sort.TALK:
             found |= {"talk: for us": float(for_us)}
         return found
@@ -103,6 +124,7 @@ def clues(evidence: Evidence, expectation: Expectation) -> list[Clues]:
         "else: spelt by the letter": max(-3.0, best_spelt / best_letters),
         "else: for us": float(for_us),
         "else: noise": noise,
+        "else: no speech": math.exp(evidence.no_speech),
     }
     return [*map(of, candidates), something_else]
 

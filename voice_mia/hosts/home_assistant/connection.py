@@ -11,8 +11,8 @@ from wyoming.event import Event
 from wyoming.handle import Handled, NotHandled
 from wyoming.info import AsrModel, AsrProgram, Attribution, HandleModel, HandleProgram, Info
 
-from voice_mia.hearing.ear import Voiceprinting
 from voice_mia.hearing.recogniser import Recogniser
+from voice_mia.hearing.turns import Voiceprinting
 from voice_mia.hosts.home_assistant.agent import Agent
 from voice_mia.hosts.home_assistant.pcm import Pcm
 from voice_mia.hosts.home_assistant.recognition import Recognition

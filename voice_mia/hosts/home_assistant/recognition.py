@@ -5,8 +5,9 @@ from dataclasses import replace
 from functools import cache
 
 from voice_mia.game.house_rules import HouseRules
-from voice_mia.hearing.ear import Ear, Voiceprinting
+from voice_mia.hearing.ear import Ear
 from voice_mia.hearing.recogniser import Recogniser
+from voice_mia.hearing.turns import Voiceprinting
 from voice_mia.hosts.home_assistant.agent import Agent, start_language
 from voice_mia.hosts.home_assistant.game import DESERTED
 from voice_mia.hosts.home_assistant.words import words

@@ -203,7 +203,9 @@ def _can_be_done(course: Course, conversation: Conversation) -> bool:
     reading, question = course.option.reading, conversation.question
     if isinstance(course.deed, ChangeMind) and course.option.account.guessed:
         return False
-    once_and_faintly = reading.heard < FAIRLY_HEARD and not (question and question.about == reading.intent)
+    once_and_faintly = reading.heard + reading.seconded < FAIRLY_HEARD and not (
+        question and question.about == reading.intent
+    )
     if once_and_faintly and payers(conversation.state, course.state):
         return False
     if isinstance(reading.intent, intents.Missed) and conversation.floor.ignored:

@@ -93,9 +93,8 @@ def _of_the_sound(scene: Scene, reading: Reading) -> Clues:
         return {}
     return {
         "amid talk": heard.amid_talk and not reading.addressed,
-        "cut out of talk": heard.cut,
         "damaged": heard.damaged,
-        "faint, at a lively table": log(reading.heard) * scene.conversation.floor.lively,
+        "faint, at a lively table": log(reading.heard + reading.seconded) * scene.conversation.floor.lively,
         "our own words": heard.overlap * reading.ours,
         "faint, while we spoke": heard.overlap * (1 - reading.heard) * (not reading.lost),
         "aloud, in a long talk": scene.long_talk * (not reading.addressed),

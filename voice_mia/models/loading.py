@@ -9,12 +9,12 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from voice_mia.errors import Damaged, Trouble
-from voice_mia.hearing import models
+from voice_mia.errors import Damaged, Notify, Trouble, cause_of
 from voice_mia.hearing.kaldi import probe
-from voice_mia.hearing.models import Model, Notify
 from voice_mia.hearing.recogniser import Recogniser
 from voice_mia.language import grammar
+from voice_mia.models import downloads, folders, whisper
+from voice_mia.models.catalogue import Model
 
 
 class Ready(NamedTuple):
@@ -32,7 +32,7 @@ def from_catalogue(model: Model, language: str, notify: Notify, download: bool) 
             if (
                 model.engine == "whisper"
                 and folder == model.target
-                and not (folder / models.CHECKSUMS).exists()
+                and not (folder / folders.CHECKSUMS).exists()
             ):
                 _adopt(folder)
             return from_folder(model.engine, folder, language, notify)
@@ -44,23 +44,23 @@ def from_catalogue(model: Model, language: str, notify: Notify, download: bool) 
         _import_runtime()
     if folder:
         notify(f"The model in {folder} is damaged.")
-    return from_folder(model.engine, models.download(model, notify), language, notify)._replace(
+    return from_folder(model.engine, downloads.download(model, notify), language, notify)._replace(
         downloaded=True
     )
 
 
 def from_folder(engine: str, folder: Path, language: str, notify: Notify) -> Ready:
-    models.verify(folder)
+    folders.verify(folder)
     if engine == "vosk":
         probe.check(folder, grammar.load(language).room["vosk"]["core"])
         return Ready(lambda: _vosk(folder))
     _import_runtime()
-    from voice_mia.hearing.whisper import speed
+    from voice_mia.models import speed
 
-    folder = models.converted_whisper(folder, notify)
+    folder = whisper.converted(folder, notify)
     with _reading(folder):
-        timed = speed.quickest(folder, notify)
-    return Ready(lambda: _whisper(timed.folder), timed.seconds)
+        seconds = speed.seconds_for_a_call(folder)
+    return Ready(lambda: _whisper(folder), seconds)
 
 
 def _adopt(folder: Path) -> None:
@@ -68,7 +68,7 @@ def _adopt(folder: Path) -> None:
     _import_runtime()
     _whisper(folder)
     with suppress(OSError):
-        models.seal(folder)
+        folders.seal(folder)
 
 
 def _vosk(folder: Path) -> Recogniser:
@@ -90,7 +90,7 @@ def _import_runtime() -> None:
     except (ImportError, OSError) as error:
         windows = sys.platform == "win32"
         remedy = "Install Microsoft's Visual C++ Redistributable" if windows else "Reinstall voice-mia"
-        cause = models.cause_of(error)
+        cause = cause_of(error)
         raise Trouble(f"Whisper's runtime doesn't load ({cause}). {remedy}, or use --engine vosk.") from error
 
 

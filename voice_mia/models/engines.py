@@ -3,11 +3,10 @@
 from contextlib import suppress
 from pathlib import Path
 
-from voice_mia.errors import Trouble, WrongUse
-from voice_mia.hearing import loading, models
-from voice_mia.hearing.models import Notify
+from voice_mia.errors import Notify, Trouble, WrongUse
 from voice_mia.hearing.recogniser import Recogniser
 from voice_mia.hearing.two_ears import TwoEars
+from voice_mia.models import catalogue, loading
 
 ENGINES = ("vosk", "whisper")
 TOO_SLOW = 2.0  # seconds for a call; by then the table has said it again
@@ -52,7 +51,7 @@ def _ears(recogniser: Recogniser) -> list[Recogniser]:
 
 
 def _on_disk(engine: str, language: str) -> bool:
-    return any(model.installed() for model in models.fitting(engine, language))
+    return any(model.installed() for model in catalogue.fitting(engine, language))
 
 
 def _defaults(
@@ -63,7 +62,7 @@ def _defaults(
     troubles: dict[str, Trouble] = {}
     for download in (False, True):  # nothing goes online while one ear works
         if download and not any(_on_disk(name, language) for name in ENGINES):
-            size = sum(models.fitting(name, language)[0].megabytes for name in ENGINES)
+            size = sum(catalogue.fitting(name, language)[0].megabytes for name in ENGINES)
             notify(f"The first run downloads two recognisers, {size} MB in all. After that, play is offline.")
         for name in ENGINES[::-1] if preferred == "whisper" else ENGINES:
             if name == "vosk" and preferred == "whisper" and "whisper" in ears:
@@ -88,7 +87,7 @@ def _defaults(
 
 def _default(engine: str, language: str, notify: Notify, download: bool, spare: bool = False) -> Recogniser:
     """`spare` says that there is another ear to play with."""
-    choices = models.fitting(engine, language)
+    choices = catalogue.fitting(engine, language)
     first = next((model for model in choices if model.installed()), choices[0])
     if engine == "vosk":
         return loading.from_catalogue(first, language, notify, download).open()
@@ -122,7 +121,7 @@ def _named(engine: str, name: str, language: str, notify: Notify) -> Recogniser:
         return loading.from_folder(
             _engine_of(folder) if engine == "auto" else engine, folder, language, notify
         ).open()
-    if not (model := models.find(name)) or model.engine not in ENGINES:
+    if not (model := catalogue.find(name)) or model.engine not in ENGINES:
         raise Trouble(
             f"There is no model folder {folder}. Name an unpacked model, or one from `voice-mia models list`."
         )

@@ -1,55 +1,22 @@
-"""Times a model once on each machine, and finds the kernel that runs it quickly there."""
+"""Times a model once on each machine."""
 
 import json
 import platform
-import shutil
 import time
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 import onnxruntime
 
 from voice_mia import paths
-from voice_mia.errors import Trouble
-from voice_mia.hearing import models
 from voice_mia.hearing.whisper.network import Network
 from voice_mia.sound import RATE
 
-QUICK = 0.5  # seconds for a call; nobody would notice a gain on this
-WORTH_IT = 1.5  # times quicker, to make up for the portable kernel's coarser numbers
 CALL_SECONDS, BATCHES = 1.5, (56, 8, 8, 8, 8, 8)  # the work of a usual call: its sound, and tokens to score
 
 
-class Timed(NamedTuple):
-    folder: Path
-    seconds: float  # for one call
-
-
-def quickest(folder: Path, notify: models.Notify) -> Timed:
-    usual = Timed(folder, _remembered(folder))
-    if usual.seconds <= QUICK:
-        return usual
-    target = paths.models() / f"{folder.name}-portable"
-    with suppress(Trouble):  # a disk that is full leaves the usual kernel
-        if not models.intact(target):
-            notify(f"Whisper takes {usual.seconds:.1f} s for a call here. Trying another kernel, once.")
-            models.install(target, lambda staging: _port(folder, staging))
-        if (seconds := _remembered(target)) * WORTH_IT < usual.seconds:
-            return Timed(target, seconds)
-    return usual
-
-
-def _port(folder: Path, staging: Path) -> None:
-    from voice_mia.hearing.whisper.graphs import portable  # onnx is slow to import
-
-    shutil.copytree(folder, staging, dirs_exist_ok=True, copy_function=shutil.copyfile)
-    for graph in staging.glob("*.onnx"):
-        graph.write_bytes(portable(graph.read_bytes()))
-
-
-def _remembered(folder: Path) -> float:
+def seconds_for_a_call(folder: Path) -> float:
     # Models are copied between machines, and a new runtime may bring a new kernel.
     changed = (folder / "decoder.onnx").stat().st_mtime_ns
     key = f"{folder.name} {changed} {platform.node()} {platform.machine()} {onnxruntime.__version__}"

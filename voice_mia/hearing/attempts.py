@@ -1,0 +1,118 @@
+"""Tries at what has been said: a whole stretch, what came after a wait, and a part that is a plain call."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from voice_mia.hearing.parts import Part
+from voice_mia.hearing.recogniser import Recogniser
+from voice_mia.hearing.segmenter import (
+    LEAD_IN,
+    LONGEST,
+    LONGEST_CALL,
+    SHORTEST,
+    SHORTEST_WORD,
+    Stretch,
+    Tape,
+    speech_in,
+)
+from voice_mia.language.expectation import Expectation
+from voice_mia.language.sorting import Gist
+from voice_mia.messages.inputs import Hypothesis, Utterance
+from voice_mia.messages.intents import value_of
+from voice_mia.sound import Samples
+
+# Of the words alone. They settle only when to stop listening, and which sound to hand on.
+CLEAR = 0.8  # lower stops sooner, and cuts more sentences in two
+FAINT = 0.15  # lower hands on more parts of talk
+
+
+class Attempt(NamedTuple):
+    utterance: Utterance
+    expectation: Expectation
+    gist: Gist
+    speech: Sequence[Samples]  # its frames, without pauses and without the referee
+    start: int
+    end: int
+
+    @classmethod
+    def of(
+        cls, utterance: Utterance, expectation: Expectation, speech: Sequence[Samples], start: int, end: int
+    ) -> "Attempt":
+        return cls(utterance, expectation, expectation.sorter.gist(utterance.hypotheses), speech, start, end)
+
+    @property
+    def clear(self) -> bool:
+        return self.gist.probability >= CLEAR and self.gist.exact
+
+    @property
+    def means_something(self) -> bool:
+        return self.gist.probability >= FAINT
+
+    @property
+    def due(self) -> bool:
+        return value_of(self.gist.meaning) not in self.expectation.too_low
+
+
+def at_the_whole(stretch: Stretch, tape: Tape, glimpse: bool = False) -> Attempt:
+    too_long, decoding = stretch.length > LONGEST, stretch.decoding
+    heard = () if too_long else decoding.glimpse() if glimpse else decoding.hypotheses()
+    utterance = Utterance(
+        tuple(heard),
+        too_long=too_long,
+        damaged=bool(stretch.damaged),
+        call_sized=stretch.damaged >= SHORTEST
+        and stretch.voiced >= SHORTEST_WORD
+        and stretch.length <= LONGEST_CALL,
+        overlap=stretch.overlapped / stretch.voiced,
+        engine=decoding.engine,
+    )
+    speech = [] if too_long else speech_in(tape.between(stretch.start, stretch.end))
+    return Attempt.of(utterance, stretch.expectation, speech, stretch.start, stretch.fell_silent)
+
+
+def at_the_rest(whole: Attempt, pause: range, end: int, tape: Tape, recogniser: Recogniser) -> Attempt:
+    """What came after a wait may not have been what was waited for."""
+    sound = tape.between(max(pause.start, pause.stop - LEAD_IN), end)
+    how = replace(whole.utterance, too_long=False)
+    heard = _recognised(np.concatenate([each.samples for each in sound]), recogniser, whole.expectation, how)
+    rest = Attempt.of(heard, whole.expectation, speech_in(sound), pause.stop, whole.end)
+    return rest if rest.clear or rest.gist.probability > whole.gist.probability else whole
+
+
+def at_a_part(part: Part, recogniser: Recogniser, expectation: Expectation) -> Attempt | None:
+    """None unless it is a plain call."""
+    if expectation.free_speech:
+        return None
+    heard = _recognised(part.samples, recogniser, expectation.for_a_part, Utterance())
+    tried = Attempt.of(heard, expectation, part.speech, part.start, part.end)
+    return tried if tried.gist.call and tried.means_something else None
+
+
+def as_rivals(part: Attempt, alone: float, whole: Attempt | None = None) -> Attempt:
+    """The part, as far as it is all that its speaker said, and else the words around it."""
+    shares: dict[str, float] = defaultdict(float)
+    for attempt, share in ((part, alone), (whole, 1 - alone)):
+        for text, probability in attempt.utterance.hypotheses if attempt else ():
+            shares[text] += share * probability
+    first = whole if whole and alone < 0.5 else part
+    hypotheses = tuple(sorted(map(Hypothesis._make, shares.items()), key=lambda each: -each.probability))
+    return Attempt.of(
+        replace(first.utterance, hypotheses=hypotheses),
+        first.expectation,
+        first.speech,
+        first.start,
+        first.end,
+    )
+
+
+def _recognised(
+    samples: Samples, recogniser: Recogniser, expectation: Expectation, how: Utterance
+) -> Utterance:
+    decoding = recogniser.begin(expectation)
+    decoding.feed(samples)
+    hypotheses = tuple(decoding.hypotheses())
+    return replace(how, hypotheses=hypotheses, engine=decoding.engine)

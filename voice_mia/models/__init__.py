@@ -1,0 +1,1 @@
+"""Gets the models onto the disk, and loads them."""

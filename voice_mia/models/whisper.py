@@ -1,0 +1,74 @@
+"""A Whisper folder that can be loaded, from a published model or one that was converted before."""
+
+import hashlib
+import os
+import shutil
+from contextlib import suppress
+from pathlib import Path
+
+from voice_mia import paths
+from voice_mia.errors import Damaged, Notify, Trouble, cause_of
+from voice_mia.models.catalogue import LAYOUTS
+from voice_mia.models.folders import CHECKSUMS, install, intact, locked, seal
+
+FIRST_KERNEL = b"MatMulNBits"
+
+
+def converted(folder: Path, notify: Notify) -> Path:
+    weights, tokenizer = folder / "model.safetensors", folder / "tokenizer.json"
+    if (folder / "encoder.onnx").is_file():
+        with suppress(OSError):  # it works as it is
+            _upgrade(folder, notify)
+        return folder
+    if not (weights.is_file() and tokenizer.is_file()):
+        raise Damaged(
+            f"{folder} is not a Whisper model. Name a folder with model.safetensors and tokenizer.json in it."
+        )
+    identity = f"{weights.resolve()} {weights.stat().st_size} {weights.stat().st_mtime_ns}"
+    target = (
+        paths.models() / f"own-{hashlib.sha256(os.fsencode(identity)).hexdigest()[:12]}{LAYOUTS['whisper']}"
+    )
+    if not intact(target):
+        notify(f"Converting the model in {folder}. This happens once.")
+        install(target, lambda staging: convert(weights, tokenizer, staging))
+    return target
+
+
+def convert(weights: Path, tokenizer: Path, staging: Path) -> None:
+    from voice_mia.hearing.whisper import conversion
+
+    try:
+        conversion.convert(weights, tokenizer, staging)
+    except OSError:
+        raise
+    except Exception as error:  # safetensors and ONNX Runtime raise their own kinds
+        cause = f"{weights.parent} doesn't hold a usable Whisper model ({cause_of(error)})."
+        raise Trouble(f"{cause} Download it again, or leave out --model.") from error
+
+
+def _upgrade(folder: Path, notify: Notify) -> None:
+    """It may stop anywhere: either form of each graph works, and missing checksums are made again."""
+    if folder.parent != paths.models() or not _outdated(folder) or not intact(folder):
+        return
+    from voice_mia.hearing.whisper.upgrade import upgraded
+
+    notify(f"Making the model in {folder} quicker. This happens once.")
+    with locked(folder.parent):
+        for graph in _outdated(folder):
+            new = graph.with_suffix(".new")
+            try:
+                new.write_bytes(upgraded(graph.read_bytes()))
+                (folder / CHECKSUMS).unlink(missing_ok=True)
+                new.replace(graph)
+            finally:
+                new.unlink(missing_ok=True)
+            seal(folder)
+    shutil.rmtree(folder.with_name(f"{folder.name}-portable"), ignore_errors=True)
+
+
+def _outdated(folder: Path) -> list[Path]:
+    def beginning(graph: Path) -> bytes:
+        with graph.open("rb") as file:
+            return file.read(4096)
+
+    return [graph for graph in sorted(folder.glob("*.onnx")) if FIRST_KERNEL in beginning(graph)]
