@@ -15,6 +15,7 @@ from voice_mia.language import grammar
 VALUES = [10 * high + low for high in range(1, 7) for low in range(1, high + 1)]
 PLAYERS = ("Priya", "Jonas", "Kate")
 YES = {"en": "yes", "de": "ja"}
+SOMEBODY_LEAVES = {"en": "Referee, he is leaving", "de": "Schiri, er geht nach Hause"}
 REQUESTS = ("undo", "set_turn", "set_lives", "charge", "refund", "join", "leave", "swap", "pause", "rules")
 SHORT = 6  # words
 QUERIES = ("score", "whose_turn", "to_beat")
@@ -164,7 +165,16 @@ def weighing(language: str) -> Iterator[tuple[str, Saying]]:
         yield kind, Saying(voice, language, getattr(writer, kind)(), take)
 
 
+def answers_to_who(language: str) -> Iterator[Saying]:
+    """The speller knows no names, so the weights must learn not to hold that against them."""
+    writer = Writer(language, "who")
+    for take in range(90):
+        text = writer.random.choice(PLAYERS) if take % 3 else writer.near_miss()
+        yield Saying(writer.random.choice(STRANGERS[language]), language, text, take)
+
+
 def everything() -> Iterator[Saying]:
     for language in TEACHERS:
         yield from teaching(language)
+        yield from answers_to_who(language)
         yield from (saying for _, saying in weighing(language))

@@ -3,6 +3,7 @@
 import pickle
 from collections.abc import Hashable, Iterator
 from concurrent.futures import Executor
+from dataclasses import replace
 from functools import cache, partial
 from itertools import product
 from pathlib import Path
@@ -62,6 +63,9 @@ def expectation(language: str, setting: str, part: bool = False) -> Expectation:
         table.handle(Utterance.typed("31"))
     if setting == "question":
         table.handle(Utterance((Hypothesis("54", 0.5),)))
+    if setting == "who":
+        table.handle(Utterance.typed(script.SOMEBODY_LEAVES[language]))
+        return replace(table.expectation(), prompt=table.expectation().who_prompt)
     return table.expectation().for_a_part if part else table.expectation()
 
 
@@ -144,6 +148,10 @@ class Studio:
                 setting = kind if kind in ("names", "rules") else "game"
                 yield self._take(source, kind, saying.text, self._voices.say(saying), setting)
 
+    def who(self) -> Iterator[tuple[Trial, Samples]]:
+        for saying in script.answers_to_who(self._language):
+            yield self._take("synthetic", "who", saying.text, self._voices.say(saying), "who")
+
     def talk(self) -> Iterator[tuple[Trial, Samples]]:
         for clip in self._words:
             yield self._take(clip.source, "word", "", clip.samples)
@@ -188,7 +196,7 @@ class Studio:
                 )
 
 
-KINDS = Studio.synthetic, Studio.calls, Studio.talk, Studio.stories
+KINDS = Studio.synthetic, Studio.calls, Studio.talk, Studio.stories, Studio.who
 
 
 def heard(pool: Executor, folder: Path, model: Path, kept: Path) -> list[Heard]:

@@ -14,7 +14,7 @@ from material.corpus import CALL_GROUPS, Corpus, trimmed
 from material.voices import Voices
 from voice_mia.hearing.parts import OWN_END, Part, Parts
 from voice_mia.hearing.segmenter import Tape
-from voice_mia.hearing.turns import Clues, Seam, Turns, Voiceprinting, model_of, of_the_sound
+from voice_mia.hearing.turns import OTHERS_BESIDE, Clues, Seam, Turns, Voiceprinting, model_of, of_the_sound
 from voice_mia.hearing.voice_detector import FRAME, Silero, VoiceDetector, frames
 from voice_mia.sound import RATE, Frames, Samples, decibels, resample
 
@@ -24,8 +24,6 @@ GOES_ON = 0.4  # how often a synthetic voice says a second sentence
 OVER_TALK, IN_A_PUB = 0.2, 0.2  # of the scenes
 NEXT_TO, A_SYLLABLE = frames(0.3), frames(0.13)
 WORDS = 15.0  # dB below the peak of a turn
-# An assumption: how often the words beside a plain call are somebody else's. Most parts of talk are no calls.
-CALLS_STAND_ALONE = 0.4
 NOBODY = -1
 
 Speaker = Sequence[Samples]
@@ -131,7 +129,7 @@ def fitted(found: Sequence[Example]) -> dict[str, dict[str, float]]:
     for model in sorted({each.model for each in found}):
         own = [each for each in found if each.model == model]
         changed = np.array([each.changed for each in own])
-        share = CALLS_STAND_ALONE if model.startswith("part") else changed.mean()
+        share = OTHERS_BESIDE if model.startswith("part") else changed.mean()
         regression = LogisticRegression(C=10, fit_intercept=False, max_iter=1000).fit(
             [list(each.clues.values()) for each in own],
             changed,

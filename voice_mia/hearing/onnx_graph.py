@@ -23,21 +23,17 @@ class OnnxGraph:
         self._outputs.append(helper.make_tensor_value_info(name, TensorProto.FLOAT, None))
 
     def op(self, kind: str, *inputs: Any, **attributes: Any) -> str:
+        return self.op_with(1, kind, *inputs, **attributes)[0]
+
+    def op_with(self, outputs: int, kind: str, *inputs: Any, **attributes: Any) -> list[str]:
         names = []
         for value in inputs:
             if not isinstance(value, str):
                 self._constants.append(numpy_helper.from_array(np.asarray(value), f"c{len(self._constants)}"))
             names.append(value if isinstance(value, str) else self._constants[-1].name)
-        self._nodes.append(helper.make_node(kind, names, [f"n{len(self._nodes)}"], **attributes))
-        return str(self._nodes[-1].output[0])
-
-    def split(self, x: str, count: int) -> list[str]:
-        """Along the first axis."""
-        if count == 1:
-            return [x]
-        names = [f"n{len(self._nodes)}.{n}" for n in range(count)]
-        self._nodes.append(helper.make_node("Split", [x], names, num_outputs=count))
-        return names
+        results = [f"n{len(self._nodes)}.{n}" for n in range(outputs)]
+        self._nodes.append(helper.make_node(kind, names, results, **attributes))
+        return results
 
     def model(self) -> bytes:
         graph = helper.make_graph(self._nodes, "network", self._inputs, self._outputs, self._constants)

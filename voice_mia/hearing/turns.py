@@ -7,7 +7,7 @@ import json
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
-from itertools import groupby
+from itertools import groupby, product
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
@@ -24,6 +24,8 @@ DIP, SHORTEST_DIP = 12.0, frames(0.09)  # dB below the speech on both sides; les
 AROUND = frames(0.5)  # where that speech is looked for, and in which there is one change at most
 SIDE = frames(1.2)  # of each voice; more would often take in a third
 CHANGED = 0.6  # lower cuts more sentences at a breath, higher joins more calls to the talk before them
+# Assumptions: how often the words beside a plain call are somebody else's, and those on one given side alone.
+OTHERS_BESIDE, ON_ONE_SIDE = 0.4, 0.05
 
 Clues = dict[str, float]
 
@@ -97,8 +99,9 @@ class Turns:
 
     def alone(self, part: Part, start: int, end: int) -> float:
         """The probability that it is all that its speaker said, of the sound from `start` to `end`."""
-        sides = (self.beside(part, start, end, later) for later in (False, True))
-        return min((_probability(each, self.of_the_voices(each)) for each in sides if each), default=1.0)
+        seams = filter(None, (self.beside(part, start, end, later) for later in (False, True)))
+        sides = [_probability(each, self.of_the_voices(each)) for each in seams]
+        return _on_both_sides(*sides) if len(sides) > 1 else min(sides, default=1.0)
 
     def beside(self, part: Part, start: int, end: int, later: bool) -> Seam | None:
         """None if no voice is next to it on that side."""
@@ -136,6 +139,18 @@ def of_the_sound(seam: Seam) -> Clues:
 
 def model_of(seam: Seam, voices: Clues) -> str:
     return f"{seam.kind}, {'with' if voices else 'without'} voices"
+
+
+def _on_both_sides(before: float, after: float) -> float:
+    """A call is mostly either inside its own sentence or over other talk, so each side tells of the other."""
+
+    def chance(others_before: bool, others_after: bool) -> float:
+        alike = (OTHERS_BESIDE if others_before else 1 - OTHERS_BESIDE) - ON_ONE_SIDE
+        sides = (before, others_before), (after, others_after)
+        fits = (p / OTHERS_BESIDE if others else (1 - p) / (1 - OTHERS_BESIDE) for p, others in sides)
+        return (alike if others_before == others_after else ON_ONE_SIDE) * math.prod(fits)
+
+    return chance(True, True) / sum(chance(*case) for case in product((False, True), repeat=2))
 
 
 def _probability(seam: Seam, voices: Clues) -> float:

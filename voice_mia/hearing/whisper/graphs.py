@@ -55,10 +55,14 @@ class Graph(OnnxGraph):
 
     def attend(self, x: str, name: str, keys: str, values: str, mask: str) -> str:
         queries = self.heads(self.op("Mul", self.linear(x, f"{name}.q_proj"), np.float32(HEAD**-0.5)))
-        groups = zip(*(self.split(each, self._groups) for each in (queries, keys, values)), strict=True)
+        groups = zip(*(self._grouped(each) for each in (queries, keys, values)), strict=True)
         mixed = self.op("Concat", *(self._mix(q, k, v, mask) for q, k, v in groups), axis=0)
         mixed = self.op("Transpose", mixed, perm=(1, 0, 2))
         return self.linear(self.op("Reshape", mixed, np.array([0, -1], np.int64)), f"{name}.out_proj")
+
+    def _grouped(self, heads: str) -> list[str]:
+        count = self._groups
+        return self.op_with(count, "Split", heads, num_outputs=count) if count > 1 else [heads]
 
     def _mix(self, queries: str, keys: str, values: str, mask: str) -> str:
         weights = self.op("Softmax", self.op("Add", self.op("MatMul", queries, keys), mask), axis=-1)

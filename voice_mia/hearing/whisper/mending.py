@@ -48,10 +48,14 @@ def _variants(text: str, spelt: str, expectation: Expectation) -> Iterator[str]:
         range(first.start(), last.end()) for n, first in enumerate(words) for last in words[n : n + LONGEST]
     ]
     said = [expectation.sorter.spellings(text[span.start : span.stop]) for span in spans]
+    # "Sixteen" is never "sixty-one": a number that no call holds was not expected, so it was clearly said.
+    in_calls = " ".join(calls)
+    firm = [word for word in map(squash, expectation.exact) if len(word) > 3 and word not in in_calls]
     heard = {calls[letters].value for each in said for letters in each if letters in calls}
     found = process.extract(spelt, list(calls), scorer=fuzz.partial_ratio, score_cutoff=SPELT, limit=None)
     new = [letters for letters, *_ in found if calls[letters].value not in heard]
     alike = process.cdist([each[0] for each in said], new, scorer=fuzz.ratio, score_cutoff=ALIKE)
+    alike[[any(word in each[0] for word in firm) for each in said]] = 0
     for place in np.argsort(-alike, axis=None)[: min(TRIED, np.count_nonzero(alike))].tolist():
         span, call = spans[place // len(new)], calls[new[place % len(new)]].text
         yield (

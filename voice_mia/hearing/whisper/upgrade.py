@@ -26,5 +26,6 @@ def upgraded(model: bytes) -> bytes:
             names[node.output[0]] = product(new, names[node.input[0]], weight.reshape(len(weight), -1))
         else:
             attributes = {each.name: onnx.helper.get_attribute_value(each) for each in node.attribute}
-            names[node.output[0]] = new.op(node.op_type, *inputs, **attributes)
+            results = new.op_with(len(node.output), node.op_type, *inputs, **attributes)
+            names |= zip(node.output, results, strict=True)
     return new.model()

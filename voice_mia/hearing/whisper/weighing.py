@@ -113,6 +113,8 @@ def clues(evidence: Evidence, expectation: Expectation) -> list[Clues]:
             found["other values: a call"] = float(fit.sort is Sort.WORDED)
         if candidate.transcript.mended:
             found |= {"mended": 1.0, "mended: score": _softened(score)}
+        if fit.sort is Sort.ANSWER:
+            found["answer: to who"] = float(bool(expectation.who_prompt))
         if fit.sort is Sort.TALK:
             found |= {"talk: for us": float(for_us)}
         return found

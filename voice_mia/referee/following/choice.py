@@ -156,6 +156,7 @@ def _courses(outcomes: Sequence[Outcome], options: Sequence[Option], now: Conver
 def _harm(course: Course, truth: Outcome, wait: Course, spoke: bool) -> float:
     """Any word from the referee will do for what it didn't understand."""
     meant, unclear = _meant(course, truth), isinstance(truth.option.reading.intent, intents.Unclear)
+    meant = meant or _asks_again_for(course, truth)
     owed = COSTS[truth.owed].missed if truth.owed and not (meant or (spoke and unclear)) else 0.0
     owed += SILENCE * (not spoke and (unclear or intents.is_call(truth.option.reading.intent)))
     behind = _behind(course.state, truth.state)
@@ -171,6 +172,13 @@ def _harm(course: Course, truth: Outcome, wait: Course, spoke: bool) -> float:
     final = risk > Risk.CLAIM and value_of(course.intent) is not None  # a Meier, or the dice
     misheard = truth.option.moved or (unclear and final)
     return owed + COSTS[risk].wrong + already + MISHEARD * misheard
+
+
+def _asks_again_for(course: Course, truth: Outcome) -> bool:
+    """It suits a faint call in damaged sound as well as one that was never found."""
+    reading = truth.option.reading
+    again = isinstance(course.intent, intents.Missed) and course.option and not course.option.reading.loose
+    return bool(again) and intents.is_call(reading.intent) and reading.heard < FAIRLY_HEARD
 
 
 def _behind(state: State, truth: State) -> float:
