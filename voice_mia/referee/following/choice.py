@@ -84,7 +84,9 @@ class Choice(NamedTuple):
 def choices(options: Sequence[Option], conversation: Conversation) -> list[Choice]:
     """All that it could do, cheapest first."""
     wait, outcomes = Course(Plan(conversation), conversation.state), _outcomes(options)
-    courses = list(_courses(outcomes, options, conversation))
+    courses = [
+        each for each in _courses(outcomes, options, conversation) if not _pointless(each, conversation)
+    ]
 
     def cost(fuss: float, *offered: Course, fits: Callable[[Course, Outcome], bool]) -> float:
         """Of taking the first course that fits the truth, which an answer would tell."""
@@ -205,16 +207,30 @@ def _told_apart_by(one: Course, other: Course, wait: Course) -> Callable[[Course
     return _meant if type(one.deed) is type(other.deed) is type(one.intent) and len(values) == 3 else None
 
 
+def _once_and_faintly(course: Course, conversation: Conversation) -> bool:
+    assert course.option
+    reading, question = course.option.reading, conversation.question
+    return reading.heard + reading.seconded < FAIRLY_HEARD and not (
+        question and question.about == reading.intent
+    )
+
+
+def _pointless(course: Course, conversation: Conversation) -> bool:
+    """A faint call that would only be refused is worth neither that nor a question."""
+    return (
+        course.risk is Risk.REFUSAL
+        and intents.is_call(course.intent)
+        and _once_and_faintly(course, conversation)
+    )
+
+
 def _can_be_done(course: Course, conversation: Conversation) -> bool:
     """No claim is made up, no noise costs a life, and unexplained words change nothing until confirmed."""
     assert course.option
     reading, question = course.option.reading, conversation.question
     if isinstance(course.deed, ChangeMind) and course.option.account.guessed:
         return False
-    once_and_faintly = reading.heard + reading.seconded < FAIRLY_HEARD and not (
-        question and question.about == reading.intent
-    )
-    if once_and_faintly and payers(conversation.state, course.state):
+    if _once_and_faintly(course, conversation) and payers(conversation.state, course.state):
         return False
     if isinstance(reading.intent, intents.Missed) and conversation.floor.ignored:
         return False  # it asks for a repeat once
