@@ -95,9 +95,11 @@ def test_a_call_is_drowned_out_and_the_right_player_still_pays(room):
         assert table.say("double five", BEN)["said"] == "Double fives. Cleo."
         table.wait()
         table.card.say(np.pad(drowned("I doubt it"), (0, 32000)))
-        din = [table.program.next()]  # on a busy machine its line comes late
+        # On a busy machine the din's line comes late. There is none where it passes for the room's noise.
+        deadline = time.monotonic() + 10
+        eventually(lambda: table.program.lines.qsize() or time.monotonic() > deadline)
         eventually(lambda: not table.program.speaking)
-        assert all(line["state"]["phase"] == "claim" for line in din + table.program.rest())
+        assert all(line["state"]["phase"] == "claim" for line in table.program.rest())
         for words in ("five and three", "forty two"):  # the dice, and Cleo opens the next round
             table.speak(words, CLEO)
             reply = table.program.reply()
