@@ -9,7 +9,7 @@ import click
 from benchmarks import baselines
 from material.corpus import CALL_GROUPS, Corpus, folder_argument
 from voice_mia.cli import options
-from voice_mia.hearing.voice_detector import Silero
+from voice_mia.hearing.silero import load_silero
 from voice_mia.hearing.whisper.recogniser import WhisperRecogniser
 from voice_mia.hosts.single_call import hear_call
 from voice_mia.language.words import squash
@@ -71,7 +71,7 @@ def main(
     alone: bool,
     plot: Path | None,
 ) -> None:
-    corpus, silero = Corpus(folder, language, seed, held_out=True), Silero()
+    corpus, silero = Corpus(folder, language, seed, held_out=True), load_silero()
     recogniser = options.load_recogniser(engine, model, language)
 
     def ours(samples: Samples) -> tuple[Decision, str]:

@@ -14,6 +14,7 @@ import click
 import numpy as np
 import psutil
 
+from benchmarks.tables import Row, log, percent, show
 from material.corpus import TALK_NOISE, Corpus, folder_argument
 from material.people import by_telephone, people_argument, recordings
 from voice_mia.game.house_rules import HouseRules
@@ -23,8 +24,8 @@ from voice_mia.hearing.ear import Ear
 from voice_mia.hearing.turns import Voiceprinting
 from voice_mia.language import grammar
 from voice_mia.language.expectation import Expectation
-from voice_mia.messages.inputs import Hypothesis, Tick, Utterance
-from voice_mia.models import voiceprints
+from voice_mia.messages.inputs import Hypothesis, Tick, Utterance, Voiceprint
+from voice_mia.models import engines, voiceprints
 from voice_mia.sound import RATE, Samples, silence
 from voice_mia.speakers.acquaintance import CALLS, REMARKS
 from voice_mia.table import Table
@@ -32,12 +33,19 @@ from voice_mia.table import Table
 UTTERANCES = 700  # for each row
 CLAIMS = 7  # in a round
 GUEST_SPEAKS = 0.25  # after a call
+TALK = "what a lovely evening"
 
 
 class Case(NamedTuple):
     players: int
     only: str = ""  # the folders whose names begin so
     telephone: bool = False
+
+
+class Load(NamedTuple):
+    players: int
+    cuts: int  # in a row, of about a second each
+    whisper: bool = True
 
 
 class Room:
@@ -48,18 +56,23 @@ class Room:
 
     engine = "prompted"
 
-    def __init__(self, corpus: Corpus, expectation: Expectation, voiceprinter: Voiceprinting) -> None:
+    def __init__(self, corpus: Corpus, expectation: Expectation, voiceprinter: Voiceprinting | None) -> None:
         self._corpus, self.ear = corpus, Ear(self, expectation, voiceprinter=voiceprinter)
         self._echo, self._noise = corpus.random.choice(corpus.rooms), corpus.random.choice(corpus.noises)
         self._words: list[tuple[float, str]] = []  # and from when
+        self.after_the_speech = 0.0  # seconds of the processor
 
     def hear(self, cut: Samples, words: str) -> Utterance | None:
         corpus, begins, heard = self._corpus, self.ear.now + 1, list[Utterance]()
         speech = corpus.across_the_table(cut, self._echo) * 10 ** (corpus.random.uniform(-3, 3) / 20)
         self._words = [(begins + len(cut) / RATE, words), (begins, "sixty")]
         sound = np.concatenate([silence(1), speech, silence(0.5)])
-        self.ear.hear(corpus.with_noise(sound, TALK_NOISE, self._noise.samples), heard.append)
+        sound = corpus.with_noise(sound, TALK_NOISE, self._noise.samples)
+        self.ear.hear(sound[: RATE + len(cut)], heard.append)
+        start = time.process_time()
+        self.ear.hear(sound[RATE + len(cut) :], heard.append)
         self.ear.finish(heard.append)
+        self.after_the_speech = time.process_time() - start
         return next((each for each in heard if each.text == words), None)
 
     def prepare(self, expectation: Expectation) -> None: ...
@@ -90,7 +103,7 @@ def game(cuts: list[list[Samples]], corpus: Corpus) -> Iterator[str]:
     players, table, truth, said = names(len(cuts) - 1), Table(), Table(), Counter[int]()
     for each in (table, truth):
         each.open(players, HouseRules(ending="never"))
-    room, random = Room(corpus, table.expectation(), voiceprints.load(print)), corpus.random
+    room, random = Room(corpus, table.expectation(), voiceprints.load(log)), corpus.random
 
     def typed(words: str) -> Utterance:
         return replace(Utterance.typed(words), at=room.ear.now)
@@ -110,12 +123,12 @@ def game(cuts: list[list[Samples]], corpus: Corpus) -> Iterator[str]:
             for each in (table, truth):
                 each.handle(typed("five and three"))
         if random.random() < GUEST_SPEAKS and said[-1] < len(cuts[-1]):
-            speaker = speaker_of(-1, "what a lovely evening")
+            speaker = speaker_of(-1, TALK)
             if said[seat] > 2:
                 yield "guest, named" if speaker else "guest"
 
 
-def row(case: Case, people: Path, folder: Path) -> str:
+def row(case: Case, people: Path, folder: Path) -> Row:
     """A table's people come from one collection, or their microphones would tell them apart."""
     corpus, counts = Corpus(folder), Counter[str]()
     known = {
@@ -134,43 +147,65 @@ def row(case: Case, people: Path, folder: Path) -> str:
         counts["right"] + counts["wrong"] + counts["unsure"],
         counts["guest"] + counts["guest, named"],
     )
-    shares = counts["right"] / calls, counts["wrong"] / calls, counts["guest, named"] / remarks
-    who = f"{case.players} {case.only}{', telephone band' * case.telephone}"
-    return f"| {who} | {' | '.join(f'{100 * each:.1f}' for each in shares)} |"
+    return {
+        "players": f"{case.players}{' men' * bool(case.only)}{', telephone band' * case.telephone}",
+        "right": percent(counts["right"], calls),
+        "wrong": percent(counts["wrong"], calls),
+        "a guest's remark taken for a player's": percent(counts["guest, named"], remarks),
+    }
 
 
-def cost(players: int, seconds: float, whisper: bool) -> str:
-    """With as many prints as are ever kept. Whisper has loaded ONNX Runtime already, and Vosk has not."""
-    if whisper:
-        from voice_mia.models import engines
+def _in_the_ear(speech: list[Samples], folder: Path, voiceprinter: Voiceprinting | None) -> np.ndarray:
+    """The seconds of work after each ends. Rooms and noises are drawn alike, with and without voiceprints."""
+    table, times = Table(), []
+    table.open(names(3), HouseRules())
+    room = Room(Corpus(folder), table.expectation(), voiceprinter)
+    for each in speech:
+        room.hear(each, "sixty four")
+        times.append(room.after_the_speech)
+    return np.array(times)
 
-        _loaded = engines.load("whisper", None, "en", print)
-    tables, random = (Table(), Table()), np.random.default_rng(0)
-    for table in tables:
-        table.open(names(players), HouseRules(ending="never"))
-    calls = []
-    for _ in range(2 * max(REMARKS, CALLS * players)):
-        state = tables[0].conversation.state
-        words = "five and three" if state.phase == "reveal" else next_call(state)
-        for text in (words, "what a lovely evening"):
+
+def _at_the_table(players: int, prints: list[Voiceprint] | list[None]) -> np.ndarray:
+    """The seconds for each utterance and for the pause after it, with as many prints as are ever kept."""
+    table, times = Table(), []
+    table.open(names(players), HouseRules(ending="never"))
+    for n in range(4 * max(REMARKS, CALLS * players)):
+        state = table.conversation.state
+        words = TALK if n % 2 else "five and three" if state.phase == "reveal" else next_call(state)
+        heard = Utterance((Hypothesis(words),), engine="prompted", voiceprint=prints[n % len(prints)])
+        for each in (heard, Tick()):
             start = time.process_time()
-            tables[0].handle(heard := Utterance((Hypothesis(text),), engine="prompted"))
-            calls.append((heard, time.process_time() - start))
-    before = psutil.Process().memory_info().rss
-    voiceprinter, extra, afterwards = voiceprints.load(print), [], []
-    speech = random.normal(0, 0.1, round(seconds * RATE)).astype(np.float32)
-    for heard, without in calls:
-        start = time.process_time()
-        tables[1].handle(replace(heard, voiceprint=voiceprinter.of(np.roll(speech, len(extra) * 97))))
-        extra.append(1000 * (time.process_time() - start - without))
-        start = time.process_time()
-        tables[1].handle(Tick())
-        afterwards.append(1000 * (time.process_time() - start))
-    megabytes = (psutil.Process().memory_info().rss - before) / 1e6
-    usual, slow = np.percentile(extra[len(extra) // 2 :], (50, 99))
-    beside = "Whisper" if whisper else "Vosk"
-    times = " | ".join(f"{each:.1f} ms" for each in (usual, slow, np.median(afterwards[len(extra) // 2 :])))
-    return f"| {players} | {seconds} s | {beside} | {times} | {megabytes:.0f} MB |"
+            table.handle(each)
+            times.append(time.process_time() - start)
+    return np.reshape(times[len(times) // 2 :], (-1, 2))
+
+
+def _work(load: Load, voices: bool, people: Path, folder: Path) -> tuple[np.ndarray, np.ndarray, float]:
+    """The milliseconds before each reply and in the pause after it, and the megabytes of this process."""
+    _loaded = engines.load("whisper", None, "en", log) if load.whisper else None
+    voiceprinter = voiceprints.load(log) if voices else None
+    speakers = list(recordings(people, held_out=True).values())
+    speech = [np.concatenate(some[n : n + load.cuts]) for n in (0, 1) for some in speakers]
+    prints = [voiceprinter.of(cut) for some in speakers for cut in some] if voiceprinter else [None]
+    ear, (table, pause) = _in_the_ear(speech, folder, voiceprinter), _at_the_table(load.players, prints).T
+    return 1000 * (np.resize(ear, len(table)) + table), 1000 * pause, psutil.Process().memory_info().rss / 1e6
+
+
+def cost(load: Load, people: Path, folder: Path) -> Row:
+    """What voices add. Whisper has loaded ONNX Runtime already, and Vosk has not."""
+    with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as pool:
+        both = pool.map(_work, repeat(load), (True, False), repeat(people), repeat(folder))
+        reply, pause, memory = (with_them - without for with_them, without in zip(*both, strict=True))
+    return {
+        "players": load.players,
+        "speech": f"{load.cuts} cut{'s' * (load.cuts > 1)}",
+        "beside": "Whisper" if load.whisper else "Vosk alone",
+        "more before a reply: median": f"{np.median(reply):.0f} ms",
+        "95%": f"{np.percentile(reply, 95):.0f} ms",
+        "in the next pause": f"{np.median(pause):.0f} ms",
+        "more memory": f"{memory:.0f} MB",
+    }
 
 
 @click.command()
@@ -178,15 +213,12 @@ def cost(players: int, seconds: float, whisper: bool) -> str:
 @folder_argument
 @click.option("--men", metavar="PREFIX", help="How the folders of some men begin, for rows of their own.")
 def main(people: Path, folder: Path, men: str | None) -> None:
-    voiceprints.fetch(print)
-    print("| players | speech | beside | median | 99% | in the next pause | memory |")
-    with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as pool:
-        print(*pool.map(cost, (4, 4, 20), (1, 10, 10), (True, False, True)), sep="\n", flush=True)
+    voiceprints.fetch(log)
     cases = [*map(Case, (2, 4, 6, 10)), *([Case(4, men), Case(4, men, telephone=True)] if men else [])]
-    print("| players | right | wrong | guest taken for a player |")
     with ProcessPoolExecutor() as pool:
-        for each in pool.map(row, cases, repeat(people), repeat(folder)):
-            print(each, flush=True)
+        show(pool.map(row, cases, repeat(people), repeat(folder)))
+    loads = Load(4, 1), Load(4, 1, whisper=False), Load(4, 5), Load(20, 5)
+    show(cost(each, people, folder) for each in loads)
 
 
 if __name__ == "__main__":

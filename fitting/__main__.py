@@ -49,7 +49,7 @@ def speakers(people: Path, folder: Path) -> None:
     help="Where to keep what takes long. Delete it after changing a voice, a prompt or the search.",
 )
 def hearing(folder: Path, cache: Path) -> None:
-    """Train the speller, and fit the weights of Whisper's clues and of turns, with the corpus in FOLDER."""
+    """Fit the speller, the phrasebooks, Whisper's clues and the turns, with the corpus in FOLDER."""
     from fitting.hearing import run  # it needs PyTorch, which the reader doesn't
 
     run.fit(folder, cache, click.echo)

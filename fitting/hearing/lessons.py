@@ -18,7 +18,8 @@ from voice_mia.hearing.whisper.network import Network
 from voice_mia.hearing.whisper.speller import frames_of
 from voice_mia.sound import RATE, Samples, resample, silence
 
-BATCHES, BATCH = 20, 500  # files of the cache, and lessons in each
+BATCHES, BATCH = 32, 500  # files of the cache, and lessons in each
+LONGEST_PAIR = 2.6  # seconds
 
 
 class Lesson(NamedTuple):
@@ -36,8 +37,9 @@ class Teacher:
         self._said = {}
         for language in script.TEACHERS:
             sayings = list(script.teaching(language))
-            # Kokoro's voices are few, and the most like people.
-            shares = np.array([3.0 if each.voice.startswith("kokoro") else 1.0 for each in sayings])
+            # Kokoro's sayings are few, and the most like people's, so they make half of the lessons.
+            kokoro = np.array([each.voice.startswith("kokoro") for each in sayings])
+            shares = np.where(kokoro, 1 / kokoro.sum(), 1 / (~kokoro).sum())
             self._said[language] = (
                 [each.text for each in sayings],
                 list(map(voices.say, sayings)),
@@ -45,9 +47,10 @@ class Teacher:
             )
 
     def lesson(self, random: acoustics.Random) -> Lesson:
-        language = "en" if random.random() < 0.54 else "de"
+        language = "en" if random.random() < 0.47 else "de"
         texts, sounds, shares = self._said[language]
-        chosen = random.choice(len(texts), random.choice([0, 1, 2], p=[0.06, 0.54, 0.4]), p=shares)
+        chosen = random.choice(len(texts), random.choice([0, 1, 2], p=[0.05, 0.45, 0.5]), p=shares)
+        chosen = chosen[: 1 if sum(len(sounds[n]) for n in chosen) > LONGEST_PAIR * RATE else 2]
         pieces = [silence(random.uniform(0.1, 0.55))]
         for n in chosen:
             pieces += [

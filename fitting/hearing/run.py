@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from fitting.hearing import lessons, script, trials, turns, weights
+from fitting.hearing import lessons, phrasebook, script, trials, turns, weights
 from fitting.hearing.teaching import teach
 from fitting.hearing.weights import Case
 from material.corpus import Corpus
@@ -28,12 +28,14 @@ def fit(folder: Path, kept: Path, report: Report) -> None:
     model = whisper.converted(base.installed() or downloads.download(base, report), report)
     voices = Voices(kept)
     with ProcessPoolExecutor() as pool:
-        seconds = sum(pool.map(voices.seconds_of, script.everything(), chunksize=20))
-        report(f"{seconds / 60:.0f} minutes of synthetic speech")
-        if not (kept / "speller.npz").exists():
-            learnt = teach(lessons.lessons(pool, folder, model, kept), report)
-            np.savez(kept / "speller.npz", allow_pickle=False, model=mark_of(model), **learnt)
+        seconds = sum(pool.map(voices.seconds_of, script.to_teach(), chunksize=20))
+        report(f"{seconds / 60:.0f} minutes of synthetic speech for the speller")
+        taught = [] if (kept / "speller.npz").exists() else lessons.lessons(pool, folder, model, kept)
+        meanwhile = pool.submit(_without_the_speller, folder, voices, report)  # it is taught on one core
+        if taught:
+            np.savez(kept / "speller.npz", allow_pickle=False, model=mark_of(model), **teach(taught, report))
         shutil.copy(kept / "speller.npz", WEIGHTS)
+        meanwhile.result()
         heard = trials.heard(pool, folder, model, kept)
     spelt, unspelt = (
         [weights.case(each) for each in heard if each.spelt is with_it] for with_it in (True, False)
@@ -42,10 +44,15 @@ def fit(folder: Path, kept: Path, report: Report) -> None:
         WEIGHTS / "clues.json", {"with speller": weights.fitted(spelt), "without": weights.fitted(unspelt)}
     )
     report("\n".join(left_out(spelt)))
-    fit_turns(folder, voices, report)
 
 
-def fit_turns(folder: Path, voices: Voices, report: Report) -> None:
+def _without_the_speller(folder: Path, voices: Voices, report: Report) -> None:
+    """The phrasebooks, the voices for the trials, and the weights of turns."""
+    for language in script.TEACHERS:
+        np.savez_compressed(
+            WEIGHTS / f"phrasebook-{language}.npz", allow_pickle=False, **phrasebook.counted(language)
+        )
+    report(f"{sum(map(voices.seconds_of, script.to_weigh())) / 60:.0f} minutes for the weights")
     voiceprints.fetch(report)
     voiceprinter, corpora = (
         voiceprints.load(report),

@@ -3,25 +3,29 @@
 import hashlib
 import re
 import tomllib
-from collections.abc import Callable, Container, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from functools import cache
+from itertools import cycle
 from pathlib import Path
 from random import Random
 
-from material import examples
+from material import examples, games
 from material.voices import Saying
+from voice_mia.game.state import Phase
 from voice_mia.language import grammar
 
 VALUES = [10 * high + low for high in range(1, 7) for low in range(1, high + 1)]
 PLAYERS = ("Priya", "Jonas", "Kate")
 YES = {"en": "yes", "de": "ja"}
+DOUBT = {"en": "I doubt it", "de": "glaub ich nicht"}
 SOMEBODY_LEAVES = {"en": "Referee, he is leaving", "de": "Schiri, er geht nach Hause"}
 REQUESTS = ("undo", "set_turn", "set_lives", "charge", "refund", "join", "leave", "swap", "pause", "rules")
-SHORT = 6  # words
+SHORT, LONG = 6, 10  # words
 QUERIES = ("score", "whose_turn", "to_beat")
 
 _DATA = tomllib.loads(Path(__file__).with_name("sayings.toml").read_text(encoding="utf-8"))
-KOKORO = _DATA["kokoro"]
+KOKORO, PLAN = _DATA["kokoro"], _DATA["plan"]
 TEACHERS = {
     "en": [
         *(f"espeak:mb-{name}" for name in ("en1", "us1", "us2", "us3", "de4-en", "de5-en")),
@@ -37,11 +41,30 @@ STRANGERS = {
 
 
 @cache
-def _examples(language: str, label: str) -> list[str]:
+def _examples(language: str, label: str, to_weigh: bool) -> list[str]:
     """Those without names and digits, in an order that adding one hardly changes."""
     found = (each.text for each in examples.written(language) if (each.label, each.context) == (label, ""))
     spoken = (text for text in found if not re.search(r"[{\d]", text.replace("{value}", "")))
-    return sorted(spoken, key=_shuffled)
+    return sorted((text for text in spoken if for_weighing(text) == to_weigh), key=_shuffled)
+
+
+@cache
+def _rows(language: str, to_weigh: bool) -> dict[str, list[str]]:
+    """What is said in the games in players' own words, by whether it is talk, a call or the dice."""
+    words, found = grammar.load(language), defaultdict[str, set[str]](set)
+    for game in (each for each in games.to_fit_on(language) if for_weighing(each.name) == to_weigh):
+        for row in (each for each in game.rows if 1 < len(each.words.split()) <= LONG):
+            text = words.in_words(row.words)
+            for player, ours in zip(game.start.players * to_weigh, cycle(PLAYERS)):
+                text = re.sub(rf"\b{re.escape(player)}\b", ours, text)
+            lifted = row.before.state.phase is Phase.REVEAL
+            found["remark" if not row.moves_the_game else "dice" if lifted else "move"].add(text)
+    return {kind: sorted(texts, key=_shuffled) for kind, texts in found.items()}
+
+
+def for_weighing(text: str) -> bool:
+    """Neither the speller nor the phrasebook ever meets these sentences and games."""
+    return _shuffled(text)[-1] % 8 == 0
 
 
 def _shuffled(text: str) -> bytes:
@@ -51,11 +74,11 @@ def _shuffled(text: str) -> bytes:
 class Writer:
     """Thinks of things to say."""
 
-    def __init__(self, language: str, seed: str) -> None:
-        self.random, self._language = Random(seed), language
+    def __init__(self, language: str, seed: str, to_weigh: bool = False) -> None:
+        self.random, self._language, self._to_weigh = Random(seed), language, to_weigh
         self._sayings: dict[str, list[str]] = _DATA[language]
         self._number: Callable[[int], str] = lambda n: grammar.load(language).number_words(n)[0]
-        self._used = dict.fromkeys(("claim", "doubt", "talk"), 0)
+        self._used = Counter[str]()
 
     def value(self, value: int = 0) -> str:
         value = value or self.random.choice(VALUES)
@@ -89,9 +112,29 @@ class Writer:
         )
 
     def sentence(self, section: str) -> str:
-        self._used[section] += 1
-        texts = _examples(self._language, section)
-        return re.sub("{value}", lambda _: self.value(), texts[self._used[section] % len(texts)])
+        text = self._next(section, _examples(self._language, section, self._to_weigh))
+        return re.sub("{value}", lambda _: self.value(), text)
+
+    def _next(self, kind: str, texts: Sequence[str]) -> str:
+        self._used[kind] += 1
+        return texts[self._used[kind] % len(texts)]
+
+    def _row(self, kind: str) -> str:
+        return self._next(kind, _rows(self._language, self._to_weigh)[kind])
+
+    def move(self) -> str:
+        return self._row("move")
+
+    def dice(self) -> str:
+        return self._row("dice")
+
+    def remark(self) -> str:
+        return self._row("remark")
+
+    def any_of(self, shares: Mapping[str, int]) -> tuple[str, str]:
+        """A kind of saying, which is one of these methods, and its text."""
+        kind = self.random.choices(list(shares), list(shares.values()))[0]
+        return kind, getattr(self, kind)()
 
     def _filled(self, labels: Container[str]) -> str:
         words = grammar.load(self._language)
@@ -129,52 +172,45 @@ class Writer:
 
 
 def teaching(language: str) -> Iterator[Saying]:
-    """For the speller. Kokoro takes fifty times as long as the others, and speaks German with an accent."""
+    """For the speller. Kokoro takes fifty times as long as the others."""
     writer = Writer(language, "teaching")
     random, everybody = writer.random, KOKORO["teachers"] + KOKORO["accents"]
-    kinds = writer.call, writer.other, writer.near_miss, writer.short_banter, writer.few_words
-    for take in range(2200):
-        voice = random.choice(TEACHERS[language])
-        yield Saying(voice, language, random.choices(kinds, (33, 7, 15, 15, 30))[0](), take)
-    for take in range(800):
+    plain, by_kokoro = PLAN["teaching"], PLAN["teaching by kokoro"][language]
+    for take in range(sum(by_kokoro.values())):
         blend = {random.choice(KOKORO["teachers"]), random.choice(everybody)}
         voice = random.choice(everybody) if take % 3 == 0 else "+".join(sorted(blend))
-        yield Saying(f"kokoro:{voice}", language, random.choices(kinds, (50, 10, 11, 19, 10))[0](), take)
+        yield Saying(f"kokoro:{voice}", language, writer.any_of(by_kokoro)[1], take)
+    for take in range(sum(plain.values())):
+        yield Saying(random.choice(TEACHERS[language]), language, writer.any_of(plain)[1], take)
 
 
 def weighing(language: str) -> Iterator[tuple[str, Saying]]:
     """For the weights, each with its kind."""
-    writer = Writer(language, "weighing")
-    kinds = {
-        "call": 20,
-        "other": 13,
-        "near_miss": 13,
-        "banter": 25,
-        "talk": 15,
-        "request": 7,
-        "names": 4,
-        "rules": 3,
-    }
-    for take in range(400):
-        kind = writer.random.choices(list(kinds), list(kinds.values()))[0]
-        voice = (
-            f"kokoro:{writer.random.choice(KOKORO['strangers'])}"
-            if take % 2
-            else writer.random.choice(STRANGERS[language])
+    writer = Writer(language, "weighing", to_weigh=True)
+    for take in range(sum(PLAN["weighing"].values())):
+        kind, text = writer.any_of(PLAN["weighing"])
+        kokoro = f"kokoro:{writer.random.choice(KOKORO['strangers'])}"
+        yield (
+            kind,
+            Saying(kokoro if take % 2 else writer.random.choice(STRANGERS[language]), language, text, take),
         )
-        yield kind, Saying(voice, language, getattr(writer, kind)(), take)
 
 
 def answers_to_who(language: str) -> Iterator[Saying]:
     """The speller knows no names, so the weights must learn not to hold that against them."""
-    writer = Writer(language, "who")
+    writer = Writer(language, "who", to_weigh=True)
     for take in range(90):
         text = writer.random.choice(PLAYERS) if take % 3 else writer.near_miss()
         yield Saying(writer.random.choice(STRANGERS[language]), language, text, take)
 
 
-def everything() -> Iterator[Saying]:
+def to_teach() -> Iterator[Saying]:
+    """The quick voices come first, so that a missing one shows at once."""
+    sayings = (saying for language in TEACHERS for saying in teaching(language))
+    return iter(sorted(sayings, key=lambda each: each.voice.startswith("kokoro")))
+
+
+def to_weigh() -> Iterator[Saying]:
     for language in TEACHERS:
-        yield from teaching(language)
         yield from answers_to_who(language)
         yield from (saying for _, saying in weighing(language))

@@ -13,6 +13,7 @@ from voice_mia.language.words import squash
 
 KEPT, WIDTH = 256, 256  # directions of Whisper's frames, and the speller's own
 EPOCHS, BATCH, LEARNING_RATE = 12, 24, 3e-3
+QUICK_IN_16_BITS = torch.cpu.get_capabilities().get("avx512_bf16", False)
 
 
 class Pupil(nn.Module):
@@ -33,7 +34,7 @@ class Pupil(nn.Module):
         for layer in self.layers:
             normed = functional.layer_norm(x, [WIDTH]) * inside[..., None]
             x = x + functional.dropout(layer(normed.transpose(1, 2)).relu().transpose(1, 2), 0.1)
-        return functional.log_softmax(self.last(functional.layer_norm(x, [WIDTH])), -1)
+        return functional.log_softmax(self.last(functional.layer_norm(x, [WIDTH])).float(), -1)
 
 
 def _whitening(lessons: Sequence[Lesson]) -> tuple[np.ndarray, np.ndarray]:
@@ -60,11 +61,12 @@ def teach(lessons: Sequence[Lesson], report: Callable[[str], object]) -> dict[st
         for step in random.permutation(steps):
             batch = by_length[step * BATCH :][:BATCH]
             lengths = torch.tensor([len(frames[n]) // 2 for n in batch])
-            scores = pupil(
-                nn.utils.rnn.pad_sequence([frames[n] for n in batch], batch_first=True),
-                torch.tensor([languages.index(lessons[n].language) for n in batch]),
-                torch.arange(int(lengths.max())) < lengths[:, None],
-            )
+            with torch.autocast("cpu", enabled=QUICK_IN_16_BITS):
+                scores = pupil(
+                    nn.utils.rnn.pad_sequence([frames[n] for n in batch], batch_first=True),
+                    torch.tensor([languages.index(lessons[n].language) for n in batch]),
+                    torch.arange(int(lengths.max())) < lengths[:, None],
+                )
             wanted = (
                 torch.cat([labels[n] for n in batch]),
                 lengths,

@@ -61,6 +61,8 @@ def expectation(language: str, setting: str, part: bool = False) -> Expectation:
         table.handle(Utterance.typed(script.YES[language]))
     elif setting != "names":
         table.handle(Utterance.typed("31"))
+    if setting == "dice":
+        table.handle(Utterance.typed(script.DOUBT[language]))
     if setting == "question":
         table.handle(Utterance((Hypothesis("54", 0.5),)))
     if setting == "who":
@@ -144,8 +146,8 @@ class Studio:
         for kind, saying in script.weighing(self._language):
             # Piper's voices are in the corpus too, under this name.
             source = "synthetic" if saying.voice.startswith("piper") else saying.voice.split(":")[0]
-            for _ in range(2 if kind in ("call", "near_miss", "other", "banter") else 1):
-                setting = kind if kind in ("names", "rules") else "game"
+            for _ in range(1 if kind in ("talk", "remark", "request", "names", "rules") else 2):
+                setting = kind if kind in ("names", "rules", "dice") else "game"
                 yield self._take(source, kind, saying.text, self._voices.say(saying), setting)
 
     def who(self) -> Iterator[tuple[Trial, Samples]]:

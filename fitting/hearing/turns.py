@@ -14,8 +14,9 @@ from material.corpus import CALL_GROUPS, Corpus, trimmed
 from material.voices import Voices
 from voice_mia.hearing.parts import OWN_END, Part, Parts
 from voice_mia.hearing.segmenter import Tape
+from voice_mia.hearing.silero import Silero, load_silero
 from voice_mia.hearing.turns import OTHERS_BESIDE, Clues, Seam, Turns, Voiceprinting, model_of, of_the_sound
-from voice_mia.hearing.voice_detector import FRAME, Silero, VoiceDetector, frames
+from voice_mia.hearing.voice_detector import FRAME, VoiceDetector, frames
 from voice_mia.sound import RATE, Frames, Samples, decibels, resample
 
 SCENES, SECONDS = 700, 7.0
@@ -119,7 +120,7 @@ def _examples(scene: Scene, voiceprinter: Voiceprinting, silero: Silero) -> Iter
 
 
 def examples(corpora: Sequence[Corpus], voices: Voices, voiceprinter: Voiceprinting) -> list[Example]:
-    random, silero, kinds = np.random.default_rng(0), Silero(), speakers(corpora, voices)
+    random, silero, kinds = np.random.default_rng(0), load_silero(), speakers(corpora, voices)
     scenes = (_scene(kinds, corpora[0], random) for _ in range(SCENES))
     return [each for scene in scenes for each in _examples(scene, voiceprinter, silero)]
 

@@ -14,7 +14,7 @@ from voice_mia.cli import options
 from voice_mia.cli.equipment import equipment
 from voice_mia.errors import Trouble
 from voice_mia.game.house_rules import HouseRules
-from voice_mia.hearing.voice_detector import Silero
+from voice_mia.hearing.silero import load_silero
 from voice_mia.hosts.demo import Demo
 from voice_mia.hosts.single_call import hear_call
 from voice_mia.hosts.sound_check import SoundCheck
@@ -42,7 +42,7 @@ def hear(files: tuple[str, ...], engine: str, model: str | None, language: str, 
 
     for file in files:
         recording.check(Path(file))
-    recogniser, silero = options.load_recogniser(engine, model, language), Silero()
+    recogniser, silero = options.load_recogniser(engine, model, language), load_silero()
     for file in files:
         fields = understood_fields(hear_call(recogniser, recording.blocks(Path(file)), language, silero))
         meaning = " ".join(str(fields[key]) for key in ("intent", "value") if fields[key]) or "talk"

@@ -81,6 +81,7 @@ class Ear:
             yield from self._pause(self.stretch)
         elif self._parts or self.stretch.voiced % LOOK_BACK_EVERY == 0:
             yield from self._earlier_speakers(finished=False)
+            self._turns.work_ahead(self.stretch.start, self.stretch.end)
             yield from self._call_among_talk(self.stretch.start, patience=SIDE)
 
     def _stretch(self, start: int, end: int) -> Stretch:
@@ -106,9 +107,9 @@ class Ear:
 
     def _earlier_speakers(self, finished: bool) -> Iterator[Attempt]:
         """Ends their utterances. The stretch goes on with the last voice."""
-        while (whole := self.stretch) and not self._attempt:
+        while (whole := self.stretch) and not (self._attempt or whole.expectation.free_speech):
             pause = self._turns.first_change(whole.start, whole.fell_silent, finished)
-            if pause is None or whole.expectation.free_speech:
+            if pause is None:
                 return
             yield from self._close(self._stretch(whole.start, pause.stop))
             self._ended = max(self._ended, pause.start)

@@ -23,6 +23,7 @@ WEIGHTS = Path(__file__).with_name("turns.json")
 DIP, SHORTEST_DIP = 12.0, frames(0.09)  # dB below the speech on both sides; less is inside most words
 AROUND = frames(0.5)  # where that speech is looked for, and in which there is one change at most
 SIDE = frames(1.2)  # of each voice; more would often take in a third
+LONGEST_PRINT, PRINTS = frames(3.2), 12  # a voiceprint takes no more sound; and how many are kept
 CHANGED = 0.6  # lower cuts more sentences at a breath, higher joins more calls to the talk before them
 # Assumptions: how often the words beside a plain call are somebody else's, and those on one given side alone.
 OTHERS_BESIDE, ON_ONE_SIDE = 0.4, 0.05
@@ -52,10 +53,25 @@ class Turns:
     def __init__(self, tape: Tape, voiceprinter: Voiceprinting | None) -> None:
         self._tape, self._voiceprinter = tape, voiceprinter
         self._changes: dict[tuple[int, int, int], float] = {}
+        self._prints: dict[int, Voiceprint] = {}  # the latest, by their sound's hash
 
     def voiceprint(self, speech: Sequence[Samples]) -> Voiceprint | None:
-        enough = len(speech) >= SHORTEST_WORD
-        return self._voiceprinter.of(np.concatenate(speech)) if self._voiceprinter and enough else None
+        if not self._voiceprinter or len(speech) < SHORTEST_WORD:
+            return None
+        sound = np.concatenate(speech[:LONGEST_PRINT])
+        key = hash(sound.tobytes())
+        self._prints[key] = self._prints.pop(key, None) or self._voiceprinter.of(sound)
+        self._prints = dict([*self._prints.items()][-PRINTS:])
+        return self._prints[key]
+
+    def work_ahead(self, start: int, end: int) -> None:
+        """While somebody speaks, takes the prints that are settled, so that no reply waits for them."""
+        if not self._voiceprinter:
+            return
+        for pause in (each for each in self.dips(start, end) if each.stop + SIDE > end):
+            self.voiceprint(self.at(start, pause, end).own)
+        if len(speech := speech_in(self._tape.between(start, end))) >= LONGEST_PRINT:
+            self.voiceprint(speech)
 
     def first_change(self, start: int, end: int, finished: bool) -> range | None:
         """The pause at which another voice takes over. While it goes on, that takes a second to tell."""

@@ -6,7 +6,8 @@ from voice_mia.game import dice
 from voice_mia.game.house_rules import HouseRules
 from voice_mia.hearing.ear import Ear
 from voice_mia.hearing.recogniser import Recogniser
-from voice_mia.hearing.voice_detector import Silero, VoiceDetector
+from voice_mia.hearing.silero import Silero
+from voice_mia.hearing.voice_detector import VoiceDetector
 from voice_mia.messages import intents
 from voice_mia.messages.inputs import Utterance
 from voice_mia.messages.readings import Decision

@@ -1,6 +1,6 @@
 """What passes from the grammars to a recogniser."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from typing import NamedTuple
@@ -10,12 +10,10 @@ from voice_mia.language.grammar import Grammar, Phrase, holds
 from voice_mia.language.reader import Reader
 from voice_mia.language.sorting import Sorter
 from voice_mia.language.sounds import Sounds, sounds
-from voice_mia.language.words import squash
-from voice_mia.messages.intents import Doubt, Form, Intent
+from voice_mia.messages.intents import Intent
 from voice_mia.messages.listening import Listening, Scope
 
 CLEAR_WORDING = 0.85
-SHORTEST_CALL = 5  # letters; a shorter one sounds like a piece of any sentence
 
 
 class Digits(NamedTuple):
@@ -26,16 +24,10 @@ class Digits(NamedTuple):
     dice: str
 
 
-class Call(NamedTuple):
-    text: str
-    value: int | None = None  # None for a doubt
-
-
 @dataclass(frozen=True, eq=False)
 class Expectation:
     language: str
     phrases: tuple[str, ...]  # a recogniser favours these, but may return any text
-    calls: Mapping[str, Call]  # those of them that are worth finding inside a sentence, by their letters
     sorter: Sorter
     wake: tuple[str, ...]
     decoys: tuple[str, ...]
@@ -79,11 +71,6 @@ def _expect(reader: Reader, listening: Listening) -> Expectation:
     return Expectation(
         language=grammar.code,
         phrases=tuple(dict.fromkeys(_phrases(reader, listening))),
-        calls={
-            letters: call
-            for call in _calls(reader, listening)
-            if len(letters := squash(call.text)) >= SHORTEST_CALL
-        },
         sorter=Sorter(reader, listening),
         wake=tuple(grammar.wake),
         decoys=(*grammar.words["common"], *(grammar.number_words(n)[0] for n in range(7, 21))),
@@ -103,19 +90,6 @@ def _expect(reader: Reader, listening: Listening) -> Expectation:
         request_prompt=with_names("request_prompt", Scope.GAME),
         who_prompt=with_names("who_prompt", Scope.WHO),
     )
-
-
-def _calls(reader: Reader, listening: Listening) -> Iterator[Call]:
-    for each in reader.grammar.spellings if Scope.GAME in listening.scopes else ():
-        if (
-            holds(each.rule, listening.rules)
-            and each.form is not Form.BACKWARDS
-            and squash(each.text).isalpha()
-        ):
-            yield Call(each.text, each.value)
-    for phrase in reader.phrases.active(listening.scopes, listening.rules):
-        if phrase.title == Doubt.kind():
-            yield from map(Call, _wordings(reader.grammar, phrase, listening))
 
 
 def _phrases(reader: Reader, listening: Listening) -> Iterator[str]:

@@ -1,6 +1,7 @@
 """Loads one language from grammars/."""
 
 import re
+import textwrap
 import tomllib
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
@@ -99,6 +100,18 @@ class Grammar:
         tens, unit = str(number // 10 * 10), str(number % 10)
         units = values.get("units", {}).get(unit, numbers[unit])
         return wordings(values["number"], tens=_either(numbers[tens], tens), unit=_either(units, unit))
+
+    def in_words(self, text: str, digits: int = 2) -> str:
+        """With its numbers spelt out, so many digits at a time."""
+
+        def spelt(number: re.Match[str]) -> str:
+            return " ".join(self._plainest[int(each)] for each in textwrap.wrap(number[0], digits))
+
+        return re.sub(r"\d+", spelt, text)
+
+    @cached_property
+    def _plainest(self) -> list[str]:
+        return [self.number_words(n)[0] for n in range(100)]
 
     @cached_property
     def numbers(self) -> dict[tuple[str, ...], int]:

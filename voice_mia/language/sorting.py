@@ -1,6 +1,5 @@
 """What sort of thing the ear has heard, as far as the words alone can tell. It knows nothing of the round."""
 
-import re
 from collections.abc import Hashable, Sequence
 from enum import StrEnum, auto
 from functools import lru_cache
@@ -94,10 +93,10 @@ class Sorter:
         return Fit(_sort(best), meaning, spellings, request, best.padded, values)
 
     def spellings(self, text: str) -> tuple[str, ...]:
-        return tuple({squash(re.sub(digits, self._in_words, text)): None for digits in (r"\d\d?", r"\d")})
+        return tuple({squash(self.in_words(text, digits)): None for digits in (2, 1)})
 
-    def _in_words(self, digits: re.Match[str]) -> str:
-        return self._reader.grammar.number_words(int(digits[0]))[0]
+    def in_words(self, text: str, digits: int = 2) -> str:
+        return self._reader.grammar.in_words(text, digits)
 
 
 def _backwards(intent: Intent) -> bool:

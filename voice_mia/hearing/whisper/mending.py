@@ -1,65 +1,79 @@
-"""Puts a game phrase in the place of words that only sound like it, as "double fours" for "double pause"."""
+"""Puts the table's words in the place of those that only sound like them, as "fours" for "pause"."""
 
-import re
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator, Sequence
+from difflib import SequenceMatcher
 
-import numpy as np
-from rapidfuzz import fuzz, process
-
+from voice_mia.hearing.whisper.dictation import Dictation
+from voice_mia.hearing.whisper.phrasebook import Phrasebook, letters_of
 from voice_mia.hearing.whisper.search import Search, Transcript
 from voice_mia.hearing.whisper.speller import LetterScores
 from voice_mia.language.expectation import Expectation
-from voice_mia.language.words import squash
+from voice_mia.language.words import split, squash
 
-LONGEST = 4  # words that one phrase may replace
-# Percent of a phrase's letters. Lower finds more phrases in talk, and takes longer.
-SPELT, ALIKE = 85, 60  # among the speller's, and in the words that it replaces
-TRIED, KEPT = 24, 3  # by the speller, and then by Whisper
-GAIN, LOSS = 1.0, 11.0  # the least in the speller's score, and the most in Whisper's
+DICTATED, KEPT = 5, 3  # texts; the reader takes a millisecond for one, and Whisper ten
+ALIKE = 0.5  # of their words; with fewer, no piece of one sentence fits into the other
+FOR_DIGITS = 5.0  # the most that a text's score gains, where Whisper would write its numbers in digits
 
-_WORD = re.compile(r"[^\W_]+(?:'[^\W_]+)*")
+Edit = tuple[range, range]
+"""The places of some written words, and of the dictated ones for them."""
 
 
 def mended(
-    heard: Transcript, spelling: LetterScores, search: Search, expectation: Expectation
+    heard: Transcript,
+    spelling: LetterScores,
+    phrasebook: Phrasebook,
+    search: Search,
+    expectation: Expectation,
 ) -> list[Transcript]:
-    """The texts that the speller prefers to Whisper's, with Whisper's scores for them."""
-    if not (variants := list(_variants(heard.text, spelling.letters, expectation))):
+    """The likeliest dictated sentence, and one for each other meaning, with Whisper's scores for them."""
+    sorter = expectation.sorter
+    written = sorter.in_words(heard.text)
+    if not (dictated := Dictation(phrasebook, expectation.names, written).sentences(spelling, DICTATED)):
         return []
-    texts, letters = [heard.text, *variants], expectation.sorter.spellings
-    spelt = spelling.scores([each for text in texts for each in letters(text)])
-    own, *others = (max(spelt[each] for each in letters(text)) for text in texts)
-    better = sorted(
-        (pair for pair in zip(others, variants, strict=True) if pair[0] > own + GAIN), reverse=True
-    )
-    if not (kept := [text for _, text in better[:KEPT]]):
+    best, *others = (Splice(written, words) for words in dictated)
+
+    def meaning(text: str) -> Hashable:
+        return sorter.fit(text).meaning, sorter.fit(text).values
+
+    # The speller also slips in words that don't matter, and Whisper would hold those against the whole.
+    rivals: dict[Hashable, str] = {}
+    for text in (*best.one_edit_at_a_time(), *(each.whole for each in others)):
+        rivals.setdefault(meaning(text), text)
+    rivals.pop(meaning(heard.text), None)
+    found = {letters_of(text): text for text in (best.whole, *rivals.values())}
+    if not (texts := [text for letters, text in found.items() if letters != letters_of(written)][:KEPT]):
         return []
-    before, *scores = search.beginning_with([heard.text, *kept])
+    in_words, *scores = search.beginning_with([written, *texts], ended=True)
+    gain = min(heard.score - in_words, FOR_DIGITS)
     return [
-        Transcript(text, squash(text), heard.score + score - before, heard.tokens, mended=True)
-        for text, score in zip(kept, scores, strict=True)
-        if score > before - LOSS
+        Transcript(text, squash(text), min(heard.score, score + gain), heard.tokens, mended=True)
+        for text, score in zip(texts, scores, strict=True)
     ]
 
 
-def _variants(text: str, spelt: str, expectation: Expectation) -> Iterator[str]:
-    words, calls = list(_WORD.finditer(text)), expectation.calls
-    spans = [
-        range(first.start(), last.end()) for n, first in enumerate(words) for last in words[n : n + LONGEST]
-    ]
-    said = [expectation.sorter.spellings(text[span.start : span.stop]) for span in spans]
-    # "Sixteen" is never "sixty-one": a number that no call holds was not expected, so it was clearly said.
-    in_calls = " ".join(calls)
-    firm = [word for word in map(squash, expectation.exact) if len(word) > 3 and word not in in_calls]
-    heard = {calls[letters].value for each in said for letters in each if letters in calls}
-    found = process.extract(spelt, list(calls), scorer=fuzz.partial_ratio, score_cutoff=SPELT, limit=None)
-    new = [letters for letters, *_ in found if calls[letters].value not in heard]
-    alike = process.cdist([each[0] for each in said], new, scorer=fuzz.ratio, score_cutoff=ALIKE)
-    alike[[any(word in each[0] for word in firm) for each in said]] = 0
-    for place in np.argsort(-alike, axis=None)[: min(TRIED, np.count_nonzero(alike))].tolist():
-        span, call = spans[place // len(new)], calls[new[place % len(new)]].text
-        yield (
-            text[: span.start]
-            + (call.capitalize() if text[span.start].isupper() else call)
-            + text[span.stop :]
-        )
+class Splice:
+    """Dictated words in a written text, which keeps its own spelling and punctuation around them."""
+
+    def __init__(self, written: str, dictated: Sequence[str]) -> None:
+        self._old, self._new = split(written), split(" ".join(dictated))
+        self._stop = written[-1] if written.endswith(("?", "!")) else "."
+        matcher = SequenceMatcher(None, [each.key for each in self._old], [each.key for each in self._new])
+        self._alike = matcher.ratio() >= ALIKE
+        self._edits = [
+            (range(a, b), range(c, d)) for kind, a, b, c, d in matcher.get_opcodes() if kind != "equal"
+        ]
+
+    @property
+    def whole(self) -> str:
+        return self._with(self._edits)
+
+    def one_edit_at_a_time(self) -> Iterator[str]:
+        return (self._with([edit]) for edit in self._edits if self._alike and edit[1])
+
+    def _with(self, edits: Sequence[Edit]) -> str:
+        pieces = [(word.gap or " ") + word.raw for word in self._old]
+        for old, new in reversed(edits):
+            gap = (old and self._old[old.start].gap) or " "
+            pieces[old.start : old.stop] = [gap + " ".join(self._new[n].raw for n in new)] if new else []
+        text = "".join(pieces).lstrip(" ,.!?-")
+        return text[:1].upper() + text[1:] + self._stop

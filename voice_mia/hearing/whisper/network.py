@@ -120,7 +120,7 @@ class Network:
         return scores, past
 
 
-def sliced(layers: list[Samples], positions: slice) -> list[Samples]:
+def sliced(layers: list[Samples], positions: slice | list[int]) -> list[Samples]:
     """Keys have their positions on the last axis, values on the middle one."""
     return [
         np.ascontiguousarray(x[:, positions] if n % 2 else x[:, :, positions]) for n, x in enumerate(layers)

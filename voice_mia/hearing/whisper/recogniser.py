@@ -13,6 +13,7 @@ from voice_mia.hearing.voice_detector import FRAME
 from voice_mia.hearing.whisper.digits import told_apart
 from voice_mia.hearing.whisper.mending import mended
 from voice_mia.hearing.whisper.network import THREADS, Network, Sound
+from voice_mia.hearing.whisper.phrasebook import Phrasebook
 from voice_mia.hearing.whisper.search import HASTY, THOROUGH, Beams, Search, Transcript, Unheard
 from voice_mia.hearing.whisper.speller import LetterScores, Speller, frames_of
 from voice_mia.hearing.whisper.vocabulary import Guide, Vocabulary
@@ -28,7 +29,7 @@ CLEAR_ENOUGH = 0.9  # to need no second try
 LONGEST_WAKE_WORD = 1.0  # seconds
 MOST_TEXTS, DEPTH = 16, 9.0  # of Whisper's, and how far behind its best
 SPELT_LIKE_A_CALL = -12.0  # the speller's score; lower finds more calls in talk, and searches more of it
-PLAINLY_SPELT = -4.0  # lower tries the hasty search in vain more often
+PLAINLY_SPELT = -4.0  # lower tries the hasty search in vain more often, and mends fewer texts
 
 
 class Encoded(NamedTuple):
@@ -46,6 +47,9 @@ class WhisperRecogniser:
         self.vocabulary = Vocabulary(folder / "vocabulary.json")
         self._speller = Speller(WEIGHTS / "speller.npz", folder)
         self._weights = json.loads((WEIGHTS / "clues.json").read_text(encoding="utf-8"))
+        self._phrasebook = lru_cache(maxsize=1)(
+            lambda language: Phrasebook(WEIGHTS / f"phrasebook-{language}.npz")
+        )
         self._guide = lru_cache(maxsize=8)(lambda phrases: Guide(self.vocabulary, phrases))
         self._unheard = lru_cache(maxsize=4)(self._without_speech)
         self._hiss = self.network.encode(np.random.default_rng(0).normal(0, 0.1, RATE).astype(np.float32))
@@ -53,6 +57,8 @@ class WhisperRecogniser:
     def prepare(self, expectation: Expectation) -> None:
         self._guide(expectation.phrases)
         self._unheard(expectation.language, expectation.prompt)
+        if self._speller.knows(expectation.language):
+            self._phrasebook(expectation.language)
 
     def begin(self, expectation: Expectation) -> "WhisperDecoding":
         return WhisperDecoding(self, expectation)
@@ -98,12 +104,10 @@ class WhisperRecogniser:
     def searched(self, encoded: Encoded, expectation: Expectation) -> Evidence:
         search = self._search(encoded, expectation)
         transcripts = self._transcripts(search, encoded, expectation, THOROUGH)
-        if (
-            encoded.spelling
-            and not expectation.part
-            and transcripts[0].squashed not in self._phrases(expectation)
-        ):
-            transcripts = _merged(transcripts, mended(transcripts[0], encoded.spelling, search, expectation))
+        best, spelling = transcripts[0], encoded.spelling
+        if spelling and _worth_mending(best, spelling, expectation):
+            mends = mended(best, spelling, self._phrasebook(expectation.language), search, expectation)
+            transcripts = _merged(transcripts, mends)
         return self._evidence(transcripts, search, encoded, expectation)
 
     def _search(
@@ -145,12 +149,22 @@ class WhisperRecogniser:
         spelt = spelling.scores([each for fit in fits for each in fit.spellings]) if spelling else {}
         candidates = [
             Candidate(
-                text, fit, each, unheard.get(each.written, 0), max(spelt.get(s, 0) for s in fit.spellings)
+                text,
+                fit,
+                each,
+                unheard.get(each.written, 0),
+                max(spelt.get(s, 0) for s in fit.spellings),
+                self._usual(text, expectation) if spelling else 0.0,
             )
             for (text, each), fit in zip(found.items(), fits, strict=True)
         ]
         letters, vagueness = (spelling.letters, spelling.vagueness) if spelling else (None, 0.0)
         return Evidence(pooled(candidates), encoded.clarity, search.no_speech, letters, vagueness)
+
+    def _usual(self, text: str, expectation: Expectation) -> float:
+        return self._phrasebook(expectation.language).score(
+            expectation.sorter.in_words(text), expectation.names
+        )
 
     def _weighed(self, evidence: Evidence, expectation: Expectation) -> list[Hypothesis]:
         return weigh(
@@ -167,6 +181,13 @@ def clarity(samples: Samples) -> float:
     """The dB from the noise to the peak."""
     noise, peak = np.percentile([brightness(frame) for frame in Frames(FRAME).cut(samples)], (15, 97))
     return float(peak - noise)
+
+
+def _worth_mending(best: Transcript, spelling: LetterScores, expectation: Expectation) -> bool:
+    """A part is of use only as a plain call, and a new name is in no phrasebook."""
+    if expectation.part or expectation.free_speech:
+        return False
+    return max(spelling.scores(expectation.sorter.spellings(best.text)).values()) < PLAINLY_SPELT
 
 
 def _merged(transcripts: Sequence[Transcript], mends: Sequence[Transcript] = ()) -> list[Transcript]:

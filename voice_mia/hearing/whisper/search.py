@@ -16,6 +16,7 @@ MOST_REMEMBERED = 5000  # texts
 # How many times over an unlikely end counts. Else the first words alone outscore any long, unsure sentence.
 EARLY_END = 3
 ROWS = 16  # at a time, as each has a score for the whole vocabulary
+DEAD_PLACES = 32  # that are worth clearing away
 
 Tokens = tuple[int, ...]
 
@@ -93,6 +94,7 @@ class Search:
             paths = _best(guided, beams.guided, best, leader) + _best(free, beams.free, best, leader)
             if not paths or length == most_tokens:
                 break
+            paths, past = _without_dead_ends(paths, past)
             size = past[0].shape[2]
             paths = [path._replace(places=(*path.places, size + n)) for n, path in enumerate(paths)]
             tokens, visible = [path.token for path in paths], [path.places for path in paths]
@@ -126,11 +128,11 @@ class Search:
             free.append(longer(int(scores.argmax())))
             scores[free[-1].token] = -np.inf
 
-    def beginning_with(self, texts: Sequence[str]) -> list[float]:
-        """The score of the utterance beginning with each text."""
+    def beginning_with(self, texts: Sequence[str], ended: bool = False) -> list[float]:
+        """The score of the utterance beginning with each text, and perhaps ending there."""
         size = len(self._opening)
         tree: dict[Tokens, tuple[int, ...]] = {(): self._opening}
-        encoded = [tuple(self._vocabulary.encode(f" {text}")) for text in texts]
+        encoded = [(*self._vocabulary.encode(f" {text}"), *[self._vocabulary.end] * ended) for text in texts]
         for tokens in encoded:
             for n in range(1, len(tokens)):
                 tree.setdefault(tokens[:n], (*tree[tokens[: n - 1]], size + len(tree) - 1))
@@ -157,6 +159,17 @@ class Unheard:
         new = [text for text in texts if text not in self._known]
         self._known |= zip(new, self.search.beginning_with(new), strict=True)
         return {text: self._known[text] for text in texts}
+
+
+def _without_dead_ends(paths: list[Path], past: list[Samples]) -> tuple[list[Path], list[Samples]]:
+    """The decoder copies its whole memory at each step, and most of it is paths that were given up."""
+    alive = sorted({place for path in paths for place in path.places})
+    if past[0].shape[2] - len(alive) < DEAD_PLACES:
+        return paths, past
+    moved = {place: n for n, place in enumerate(alive)}
+    return [each._replace(places=tuple(map(moved.__getitem__, each.places))) for each in paths], sliced(
+        past, alive
+    )
 
 
 def _of_the_wanted(rows: Mapping[Tokens, Samples], texts: Sequence[Tokens]) -> dict[Tokens, float]:

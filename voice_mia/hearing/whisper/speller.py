@@ -5,7 +5,7 @@ speller was taught this game's words in noise, and has to account for every mome
 elsewhere. It is a CTC model (Graves and others, 2006). `script/fit hearing` trains it.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -15,9 +15,11 @@ from voice_mia.hearing.mel import HOP
 from voice_mia.hearing.whisper.network import Sound
 from voice_mia.sound import Samples
 
-LETTERS = "-abcdefghijklmnopqrstuvwxyz"  # the first is CTC's blank
+BLANK = "-"  # CTC's
+LETTERS = f"{BLANK}abcdefghijklmnopqrstuvwxyz"
 DILATIONS = (1, 2, 1, 3)
 SHORTLIST, PROPOSED = 60, 3  # phrases
+LETTERS_AT_ONCE, FAINTEST = 5, -7.0  # more finds hardly a word, and slows the dictation
 
 
 def frames_of(sound: Sound, samples: int) -> Samples:
@@ -46,6 +48,12 @@ class LetterScores:
         best = scores.argmax(axis=1)
         self._nearest: list[tuple[str, float]] | None = None
         self.letters = "".join(LETTERS[n] for n in best[(np.diff(best, prepend=0) != 0) & (best != 0)])
+
+    def moments(self) -> Iterator[dict[str, float]]:
+        """The scores of the letters that are worth trying, and always the blank's."""
+        likeliest = np.argsort(-self._scores, axis=1)[:, :LETTERS_AT_ONCE].tolist()
+        for scores, letters in zip(self._scores.tolist(), likeliest, strict=True):
+            yield {LETTERS[n]: scores[n] for n in (0, *letters) if scores[n] > FAINTEST or not n}
 
     def nearest(self, phrases: Mapping[str, str]) -> list[tuple[str, float]]:
         """The few that fit best, with their scores. `phrases` has them by their letters."""

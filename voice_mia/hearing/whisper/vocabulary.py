@@ -2,17 +2,18 @@
 
 import json
 import re
+from array import array
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
 import numpy.typing as npt
-import tiktoken
 
 from voice_mia.language.words import squash
 
-_PIECES = r"""'s|'t|'re|'ve|'m|'ll|'d| ?\p{L}+| ?\p{N}+| ?[^\s\p{L}\p{N}]+|\s+(?!\S)|\s+"""
+_PIECES = re.compile(r"'s|'t|'re|'ve|'m|'ll|'d| ?[^\W\d_]+| ?\d+| ?(?:[^\s\w]|_)+|\s+(?!\S)|\s+")
 _NOT_SPEECH = re.compile(r'["#()*+;<=>@\[\\\]^_`{|}~♪\n]')
 LONGEST_TOKEN = 13
 LONGEST_PROMPT = 200  # tokens; the model has places for 448 in all
@@ -50,11 +51,8 @@ class Vocabulary:
         self.not_speech = np.array([token for token, text in enumerate(self.squashed) if text is None])
         spoken = (token for token, text in enumerate(self.squashed) if text is not None)
         self._by_letters = np.array(sorted(spoken, key=self._letters), np.intp)
-        ranks = {piece: token for token, piece in enumerate(self.pieces)}
-        self.punctuation = [ranks[mark] for mark in (b",", b"-", b".", b"'", b"!", b"?", b"/", b"...")]
-        self._encoding = tiktoken.Encoding(
-            "whisper", pat_str=_PIECES, mergeable_ranks=ranks, special_tokens={}
-        )
+        self._by_bytes = array("i", sorted(range(len(self.pieces)), key=self.pieces.__getitem__))
+        self.punctuation = [self._token(mark) for mark in (b",", b"-", b".", b"'", b"!", b"?", b"/", b"...")]
 
     def _letters(self, token: int) -> str:
         return self.squashed[token] or ""
@@ -67,7 +65,24 @@ class Vocabulary:
         return self._by_letters[first:end]
 
     def encode(self, text: str) -> list[int]:
-        return self._encoding.encode_ordinary(text)
+        """Byte-pair encoding. The libraries for it hold the vocabulary three more times."""
+        return [token for word in _PIECES.findall(text) for token in self._merged(word.encode())]
+
+    def _merged(self, word: bytes) -> list[int]:
+        pieces = [bytes([byte]) for byte in word]
+        while pairs := [
+            (token, n)
+            for n, pair in enumerate(pairwise(pieces))
+            if (token := self._token(b"".join(pair))) >= 0
+        ]:
+            token, n = min(pairs)
+            pieces[n : n + 2] = [self.pieces[token]]
+        return [*map(self._token, pieces)]
+
+    def _token(self, piece: bytes) -> int:
+        """Or -1."""
+        place = bisect_right(self._by_bytes, piece, key=self.pieces.__getitem__) - 1
+        return self._by_bytes[place] if self.pieces[self._by_bytes[place]] == piece else -1
 
     def opening(self, language: str, prompt: str = "") -> list[int]:
         """The tokens before the first word."""

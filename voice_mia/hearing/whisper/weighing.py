@@ -16,7 +16,7 @@ from voice_mia.language.expectation import Expectation
 from voice_mia.language.sorting import Fit, Sort
 from voice_mia.messages.inputs import Hypothesis
 
-FAR = -7.0  # Whisper's search looks no further behind its best
+FAR, FARTHEST = -7.0, -9.0  # Whisper's search looks no further behind its best; the speller's texts may be
 NEGLIGIBLE = 0.001  # reading each text takes the referee a millisecond or two
 
 Clues = dict[str, float]
@@ -28,6 +28,11 @@ class Candidate(NamedTuple):
     transcript: Transcript
     unheard: float  # Whisper's score for it in a sound without speech, if it is a plain phrase
     spelt: float  # the speller's score
+    usual: float  # the phrasebook's score
+
+    @property
+    def dictated(self) -> float:
+        return self.spelt + self.usual
 
 
 class Evidence(NamedTuple):
@@ -50,6 +55,7 @@ def pooled(candidates: Sequence[Candidate]) -> list[Candidate]:
                 score=np.logaddexp.reduce([e.transcript.score for e in pool])
             ),
             spelt=max(each.spelt for each in pool),
+            usual=max(each.usual for each in pool),
         )
         for pool in pools.values()
         for first in pool[:1]
@@ -66,8 +72,13 @@ def clues(evidence: Evidence, expectation: Expectation) -> list[Clues]:
     hardly_spelt = 0.0 if evidence.letters is None else 1 / (1 + len(evidence.letters))
     vague = min(2.0, evidence.vagueness / (len(evidence.letters or "") + 3))
 
+    likeliest = max(each.dictated for each in candidates)
+    # Where Whisper's best is no likely reading of the letters, one of the two is lost.
+    at_odds = -_softened(best.dictated - likeliest) / 10
+
     def of(candidate: Candidate) -> Clues:
-        fit, score = candidate.fit, candidate.transcript.score - best.transcript.score
+        fit, lead = candidate.fit, candidate.transcript.score - best.transcript.score
+        score = max(lead, FARTHEST)
         letters, spelt = len(fit.spellings[0]) + 1, _softened(candidate.spelt)
         behind = _softened(candidate.spelt - best_spelt)
         scores = {
@@ -88,6 +99,10 @@ def clues(evidence: Evidence, expectation: Expectation) -> list[Clues]:
             "hardly spelt": hardly_spelt,
             "surely spelt": _softened(candidate.spelt - evidence.vagueness),
             "vaguely spelt": vague,
+            "dictated behind the best": _softened(candidate.dictated - likeliest),
+            "dictated first": math.exp((candidate.dictated - likeliest) / 2),
+            "dictated by the letter": max(-3.0, candidate.dictated / letters),
+            "score, at odds": score * at_odds,
         }
         if fit.plain:
             scores |= {
@@ -112,7 +127,13 @@ def clues(evidence: Evidence, expectation: Expectation) -> list[Clues]:
             }
             found["other values: a call"] = float(fit.sort is Sort.WORDED)
         if candidate.transcript.mended:
-            found |= {"mended": 1.0, "mended: score": _softened(score)}
+            found |= {
+                "mended": 1.0,
+                "mended: score": _softened(lead),
+                "mended: score by the letter": max(-3.0, lead / letters),
+                "mended: at odds": at_odds,
+                "mended: Whisper's score by the token": best.transcript.score / tokens,
+            }
         if fit.sort is Sort.ANSWER:
             found["answer: to who"] = float(bool(expectation.who_prompt))
         if fit.sort is Sort.TALK:
