@@ -60,7 +60,7 @@ class Turns:
             return None
         sound = np.concatenate(speech[:LONGEST_PRINT])
         key = hash(sound.tobytes())
-        self._prints[key] = self._prints.pop(key, None) or self._voiceprinter.of(sound)
+        self._prints[key] = self._prints.pop(key) if key in self._prints else self._voiceprinter.of(sound)
         self._prints = dict([*self._prints.items()][-PRINTS:])
         return self._prints[key]
 
