@@ -5,7 +5,11 @@ import pytest
 from tests.hearing.test_whisper import mid_round
 from tests.support import flite
 from voice_mia.hearing.whisper.mending import mended
+from voice_mia.hearing.whisper.phrasebook import Phrasebook
+from voice_mia.hearing.whisper.recogniser import WEIGHTS
 from voice_mia.hearing.whisper.search import Search, Transcript
+
+PHRASEBOOK = Phrasebook(WEIGHTS / "phrasebook-en.npz")
 
 
 def values_put_in(whisper, said, written):
@@ -13,7 +17,7 @@ def values_put_in(whisper, said, written):
     encoded = whisper.encode(flite.recording(said, 0.3, voice="awb"), expectation)
     opening = whisper.vocabulary.opening("en", expectation.prompt)
     search = Search(whisper.network, whisper.vocabulary, encoded.sound, opening)
-    found = mended(Transcript(written, "", 0.0, 0), encoded.spelling, search, expectation)
+    found = mended(Transcript(written, "", 0.0, 0), encoded.spelling, PHRASEBOOK, search, expectation)
     return [value for each in found[:1] for value in expectation.sorter.fit(each.text).values]
 
 

@@ -6,7 +6,7 @@ from difflib import SequenceMatcher
 from voice_mia.hearing.whisper.dictation import Dictation
 from voice_mia.hearing.whisper.phrasebook import Phrasebook, letters_of
 from voice_mia.hearing.whisper.search import Search, Transcript
-from voice_mia.hearing.whisper.speller import LetterScores
+from voice_mia.hearing.whisper.speller import PLAINLY_SPELT, LetterScores
 from voice_mia.language.expectation import Expectation
 from voice_mia.language.words import split, squash
 
@@ -26,6 +26,8 @@ def mended(
     expectation: Expectation,
 ) -> list[Transcript]:
     """The likeliest dictated sentence, and one for each other meaning, with Whisper's scores for them."""
+    if not _worth_mending(heard, spelling, expectation):
+        return []
     sorter = expectation.sorter
     written = sorter.in_words(heard.text)
     if not (dictated := Dictation(phrasebook, expectation.names, written).sentences(spelling, DICTATED)):
@@ -49,6 +51,13 @@ def mended(
         Transcript(text, squash(text), min(heard.score, score + gain), heard.tokens, mended=True)
         for text, score in zip(texts, scores, strict=True)
     ]
+
+
+def _worth_mending(heard: Transcript, spelling: LetterScores, expectation: Expectation) -> bool:
+    """A part is of use only as a plain call, and a new name is in no phrasebook."""
+    if expectation.part or expectation.free_speech:
+        return False
+    return max(spelling.scores(expectation.sorter.spellings(heard.text)).values()) < PLAINLY_SPELT
 
 
 class Splice:

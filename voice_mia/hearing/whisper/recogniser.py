@@ -15,7 +15,7 @@ from voice_mia.hearing.whisper.mending import mended
 from voice_mia.hearing.whisper.network import THREADS, Network, Sound
 from voice_mia.hearing.whisper.phrasebook import Phrasebook
 from voice_mia.hearing.whisper.search import HASTY, THOROUGH, Beams, Search, Transcript, Unheard
-from voice_mia.hearing.whisper.speller import LetterScores, Speller, frames_of
+from voice_mia.hearing.whisper.speller import PLAINLY_SPELT, LetterScores, Speller, frames_of
 from voice_mia.hearing.whisper.vocabulary import Guide, Vocabulary
 from voice_mia.hearing.whisper.weighing import Candidate, Evidence, pooled, weigh
 from voice_mia.language.expectation import Expectation
@@ -29,7 +29,6 @@ CLEAR_ENOUGH = 0.9  # to need no second try
 LONGEST_WAKE_WORD = 1.0  # seconds
 MOST_TEXTS, DEPTH = 16, 9.0  # of Whisper's, and how far behind its best
 SPELT_LIKE_A_CALL = -12.0  # the speller's score; lower finds more calls in talk, and searches more of it
-PLAINLY_SPELT = -4.0  # lower tries the hasty search in vain more often, and mends fewer texts
 
 
 class Encoded(NamedTuple):
@@ -104,10 +103,11 @@ class WhisperRecogniser:
     def searched(self, encoded: Encoded, expectation: Expectation) -> Evidence:
         search = self._search(encoded, expectation)
         transcripts = self._transcripts(search, encoded, expectation, THOROUGH)
-        best, spelling = transcripts[0], encoded.spelling
-        if spelling and _worth_mending(best, spelling, expectation):
-            mends = mended(best, spelling, self._phrasebook(expectation.language), search, expectation)
-            transcripts = _merged(transcripts, mends)
+        if spelling := encoded.spelling:
+            phrasebook = self._phrasebook(expectation.language)
+            transcripts = _merged(
+                transcripts, mended(transcripts[0], spelling, phrasebook, search, expectation)
+            )
         return self._evidence(transcripts, search, encoded, expectation)
 
     def _search(
@@ -181,13 +181,6 @@ def clarity(samples: Samples) -> float:
     """The dB from the noise to the peak."""
     noise, peak = np.percentile([brightness(frame) for frame in Frames(FRAME).cut(samples)], (15, 97))
     return float(peak - noise)
-
-
-def _worth_mending(best: Transcript, spelling: LetterScores, expectation: Expectation) -> bool:
-    """A part is of use only as a plain call, and a new name is in no phrasebook."""
-    if expectation.part or expectation.free_speech:
-        return False
-    return max(spelling.scores(expectation.sorter.spellings(best.text)).values()) < PLAINLY_SPELT
 
 
 def _merged(transcripts: Sequence[Transcript], mends: Sequence[Transcript] = ()) -> list[Transcript]:

@@ -20,6 +20,7 @@ LETTERS = f"{BLANK}abcdefghijklmnopqrstuvwxyz"
 DILATIONS = (1, 2, 1, 3)
 SHORTLIST, PROPOSED = 60, 3  # phrases
 LETTERS_AT_ONCE, FAINTEST = 5, -7.0  # more finds hardly a word, and slows the dictation
+PLAINLY_SPELT = -4.0  # a score; lower tries the hasty search in vain more often, and mends fewer texts
 
 
 def frames_of(sound: Sound, samples: int) -> Samples:
