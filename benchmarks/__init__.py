@@ -1,1 +1,1 @@
-"""Measurements. `script/benchmark NAME` runs one, and docs/performance.md has the results."""
+"""Measurements. `script/benchmark NAME` runs one, and docs/results.md has the figures."""

@@ -7,6 +7,7 @@ from pathlib import Path
 import click
 
 from benchmarks import baselines
+from benchmarks.tables import Row, show
 from material.corpus import CALL_GROUPS, Corpus, folder_argument
 from voice_mia.cli import options
 from voice_mia.hearing.silero import load_silero
@@ -35,6 +36,23 @@ def _exact(transcribe: Callable[[Samples], str], language: str) -> Hearer:
 
 def _percent(count: Counter[str], *outcomes: str) -> float:
     return 100 * sum(count[outcome] for outcome in outcomes) / count.total()
+
+
+def _row(tally: Tally, name: str, room: str) -> Row:
+    every = tally[name, room, "all"]
+    outcomes = {"right": ["right"], "right, or asked about": ["right", Decision.ASK], "wrong": ["wrong"]}
+    groups = {group: tally[name, room, group] for group in CALL_GROUPS}
+    return {
+        "heard by": name,
+        "room": room,
+        "calls": every.total(),
+        **{title: f"{_percent(every, *each):.1f}%" for title, each in outcomes.items()},
+        **{
+            f"right, of {count.total()} {group}": f"{_percent(count, 'right'):.1f}%"
+            for group, count in groups.items()
+            if count
+        },
+    }
 
 
 def _plot(tally: Tally, names: list[str], path: Path) -> None:
@@ -96,12 +114,9 @@ def main(
                 outcome = (
                     verdict if verdict is not Decision.ACT else "right" if meaning == clip.expect else "wrong"
                 )
-                for group in ("all", clip.group, clip.source):
+                for group in ("all", clip.group):
                     tally[name, room, group][outcome] += 1
-    print(f"{'':30}  right  or asked  wrong  calls")
-    for key, count in sorted(tally.items()):
-        right, asked, wrong = (_percent(count, *of) for of in (["right"], ["right", Decision.ASK], ["wrong"]))
-        print(f"{' '.join(key):30} {right:6.1f} {asked:9.1f} {wrong:6.1f} {count.total():6}")
+    show(_row(tally, name, room) for name in hearers for room in ROOMS)
     if plot:
         _plot(tally, list(hearers), plot)
 

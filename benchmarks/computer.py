@@ -9,6 +9,7 @@ from statistics import median
 
 import click
 
+from benchmarks.tables import Row, ms, show
 from voice_mia.game import dice, moves
 from voice_mia.game.house_rules import PRESETS, HouseRules
 from voice_mia.game.play import apply, legal_claims
@@ -92,37 +93,41 @@ class Night:
         return state.seats[0].paid / sum(seat.paid for seat in state.seats)
 
 
-def thresholds(rounds: int, seed: int) -> None:
-    print("Rounds lost to truth-or-one-higher, by the value from which it doubts (21 is never)")
+def thresholds(rounds: int, seed: int) -> Iterator[Row]:
+    """Rounds that best loses to a simple player, by the value from which that doubts."""
     for number, value in enumerate(dice.ranking(BASE)):
-        print(f"  {value}: {Night([Computer(), Simple(value)], seed + number).share_paid(rounds):.1%}")
+        lost = Night([Computer(), Simple(value)], seed + number).share_paid(rounds)
+        yield {"doubts from": "never" if value == dice.MEIER else value, "rounds lost": f"{lost:.1%}"}
 
 
-def strengths(rounds: int, seed: int) -> None:
-    print("Rounds lost by easy, normal and best")
+def strengths(rounds: int, seed: int) -> Iterator[Row]:
+    """Rounds lost by easy, normal and best."""
     opponents: dict[str, Player] = {
-        "doubts from 52": Simple(52),
-        "doubts from 62": Simple(62),
-        "doubts from 44": Simple(44),
-        "doubts from 62, bluffs up to 4 higher": Simple(62, bluff=4),
+        "simple, doubts from 52": Simple(52),
+        "simple, doubts from 62": Simple(62),
+        "simple, doubts from 44": Simple(44),
+        "doubts from 62, bluffs up to four higher": Simple(62, bluff=4),
         "the equilibrium": Computer(Skill.NORMAL, learns=False),
     }
     for name, opponent in opponents.items():
-        lost = (Night([Computer(strength), opponent], seed).share_paid(rounds) for strength in Skill)
-        print(f"  {name}:", *(f"{share:.1%}" for share in lost))
+        lost = {each: Night([Computer(each), opponent], seed).share_paid(rounds) for each in Skill}
+        yield {"opponent": name, **{f"lost by {each.value}": f"{share:.1%}" for each, share in lost.items()}}
 
 
-def tables(rounds: int, seed: int) -> None:
-    print("Share of the penalties paid among players who doubt from 62, with 2 and 4 seats")
+def tables(rounds: int, seed: int) -> Iterator[Row]:
+    """Best's share of the penalties among players who doubt from 62."""
     for name in ("classic", "schummelmax", "english", "danish"):
-        nights = (Night([Computer(), *[Simple(62)] * others], seed, PRESETS[name]) for others in (1, 3))
-        print(f"  {name}:", *(f"{night.share_paid(rounds):.1%}" for night in nights))
+        nights = {n: Night([Computer(), *[Simple(62)] * (n - 1)], seed, PRESETS[name]) for n in (2, 4)}
+        yield {
+            "preset": name,
+            **{f"paid, of {n} seats": f"{each.share_paid(rounds):.1%}" for n, each in nights.items()},
+        }
 
 
-def speed(rounds: int, seed: int) -> None:
-    print(f"Processor time: the first decision under new rules, and later ones with {MEMORY} steps seen")
+def speed(rounds: int, seed: int) -> Iterator[Row]:
+    """Processor time for the first decision under new rules, and for later ones with a full memory."""
     widest = HouseRules(meier="covered", counter_meier=True, hamburger=True, meier_pays="all")
-    for name, rules in (("base", HouseRules(stakes="points")), ("counter Meier", widest)):
+    for name, rules in (("base", HouseRules(stakes="points")), ("counter Meier with Hamburger", widest)):
         for seats in (2, 6, 20):
             night = Night([Simple(62)] * seats, seed, rules)
             state = next(state for state in night.rounds() if len(night.seen) == MEMORY)
@@ -131,11 +136,10 @@ def speed(rounds: int, seed: int) -> None:
             for _ in range(101):
                 start = time.process_time()
                 player.respond(knowledge, Skill.BEST, Random(seed))
-                times.append(1000 * (time.process_time() - start))
+                times.append(time.process_time() - start)
             first, *later = times
-            print(
-                f"  {name}, {seats} seats: {first:.0f} ms; median {median(later):.1f}, most {max(later):.1f}"
-            )
+            figures = {"first decision": first, "later ones: median": median(later), "slowest": max(later)}
+            yield {"rules": name, "seats": seats, **{title: ms(each) for title, each in figures.items()}}
 
 
 PARTS = {part.__name__: part for part in (speed, thresholds, strengths, tables)}
@@ -147,7 +151,7 @@ PARTS = {part.__name__: part for part in (speed, thresholds, strengths, tables)}
 @click.option("--seed", default=1000)
 def main(parts: tuple[str, ...], rounds: int, seed: int) -> None:
     for part in parts or PARTS:
-        PARTS[part](rounds, seed)
+        show(PARTS[part](rounds, seed))
 
 
 if __name__ == "__main__":

@@ -6,6 +6,7 @@ from random import Random
 
 import numpy as np
 
+from benchmarks.tables import ms, show
 from material import games
 from material.players import Rehearsal
 from material.room import Room
@@ -15,13 +16,14 @@ from voice_mia.game.house_rules import HouseRules
 from voice_mia.language import grammar
 
 UTTERANCES = 1000
+SHARES = {"median": 50, "99%": 99, f"slowest of {UTTERANCES:,}": 100}
 CLARITY = 1.0  # voices this vague keep the most accounts open
 ROUND = (moves.Claim(43), moves.Claim(64), moves.Doubt(), moves.Reveal(53))
 
 
 def times(players: int, earlier_moves: int) -> list[float]:
     """The words are those of the held-out games, one after another, each with the rivals of a noisy room."""
-    held_out, random = [game for game in games.written("en") if game.held_out], Random(0)
+    held_out, random = games.held_out("en"), Random(0)
     names = tuple(name.title() for name in grammar.load("en").words["names"]["first"].split()[:players])
     table = Rehearsal(replace(held_out[0], start=moves.Start(names, HouseRules(ending="never"))))
     history = table.conversation.history
@@ -37,15 +39,17 @@ def times(players: int, earlier_moves: int) -> list[float]:
         table.consider(heard)  # the reader now has these words in its cache, and has a benchmark of its own
         start = time.process_time()
         table.handle(heard)
-        found.append(1000 * (time.process_time() - start))
+        found.append(time.process_time() - start)
     return found
 
 
 def main() -> None:
-    print("| players | moves before | median | 99% | slowest |")
+    rows = []
     for players, earlier_moves in ((4, 0), (20, 0), (20, 10_000)):
-        figures = np.percentile(times(players, earlier_moves), (50, 99, 100))
-        print(f"| {players} | {earlier_moves:,} | {' | '.join(f'{each:.1f} ms' for each in figures)} |")
+        taken = times(players, earlier_moves)
+        figures = {title: ms(float(np.percentile(taken, share))) for title, share in SHARES.items()}
+        rows.append({"players": players, "moves before": f"{earlier_moves:,}", **figures})
+    show(rows)
 
 
 if __name__ == "__main__":

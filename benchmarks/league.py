@@ -9,6 +9,7 @@ import tempfile
 from contextlib import closing
 from pathlib import Path
 
+from benchmarks.tables import show
 from voice_mia.game.house_rules import HouseRules
 from voice_mia.messages.inputs import Utterance
 from voice_mia.storage.keeper import Keeper
@@ -19,13 +20,13 @@ PLAYERS = ("Anna", "Ben", "Cleo", "David")
 ROUND = ("43", "54", "62", "I doubt it", "41")
 
 
-def _seconds(home: Path, *arguments: str, typed: str = "") -> float:
+def _seconds(home: Path, *arguments: str, typed: str = "") -> str:
     """Of the processor, which other programs don't distort."""
     before = resource.getrusage(resource.RUSAGE_CHILDREN)
     command, env = [sys.executable, "-m", "voice_mia", *arguments], os.environ | {"VOICE_MIA_HOME": str(home)}
     subprocess.run(command, input=typed, text=True, env=env, check=True, capture_output=True)
     after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+    return f"{after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime:.1f} s"
 
 
 def main() -> None:
@@ -40,13 +41,21 @@ def main() -> None:
                         table.handle(Utterance.typed(words))
                 table.handle(Utterance.typed("yes" if game + 1 < GAMES else "no"))
         (night,) = (home / "games").glob("*.jsonl")
-        print(f"a night: {table.conversation.history.length} moves, {night.stat().st_size // 1000} kB")
+        rows, asking = [], ("play", "--text", "--new", "--players", ",".join(PLAYERS))
         for count in (1, NIGHTS):
             for n in range(1, count):
                 shutil.copy(night, night.with_stem(f"copy-{n}"))
-            asking = ("play", "--text", "--new", "--players", ",".join(PLAYERS))
-            print(f"{count} nights: `league` {_seconds(home, 'league'):.2f} s,", end=" ")
-            print(f"starting a game and asking {_seconds(home, *asking, typed='who lies most'):.2f} s")
+            rows.append(
+                {
+                    "nights": f"{count:,}",
+                    "moves in each": table.conversation.history.length,
+                    "`league`": _seconds(home, "league"),
+                    "starting a game, and asking who lies most": _seconds(
+                        home, *asking, typed="who lies most"
+                    ),
+                }
+            )
+    show(rows)
 
 
 if __name__ == "__main__":

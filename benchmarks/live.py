@@ -9,6 +9,7 @@ import click
 import numpy as np
 import psutil
 
+from benchmarks.tables import ms, show
 from material.corpus import Corpus, folder_argument
 from tests.support.program import Running
 from tests.support.sound_card import VirtualCard
@@ -25,15 +26,21 @@ def _family(program: Running) -> list[psutil.Process]:
     return [parent, *parent.children(recursive=True)]
 
 
-def _load(program: Running, meanwhile: Callable[[], object]) -> float:
-    """Percent of one core."""
+def _load(program: Running, meanwhile: Callable[[], object]) -> str:
+    """The share of one core."""
 
     def used() -> float:
         return sum(sum(process.cpu_times()[:4]) for process in _family(program))
 
     before, start = used(), time.monotonic()
     meanwhile()
-    return 100 * (used() - before) / (time.monotonic() - start)
+    return f"{(used() - before) / (time.monotonic() - start):.0%}"
+
+
+def peak_memory(program: Running) -> str:
+    """Of all its processes."""
+    statuses = (Path(f"/proc/{process.pid}/status").read_text() for process in _family(program))
+    return f"{sum(int(status.split('VmHWM:')[1].split()[0]) for status in statuses) / 1000:.0f} MB"
 
 
 def _trimmed(samples: Samples) -> Samples:
@@ -42,7 +49,7 @@ def _trimmed(samples: Samples) -> Samples:
     return samples[: np.flatnonzero(np.abs(samples) > 0.01)[-1] + 1]
 
 
-def _reply_time(card: VirtualCard, program: Running, call: Samples) -> float | None:
+def reply_time(card: VirtualCard, program: Running, call: Samples) -> float | None:
     """From the last sound of the call in the room, to the first sound at the loudspeaker."""
     program.rest()
     began = time.monotonic()
@@ -70,30 +77,26 @@ def main(folder: Path, engine: str, model: str | None) -> None:
         began, env = time.monotonic(), card.env | {"VOICE_MIA_HOME": home}
         with Running("play", *flags, *(["--model", model] if model else []), env=env) as program:
             program.lines.get()
-            print(f"listening after {time.monotonic() - began:.1f} s")
+            figures = {"from start to listening": f"{time.monotonic() - began:.1f} s"}
             card.referee_finishes(began)
             for _ in range(ROUNDS):
                 rising = sorted(corpus.random.sample(claims, CLAIMS), key=claims.index)
                 for expect in (*rising, "doubt", corpus.random.choice(claims)):
                     clip = corpus.random.choice([clip for clip in clips if clip.expect == expect])
-                    times.append(_reply_time(card, program, clip.samples))
-            answered = [1000 * taken for taken in times if taken is not None]
-            middle, late = np.percentile(answered, (50, 95))
-            print(f"reply: median {middle:.0f} ms, 95% within {late:.0f} ms")
-            print(f"answered: {len(answered)} of {len(times)} calls")
+                    times.append(reply_time(card, program, clip.samples))
+            answered = [taken for taken in times if taken is not None]
+            figures["calls answered"] = f"{len(answered)} of {len(times)}"
+            figures["reply: median"], figures["reply: 95%"] = map(ms, np.percentile(answered, (50, 95)))
 
             hiss = np.random.default_rng(0).normal(0, 0.0003, IDLE_SECONDS * RATE)
-            print(f"silent room: {_load(program, lambda: card.say(hiss)):.0f}% of a core")
+            figures["share of a core in a silent room"] = _load(program, lambda: card.say(hiss))
             talk = next(corpus.talk(60))
-            print(f"constant talk: {_load(program, lambda: card.say(talk)):.0f}% of a core")
+            figures["share of a core in constant talk"] = _load(program, lambda: card.say(talk))
             time.sleep(1.5)
-            after = _reply_time(card, program, next(clip.samples for clip in clips if clip.expect == "65"))
-            print(f"reply after that talk: {f'{1000 * after:.0f} ms' if after else 'none'}")
-            peaks = (
-                Path(f"/proc/{process.pid}/status").read_text().split("VmHWM:")[1]
-                for process in _family(program)
-            )
-            print(f"peak memory, all processes: {sum(int(peak.split()[0]) for peak in peaks) / 1000:.0f} MB")
+            after = reply_time(card, program, next(clip.samples for clip in clips if clip.expect == "65"))
+            figures["reply after that talk"] = ms(after) if after else "none"
+            figures["peak memory, with the synthesiser"] = peak_memory(program)
+    show({"measure": measure, "result": result} for measure, result in figures.items())
 
 
 if __name__ == "__main__":

@@ -7,6 +7,7 @@ from itertools import cycle
 from pathlib import Path
 from statistics import mean
 
+from benchmarks.tables import ms, show
 from voice_mia.game.house_rules import HouseRules
 from voice_mia.messages.inputs import Utterance
 from voice_mia.storage.keeper import Keeper
@@ -23,9 +24,9 @@ def main() -> None:
         while table.conversation.history.length < MOVES:
             start = time.perf_counter()
             table.handle(Utterance.typed(next(words)))
-            times.append(1000 * (time.perf_counter() - start))
+            times.append(time.perf_counter() - start)
     early, late = mean(times[len(ROUND) : SAMPLE]), mean(times[-SAMPLE:])  # the first round loads the grammar
-    print(f"early {early:.2f} ms, late {late:.2f} ms ({late / early:.2f} times)")
+    show([{f"mean of the first {SAMPLE:,}": ms(early), f"of the last {SAMPLE:,}": ms(late)}])
 
 
 if __name__ == "__main__":

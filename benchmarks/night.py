@@ -8,6 +8,7 @@ from pathlib import Path
 import click
 import psutil
 
+from benchmarks.tables import log, show
 from material.corpus import CALL_GROUPS, TALK_NOISE, Corpus, folder_argument
 from voice_mia.cli import options
 from voice_mia.game.house_rules import HouseRules
@@ -45,7 +46,7 @@ def main(folder: Path, engine: str, model: str | None, hours: float) -> None:
     with tempfile.TemporaryDirectory() as home, closing(Keeper(Path(home))) as keeper:
         table, memory = Table(keeper=keeper), []
         recogniser = options.load_recogniser(engine, model, "en")
-        ear = Ear(recogniser, table.expectation(), voiceprinter=voiceprints.load(print))
+        ear = Ear(recogniser, table.expectation(), voiceprinter=voiceprints.load(log))
 
         def note(reply: Reply) -> None:
             if reply.at > SETTLED:
@@ -53,8 +54,9 @@ def main(folder: Path, engine: str, model: str | None, hours: float) -> None:
 
         opening = table.open(("Anna", "Ben", "Cleo"), HouseRules(ending="never"))
         Recording(table, ear, note).run(opening, _evening(Corpus(folder), table, ear, hours * 3600))
-    print(f"{ear.now / 3600:.1f} hours, {table.conversation.history.length} moves")
-    print(f"MB after ten minutes, at most, at the end: {memory[0]:.0f}, {max(memory):.0f}, {memory[-1]:.0f}")
+    sizes = {"after ten minutes": memory[0], "half way": memory[len(memory) // 2], "at the end": memory[-1]}
+    shown = {when: f"{size:.0f} MB" for when, size in (sizes | {"at most": max(memory)}).items()}
+    show([{"hours": f"{ear.now / 3600:.1f}", "moves": table.conversation.history.length, **shown}])
 
 
 if __name__ == "__main__":

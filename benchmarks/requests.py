@@ -9,6 +9,7 @@ from pathlib import Path
 import click
 import numpy as np
 
+from benchmarks.tables import log, percent, show
 from material.corpus import Clip, Corpus, folder_argument
 from voice_mia.cli import options
 from voice_mia.game.house_rules import HouseRules
@@ -111,13 +112,9 @@ def main(folder: Path, engine: str, model: str | None, seed: int, noise: int, pi
             heard = _heard(recogniser, (a, b, c), corpus.call(Clip("", "", _spoken(text, voice)), noise))
             count[outcome := _outcome(heard, typed.intent)] += 1
             if outcome != "right":
-                print(
-                    f"{outcome:6} {Path(voice).stem}: {text} => {[each.text for each in heard]}", flush=True
-                )
-    shares = (
-        f"{100 * count[name] / count.total():.1f}% {name}" for name in ("right", "asked", "missed", "wrong")
-    )
-    print(f"{count.total()} utterances:", ", ".join(shares))
+                log(f"{outcome:6} {Path(voice).stem}: {text} => {[each.text for each in heard]}")
+    shares = {name: percent(count[name], count.total()) for name in ("right", "asked", "missed", "wrong")}
+    show([{"utterances": count.total(), **shares}])
 
 
 if __name__ == "__main__":

@@ -1,11 +1,12 @@
 """The rounds in which the right player pays, in the written games that no fit has seen."""
 
 from collections import Counter
+from collections.abc import Sequence
 from concurrent.futures import ProcessPoolExecutor
-from dataclasses import replace
 from itertools import product
 from random import Random
 
+from benchmarks.tables import Row, percent, show
 from material import games
 from material.players import Habits, Players, Rehearsal
 from material.room import NAMED
@@ -15,36 +16,38 @@ from voice_mia.language import grammar
 SPEAKERS = {"unknown": 0.0, "guessed": 1.6, "known": NAMED}
 
 
-def played(language: str, habits: Habits) -> Counter[str]:
-    counts = Counter[str]()
-    for game in (game for game in games.written(language) if game.held_out):
-        players = Players(game, Rehearsal(game), habits, Random(game.name))
+def played(written: Sequence[games.Game], clarity: float) -> list[Counter[str]]:
+    """By a heedless table and a careful one."""
+    counts = [Counter[str](), Counter[str]()]
+    for game, repairs in product(written, (0, 1)):
+        players = Players(game, Rehearsal(game), Habits(repairs, clarity=clarity), Random(game.name))
         players.play()
-        counts += players.counts
+        counts[repairs] += players.counts
     return counts
 
 
-def row(case: tuple[str, str]) -> str:
-    language, speaker = case
-    habits = Habits(clarity=SPEAKERS[speaker])
-    heedless, careful = played(language, habits), played(language, replace(habits, repairs=1))
+def figures(heedless: Counter[str], careful: Counter[str]) -> Row:
     rounds, moves = heedless["rounds"], careful["moves"]
-    figures = (
-        f"{100 * heedless['right rounds'] / rounds:.1f} of {rounds}",
-        f"{heedless['right games']} of {heedless['games']}",
-        *(f"{heedless[each] / rounds:.2f}" for each in ("questions", "changes of mind")),
-        *(f"{100 * careful[each] / moves:.1f}" for each in ("right", "false moves", "extra")),
-    )
-    return f"| {language} | {speaker} | {' | '.join(figures)} |"
+    return {
+        "rounds": rounds,
+        "rounds right": percent(heedless["right rounds"], rounds),
+        "games right": f"{heedless['right games']} of {heedless['games']}",
+        "questions a round": f"{heedless['questions'] / rounds:.2f}",
+        "careful: moves right": percent(careful["right"], moves),
+        "false moves": percent(careful["false moves"], moves),
+        "extra utterances": percent(careful["extra"], moves),
+    }
+
+
+def row(case: tuple[str, str]) -> Row:
+    language, speaker = case
+    counts = played(games.held_out(language), SPEAKERS[speaker])
+    return {"language": language, "who spoke": speaker, **figures(*counts)}
 
 
 def main() -> None:
-    print(
-        "| language | who spoke | rounds right | games right | questions | changes of mind"
-        " | careful: right | false moves | extra |"
-    )
     with ProcessPoolExecutor() as pool:
-        print(*pool.map(row, product(grammar.languages(), SPEAKERS)), sep="\n")
+        show(pool.map(row, product(grammar.languages(), SPEAKERS)))
 
 
 if __name__ == "__main__":

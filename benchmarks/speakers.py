@@ -14,7 +14,7 @@ import click
 import numpy as np
 import psutil
 
-from benchmarks.tables import Row, log, percent, show
+from benchmarks.tables import Row, log, ms, percent, show
 from material.corpus import TALK_NOISE, Corpus, folder_argument
 from material.people import by_telephone, people_argument, recordings
 from voice_mia.game.house_rules import HouseRules
@@ -182,14 +182,14 @@ def _at_the_table(players: int, prints: list[Voiceprint] | list[None]) -> np.nda
 
 
 def _work(load: Load, voices: bool, people: Path, folder: Path) -> tuple[np.ndarray, np.ndarray, float]:
-    """The milliseconds before each reply and in the pause after it, and the megabytes of this process."""
+    """The seconds before each reply and in the pause after it, and the megabytes of this process."""
     _loaded = engines.load("whisper", None, "en", log) if load.whisper else None
     voiceprinter = voiceprints.load(log) if voices else None
     speakers = list(recordings(people, held_out=True).values())
     speech = [np.concatenate(some[n : n + load.cuts]) for n in (0, 1) for some in speakers]
     prints = [voiceprinter.of(cut) for some in speakers for cut in some] if voiceprinter else [None]
     ear, (table, pause) = _in_the_ear(speech, folder, voiceprinter), _at_the_table(load.players, prints).T
-    return 1000 * (np.resize(ear, len(table)) + table), 1000 * pause, psutil.Process().memory_info().rss / 1e6
+    return np.resize(ear, len(table)) + table, pause, psutil.Process().memory_info().rss / 1e6
 
 
 def cost(load: Load, people: Path, folder: Path) -> Row:
@@ -201,9 +201,9 @@ def cost(load: Load, people: Path, folder: Path) -> Row:
         "players": load.players,
         "speech": f"{load.cuts} cut{'s' * (load.cuts > 1)}",
         "beside": "Whisper" if load.whisper else "Vosk alone",
-        "more before a reply: median": f"{np.median(reply):.0f} ms",
-        "95%": f"{np.percentile(reply, 95):.0f} ms",
-        "in the next pause": f"{np.median(pause):.0f} ms",
+        "more before a reply: median": ms(np.median(reply)),
+        "95%": ms(np.percentile(reply, 95)),
+        "in the next pause": ms(np.median(pause)),
         "more memory": f"{memory:.0f} MB",
     }
 

@@ -8,6 +8,7 @@ from statistics import median
 import click
 
 from benchmarks.baselines import PocketSphinx, StockWhisper
+from benchmarks.tables import ms, show
 from material.corpus import CALL_GROUPS, Corpus, folder_argument
 from voice_mia.cli import options
 from voice_mia.hearing.recogniser import recognise
@@ -35,15 +36,15 @@ def main(folder: Path, model: str | None) -> None:
         "PocketSphinx": PocketSphinx(),
     }
     times: dict[str, list[float]] = {name: [] for name in ways}
-    for clip in corpus.clips(*CALL_GROUPS)[::10]:
+    for clip in corpus.clips(*CALL_GROUPS)[::4]:
         call = corpus.call(clip, 30)
         for name, way in ways.items():
             start = time.perf_counter()
             way(call)
             times[name].append(time.perf_counter() - start)
-    for name, taken in times.items():
-        ratio = median(taken) / median(times["voice-mia"])
-        print(f"{name:14} median {1000 * median(taken):5.0f} ms ({ratio:.1f} times), {len(taken)} calls")
+    show(
+        {"heard by": name, "calls": len(taken), "median": ms(median(taken))} for name, taken in times.items()
+    )
 
 
 if __name__ == "__main__":

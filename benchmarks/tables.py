@@ -14,6 +14,10 @@ def percent(part: float, whole: float) -> str:
     return f"{100 * part / whole:.1f}%"
 
 
+def ms(seconds: float) -> str:
+    return f"{1000 * seconds:.{int(seconds < 0.02)}f} ms"
+
+
 def show(rows: Iterable[Row]) -> None:
     """The first row's keys are the headings."""
     rows = list(rows)

@@ -9,7 +9,7 @@ from fitting.following.run import fit as fit_following
 from fitting.speakers.run import fit as fit_speakers
 from material.corpus import folder_argument
 from material.people import people_argument
-from voice_mia import paths
+from material.voices import CACHE
 from voice_mia.language import grammar
 
 
@@ -45,7 +45,7 @@ def speakers(people: Path, folder: Path) -> None:
 @click.option(
     "--cache",
     type=click.Path(file_okay=False, path_type=Path),
-    default=paths.models().with_name("fitting"),
+    default=CACHE,
     help="Where to keep what takes long. Delete it after changing a voice, a prompt or the search.",
 )
 def hearing(folder: Path, cache: Path) -> None:

@@ -1,4 +1,4 @@
-"""A folder of recorded calls, talk, rooms and noise. docs/performance.md describes its layout."""
+"""A folder of recorded calls, talk, rooms and noise. docs/hearing.md describes its layout."""
 
 import csv
 from collections.abc import Iterator
@@ -50,8 +50,8 @@ class Corpus:
                 rows = csv.DictReader(file, delimiter="\t")
                 self._rows = [row for row in rows if held_out in (None, is_held_out(row["path"]))]
         except OSError as error:
-            raise click.ClickException(f"{folder} has no manifest.tsv. See docs/performance.md.") from error
-        self._folder, self._language, self.random = folder, language, Random(seed)
+            raise click.ClickException(f"{folder} has no manifest.tsv. See docs/hearing.md.") from error
+        self._folder, self.language, self.random = folder, language, Random(seed)
         self.rooms, self.noises = self.clips("room"), self.clips("noise")
 
     def clips(self, *groups: str) -> list[Clip]:
@@ -64,7 +64,7 @@ class Corpus:
             )
             for row in self._rows
             if row["group"] in groups
-            and (row["language"] in (self._language, "-") or row["group"] in ("room", "noise"))
+            and (row["language"] in (self.language, "-") or row["group"] in ("room", "noise"))
         ]
 
     def across_the_table(self, speech: Samples, room: Clip | None = None) -> Samples:

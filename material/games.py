@@ -66,6 +66,10 @@ def to_fit_on(language: str) -> tuple[Game, ...]:
     return tuple(game for game in written(language) if not game.held_out)
 
 
+def held_out(language: str) -> tuple[Game, ...]:
+    return tuple(game for game in written(language) if game.held_out)
+
+
 def _folder(language: str) -> Path:
     return paths.GRAMMARS / language / "games"
 

@@ -17,7 +17,6 @@ from voice_mia.messages.inputs import GUEST, Utterance
 from voice_mia.messages.readings import Decision
 from voice_mia.referee.conversation import Manner, Playing
 from voice_mia.referee.following.belief import Option
-from voice_mia.referee.handlers.catching_up import ChangeMind
 from voice_mia.referee.plan import Plan
 from voice_mia.referee.questions import WhatClaim
 from voice_mia.referee.scopes import listening
@@ -157,7 +156,7 @@ class Players:
 
         return true
 
-    def _plainly(self, row: Row) -> Reply:
+    def _plainly(self, row: Row) -> Reply | None:
         steps = row.after.fork(row.before)[1]
         for step in steps:
             self._truth = step
@@ -209,7 +208,7 @@ class Players:
         if self._announced.position != row.after.state.position:
             self._table.put_right(self._truth)
 
-    def _tell(self, title: str, speaker: str, words: str = "") -> Reply:
+    def _tell(self, title: str, speaker: str, words: str = "") -> Reply | None:
         kind = intents.kind_of(title)
         return self._say(
             words or self._sayings.plainest(title),
@@ -219,18 +218,13 @@ class Players:
             lambda option: isinstance(option.reading.intent, kind),
         )
 
-    def _say(self, words: str, speaker: str, meant: bool, value: int | None, truth: Truth) -> Reply:
+    def _say(self, words: str, speaker: str, meant: bool, value: int | None, truth: Truth) -> Reply | None:
         utterance, found = self._room.heard(words, meant, value, self._truth.state, self._after_talk)
         self._after_talk = not meant
         return self._hear(utterance, speaker, _missed if meant and not found else truth)
 
     def _hear(self, utterance: Utterance, speaker: str, truth: Truth | None) -> Reply:
-        reply = self._table.handle(self._from(speaker, utterance))
-        chosen = reply.transition.choices[0] if reply.transition else None
-        self.counts["changes of mind"] += bool(
-            chosen and chosen.decision is Decision.ACT and isinstance(chosen.course.deed, ChangeMind)
-        )
-        return reply
+        return self._table.handle(self._from(speaker, utterance))
 
     def _from(self, speaker: str, utterance: Utterance) -> Utterance:
         players = self._game.start.players

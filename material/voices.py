@@ -16,8 +16,10 @@ import soundfile
 from huggingface_hub import hf_hub_download
 
 from material.corpus import trimmed
+from voice_mia import paths
 from voice_mia.sound import RATE, Samples, resample
 
+CACHE = paths.models().with_name("fitting")
 KOKORO, KOKORO_RATE = "onnx-community/Kokoro-82M-v1.0-ONNX", 24_000
 VOWELS = "aeiouyæɑɐɒɔəɚɛɜɪʊʌøœʏː"
 ESPEAK = {"en": "en-us", "de": "de"}

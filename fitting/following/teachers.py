@@ -68,7 +68,7 @@ class Teachers(Players):
             self._suppose(self._room.echo(tuple(each.text for each in reply.sentences)), GUEST, _talk)
         return reply
 
-    def _say(self, words: str, speaker: str, meant: bool, value: int | None, truth: Truth) -> Reply:
+    def _say(self, words: str, speaker: str, meant: bool, value: int | None, truth: Truth) -> Reply | None:
         if meant and not value:
             self._mistaken_for(words, speaker)
         return super()._say(words, speaker, meant, value, truth)

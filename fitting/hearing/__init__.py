@@ -1,1 +1,1 @@
-"""Fits the weights in voice_mia/hearing/whisper/weights/. docs/performance.md has the method."""
+"""Fits the weights in voice_mia/hearing/whisper/weights/. docs/hearing.md has the method."""
