@@ -42,12 +42,12 @@ def this_machine() -> str:
 @click.command(help=__doc__)
 @people_argument
 @folder_argument
-@click.option("--only", multiple=True, metavar="WORDS", help="Only the commands that hold these words.")
+@click.option("--only", multiple=True, metavar="WORDS", help="Only the commands that begin so.")
 def main(people: Path, folder: Path, only: tuple[str, ...]) -> None:
     folders, failed = {"PEOPLE": str(people), "CORPUS": str(folder)}, []
     named = [result["command"] for result in RESULT.finditer(PAGE.read_text(encoding="utf-8"))]
-    if not (commands := [each for each in named if not only or any(words in each for words in only)]):
-        raise click.ClickException(f"No command holds those words. {PAGE} has them all.")
+    if not (commands := [each for each in named if not only or each.startswith(only)]):
+        raise click.ClickException(f"No command begins so. {PAGE} has them all.")
     for command in commands:
         log(f"script/benchmark {command}")
         name, *arguments = (folders.get(word, word) for word in shlex.split(command))
