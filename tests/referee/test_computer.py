@@ -16,6 +16,7 @@ from voice_mia.game import dice, moves
 from voice_mia.game.history import History
 from voice_mia.game.play import legal_claims
 from voice_mia.referee import computers
+from voice_mia.referee.plan import Plan
 from voice_mia.storage.keeper import Keeper
 from voice_mia.terminal.views import reply_fields
 
@@ -253,3 +254,8 @@ def test_the_flags():
     assert one[0]["state"]["computers"] == ["Robo"]
     assert "not one of the players" in fails(*DUEL, "--computer", "Pixel", status=2)
     assert "must be a person" in fails(*DUEL, "--computer", "anna", status=2)
+
+
+def test_it_plays_on_after_a_request_that_was_only_half_carried_out():
+    plan = Plan(duel().table.conversation).play(moves.Claim(32)).refuse("speaks_for_itself", "Robo")
+    assert computers.play_on(plan).state.turn == "Anna"

@@ -81,7 +81,7 @@ def _aloud(plan: Plan, made: tuple[moves.Move, ...]) -> Plan:
     if not isinstance(move, moves.Reveal):
         blanks = {"value": move.value} if isinstance(move, moves.Claim) else {}
         plan = plan.tell(Line(f"computer_{_SAYS[type(move)]}", blanks, speaker=plan.state.turn))
-    after = plan.play(moves.Automatic(), *made)
+    after = replace(plan, refused=False).play(moves.Automatic(), *made)  # a player's request may have been
     assert not after.refused, made
     # The computer has just said the value, so the referee only says who is next.
     told = (
