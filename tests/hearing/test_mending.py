@@ -4,6 +4,7 @@ import pytest
 
 from tests.hearing.test_whisper import mid_round
 from tests.support import flite
+from voice_mia.hearing.recogniser import recognise
 from voice_mia.hearing.whisper.mending import mended
 from voice_mia.hearing.whisper.phrasebook import Phrasebook
 from voice_mia.hearing.whisper.recogniser import WEIGHTS
@@ -38,4 +39,19 @@ def test_what_was_said_is_put_in(whisper, said, written, value):
     "said", ["She is only sixteen for another week.", "Give the baby a double portion.", "Look at that, 55."]
 )
 def test_what_was_heard_rightly_is_left(whisper, said):
-    assert values_put_in(whisper, said, said) == []
+    """A mend is only a rival, so what counts is the share that it gets."""
+    expectation = mid_round().table.expectation()
+    heard = recognise(whisper, flite.recording(said, 0.3, voice="awb"), expectation)
+
+    def values(text):
+        return expectation.sorter.fit(expectation.sorter.in_words(text)).values
+
+    assert sum(each.probability for each in heard if values(each.text) - values(said)) < 0.02
+
+
+@pytest.mark.parametrize(
+    ("said", "written"),
+    [("six hundred and fifty one unread", "651 unread."), ("five forty for a pint", "5.40 for a pint.")],
+)
+def test_no_value_is_cut_out_of_a_long_number(whisper, said, written):
+    assert values_put_in(whisper, said, written) == []

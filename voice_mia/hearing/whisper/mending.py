@@ -1,5 +1,6 @@
 """Puts the table's words in the place of those that only sound like them, as "fours" for "pause"."""
 
+import re
 from collections.abc import Hashable, Iterator, Sequence
 from difflib import SequenceMatcher
 
@@ -13,6 +14,7 @@ from voice_mia.language.words import split, squash
 DICTATED, KEPT = 5, 3  # texts; the reader takes a millisecond for one, and Whisper ten
 ALIKE = 0.5  # of their words; with fewer, no piece of one sentence fits into the other
 FOR_DIGITS = 5.0  # the most that a text's score gains, where Whisper would write its numbers in digits
+LONG_NUMBER = re.compile(r"\d[:.,]?\d[:.,]?\d")
 
 Edit = tuple[range, range]
 """The places of some written words, and of the dictated ones for them."""
@@ -54,8 +56,8 @@ def mended(
 
 
 def _worth_mending(heard: Transcript, spelling: LetterScores, expectation: Expectation) -> bool:
-    """A part is of use only as a plain call, and a new name is in no phrasebook."""
-    if expectation.part or expectation.free_speech:
+    """A part is of use only as a plain call, and neither a new name nor a price is in any phrasebook."""
+    if expectation.part or expectation.free_speech or LONG_NUMBER.search(heard.text):
         return False
     return max(spelling.scores(expectation.sorter.spellings(heard.text)).values()) < PLAINLY_SPELT
 
