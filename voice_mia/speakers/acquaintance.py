@@ -63,6 +63,9 @@ class Acquaintance:
         elif transition.decision is Decision.ACT and not (intent and intent.aside):
             if self._asked_about and isinstance(intent, intents.Yes | intents.Choice):
                 self._asked_about.calls += transition.plan.conversation.history.moves[-1:]
+            elif self._asked_about and intents.is_call(intent):
+                # The next call has shown that one was made, even if its value is lost.
+                self._asked_about.calls += (each for each in after.moves if isinstance(each, moves.SetTurn))
             self._asked_about = None
         if self._samples:
             misled = transition.decision is Decision.ACT and isinstance(intent, OUT_OF_STEP)
@@ -105,7 +108,8 @@ def _callers(step: History) -> Iterator[tuple[moves.Move, str]]:
     """Of the calls that only the player on turn makes. Anybody may read out the dice."""
     state = step.earlier.state
     for move in step.moves:
-        if isinstance(move, moves.Claim) or (isinstance(move, moves.Doubt) and state.rules.doubter == "next"):
+        doubt = isinstance(move, moves.Doubt) and state.rules.doubter == "next"
+        if doubt or isinstance(move, moves.Claim | moves.SetTurn):  # the last stands for an unheard claim
             yield move, state.turn
         state = apply(state, move)[0]
 
