@@ -15,6 +15,8 @@ from voice_mia.messages.intents import Intent
 from voice_mia.messages.listening import Listening
 from voice_mia.messages.readings import Reading
 
+CLOSE = 0.5  # of the likeliest text's probability; a drawn-out "fifty" may pass for "five two"
+
 
 class Sort(StrEnum):
     CALL = auto()  # these four are plain phrases
@@ -61,7 +63,8 @@ class Sorter:
         meant = (each for each in self._reader.read(said, listening) if each.intent)
         readings = [each for each in meant if not isinstance(each.intent, intents.Missed)]
         best = max(readings, key=lambda each: each.probability, default=None)
-        unfinished = self._reader.unfinished(said.text, listening)
+        close = (each for each in hypotheses if each.probability >= CLOSE * hypotheses[0].probability)
+        unfinished = any(self._reader.unfinished(each.text, listening) for each in close)
         if best is None or best.intent is None:
             return Gist(unfinished=unfinished, open_ended=listening.free_speech)
         intent, value = best.intent, intents.value_of(best.intent)
