@@ -25,6 +25,7 @@ FALSE_MOVES, REMARKS = "false moves", "needless remarks"
 
 def reactions(recogniser: Recogniser, corpus: Corpus, minutes: int) -> Counter[str]:
     """Also the seconds of talk, and the utterances by the engine whose word stood."""
+    voiceprints.fetch(log)
     counts, voiceprinter = Counter[str](), voiceprints.load(log)
     for talk in islice(corpus.talk(60 * STRETCH), minutes // STRETCH):
         table, replies = Table(Manner(corpus.language)), list[Reply]()
