@@ -39,7 +39,7 @@ def test_what_was_said_is_put_in(whisper, said, written, value):
     "said", ["She is only sixteen for another week.", "Give the baby a double portion.", "Look at that, 55."]
 )
 def test_what_was_heard_rightly_is_left(whisper, said):
-    """A mend is only a rival, so what counts is the share that it gets."""
+    assert values_put_in(whisper, said, said) == []
     expectation = mid_round().table.expectation()
     heard = recognise(whisper, flite.recording(said, 0.3, voice="awb"), expectation)
 

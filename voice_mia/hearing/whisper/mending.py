@@ -9,7 +9,7 @@ from voice_mia.hearing.whisper.phrasebook import Phrasebook, letters_of
 from voice_mia.hearing.whisper.search import Search, Transcript
 from voice_mia.hearing.whisper.speller import PLAINLY_SPELT, LetterScores
 from voice_mia.language.expectation import Expectation
-from voice_mia.language.words import split, squash
+from voice_mia.language.words import keys, split, squash
 
 DICTATED, KEPT = 5, 3  # texts; the reader takes a millisecond for one, and Whisper ten
 ALIKE = 0.5  # of their words; with fewer, no piece of one sentence fits into the other
@@ -45,7 +45,9 @@ def mended(
         rivals.setdefault(meaning(text), text)
     rivals.pop(meaning(heard.text), None)
     found = {letters_of(text): text for text in (best.whole, *rivals.values())}
-    if not (texts := [text for letters, text in found.items() if letters != letters_of(written)][:KEPT]):
+    firm = _firm_words(written, phrasebook, expectation)
+    texts = [text for key, text in found.items() if key != letters_of(written) and firm <= set(keys(text))]
+    if not (texts := texts[:KEPT]):
         return []
     in_words, *scores = search.beginning_with([written, *texts], ended=True)
     gain = min(heard.score - in_words, FOR_DIGITS)
@@ -60,6 +62,12 @@ def _worth_mending(heard: Transcript, spelling: LetterScores, expectation: Expec
     if expectation.part or expectation.free_speech or LONG_NUMBER.search(heard.text):
         return False
     return max(spelling.scores(expectation.sorter.spellings(heard.text)).values()) < PLAINLY_SPELT
+
+
+def _firm_words(written: str, phrasebook: Phrasebook, expectation: Expectation) -> set[str]:
+    """A number or a negation that no value holds was clearly said: sixteen is never sixty-four."""
+    exact = {word for word in keys(written) if len(word) > 3}.intersection(map(squash, expectation.exact))
+    return {word for word in exact if word not in phrasebook.values}
 
 
 class Splice:

@@ -61,6 +61,7 @@ class Phrasebook:
                 *(stored[name].tolist() for name in ("letters", "texts", "tokens", "shares")), strict=True
             )
             self.entries = {letters: Entry(*entry) for letters, *entry in rows}
+        self.values = " ".join(letters for letters, each in self.entries.items() if each.token == VALUE)
         self.after = lru_cache(maxsize=4096)(self._after)
         likely = {
             letters: self._after((0, 0), each.token) + each.share for letters, each in self.entries.items()
