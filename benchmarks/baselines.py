@@ -3,6 +3,7 @@
 import numpy as np
 from pocketsphinx import Decoder
 
+from voice_mia.hearing.whisper.network import Network
 from voice_mia.hearing.whisper.recogniser import WhisperRecogniser
 from voice_mia.hosts.single_call import mid_round
 from voice_mia.language.words import squash
@@ -48,10 +49,10 @@ class PocketSphinx:
 
 
 class StockWhisper:
-    """The same weights on the same runtime, as Whisper comes: a 30-second window, no prompt, greedy."""
+    """The same model on the same runtime, as it comes: no tuning, a 30-second window, no prompt, greedy."""
 
     def __init__(self, recogniser: WhisperRecogniser, language: str) -> None:
-        self._network, self._vocabulary = recogniser.network, recogniser.vocabulary
+        self._network, self._vocabulary = Network(recogniser.folder), recogniser.vocabulary
         self._opening = self._vocabulary.opening(language)
 
     def __call__(self, samples: Samples) -> str:

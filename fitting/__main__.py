@@ -41,18 +41,21 @@ def speakers(people: Path, folder: Path) -> None:
 
 
 @fit.command()
+@people_argument
 @folder_argument
 @click.option(
     "--cache",
     type=click.Path(file_okay=False, path_type=Path),
     default=CACHE,
-    help="Where to keep what takes long. Delete it after changing a voice, a prompt or the search.",
+    help="Where to keep what takes long. Delete it after changing a voice or a prompt, "
+    "and its trials after changing the search.",
 )
-def hearing(folder: Path, cache: Path) -> None:
-    """Fit the speller, the phrasebooks, Whisper's clues and the turns, with the corpus in FOLDER."""
+def hearing(people: Path, folder: Path, cache: Path) -> None:
+    """Fit all that hears with Whisper, to the recordings in PEOPLE and the corpus in FOLDER."""
     from fitting.hearing import run  # it needs PyTorch, which the reader doesn't
+    from fitting.hearing.drills import Material
 
-    run.fit(folder, cache, click.echo)
+    run.fit(Material(people, folder, cache), click.echo)
 
 
 if __name__ == "__main__":  # the workers import this too

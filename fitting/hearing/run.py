@@ -1,40 +1,47 @@
 """The whole fit, and its check on sources that were left out."""
 
 import json
-import shutil
+import pickle
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import Executor, ProcessPoolExecutor
+from functools import partial
 from pathlib import Path
 
 import numpy as np
+from huggingface_hub import hf_hub_download
 
 from fitting.hearing import lessons, phrasebook, script, trials, turns, weights
+from fitting.hearing.drills import Material, drills
 from fitting.hearing.teaching import teach
+from fitting.hearing.transcripts import transcribed
+from fitting.hearing.tuning import COURSES, Weights, tune
 from fitting.hearing.weights import Case
 from material.corpus import Corpus
 from material.voices import Voices
 from voice_mia.hearing.attempts import CLEAR, FAINT
 from voice_mia.hearing.turns import WEIGHTS as TURNS
-from voice_mia.hearing.whisper.recogniser import WEIGHTS
-from voice_mia.hearing.whisper.speller import mark_of
+from voice_mia.hearing.whisper.tuning import TUNING, WEIGHTS, mark_of
 from voice_mia.models import catalogue, downloads, voiceprints, whisper
 
 Report = Callable[[str], object]
 
 
-def fit(folder: Path, kept: Path, report: Report) -> None:
-    base = catalogue.fitting("whisper", "en")[0]
+def fit(material: Material, report: Report) -> None:
+    base, folder, kept = catalogue.fitting("whisper", "en")[0], material.corpus, material.kept
     model = whisper.converted(base.installed() or downloads.download(base, report), report)
     voices = Voices(kept)
     with ProcessPoolExecutor() as pool:
         seconds = sum(pool.map(voices.seconds_of, script.to_teach(), chunksize=20))
-        report(f"{seconds / 60:.0f} minutes of synthetic speech for the speller")
-        taught = [] if (kept / "speller.npz").exists() else lessons.lessons(pool, folder, model, kept)
-        meanwhile = pool.submit(_without_the_speller, folder, voices, report)  # it is taught on one core
-        if taught:
-            np.savez(kept / "speller.npz", allow_pickle=False, model=mark_of(model), **teach(taught, report))
-        shutil.copy(kept / "speller.npz", WEIGHTS)
+        told = pool.map(partial(transcribed, *material), script.TEACHERS)
+        report(f"{seconds / 60:.0f} minutes of synthetic speech, and {sum(map(len, told))} cuts of people's")
+        if not (kept / "speller.npz").exists():
+            taught = teach(lessons.lessons(pool, folder, model, kept), report)
+            np.savez(kept / "speller.npz", allow_pickle=False, **taught)
+        meanwhile = pool.submit(_without_whisper, folder, voices, report)  # it is tuned on one core
+        tuning, speller = _tuned(pool, material, model, report)
+        np.savez(TUNING, allow_pickle=False, model=mark_of(model), **tuning)
+        np.savez(WEIGHTS / "speller.npz", allow_pickle=False, **speller)
         meanwhile.result()
         heard = trials.heard(pool, folder, model, kept)
     spelt, unspelt = (
@@ -46,7 +53,21 @@ def fit(folder: Path, kept: Path, report: Report) -> None:
     report("\n".join(left_out(spelt)))
 
 
-def _without_the_speller(folder: Path, voices: Voices, report: Report) -> None:
+def _tuned(pool: Executor, material: Material, model: Path, report: Report) -> tuple[Weights, Weights]:
+    base = catalogue.fitting("whisper", "en")[0]
+    so_far: tuple[Weights, Weights] = {}, dict(np.load(material.kept / "speller.npz"))
+    for n, course in enumerate(COURSES):
+        path = material.kept / f"tuned-{n}.pickle"
+        if not path.exists():
+            models = Path(hf_hub_download(base.repo, "model.safetensors", revision=base.revision)), model
+            path.write_bytes(
+                pickle.dumps(tune(course, drills(pool, material, course.sets), models, so_far, report))
+            )
+        so_far = pickle.loads(path.read_bytes())
+    return so_far
+
+
+def _without_whisper(folder: Path, voices: Voices, report: Report) -> None:
     """The phrasebooks, the voices for the trials, and the weights of turns."""
     for language in script.TEACHERS:
         np.savez_compressed(

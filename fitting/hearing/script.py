@@ -4,7 +4,7 @@ import hashlib
 import re
 import tomllib
 from collections import Counter, defaultdict
-from collections.abc import Callable, Container, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache
 from itertools import cycle
 from pathlib import Path
@@ -21,7 +21,7 @@ YES = {"en": "yes", "de": "ja"}
 DOUBT = {"en": "I doubt it", "de": "glaub ich nicht"}
 SOMEBODY_LEAVES = {"en": "Referee, he is leaving", "de": "Schiri, er geht nach Hause"}
 REQUESTS = ("undo", "set_turn", "set_lives", "charge", "refund", "join", "leave", "swap", "pause", "rules")
-SHORT, LONG = 6, 10  # words
+CURT, SHORT, LONG = 3, 6, 10  # words
 QUERIES = ("score", "whose_turn", "to_beat")
 
 _DATA = tomllib.loads(Path(__file__).with_name("sayings.toml").read_text(encoding="utf-8"))
@@ -62,6 +62,13 @@ def _rows(language: str, to_weigh: bool) -> dict[str, list[str]]:
     return {kind: sorted(texts, key=_shuffled) for kind, texts in found.items()}
 
 
+@cache
+def _short(language: str, labels: tuple[str, ...]) -> list[str]:
+    phrases = examples.from_the_grammar(grammar.load(language), {*REQUESTS, *QUERIES})
+    written = (*examples.written(language), *phrases)
+    return [each.text for each in written if each.label in labels and len(each.text.split()) < 8]
+
+
 def for_weighing(text: str) -> bool:
     """Neither the speller nor the phrasebook ever meets these sentences and games."""
     return _shuffled(text)[-1] % 8 == 0
@@ -74,11 +81,13 @@ def _shuffled(text: str) -> bytes:
 class Writer:
     """Thinks of things to say."""
 
-    def __init__(self, language: str, seed: str, to_weigh: bool = False) -> None:
+    def __init__(self, language: str, seed: str, to_weigh: bool = False, skip: int = 0) -> None:
+        """It begins `skip` sentences into each kind."""
         self.random, self._language, self._to_weigh = Random(seed), language, to_weigh
         self._sayings: dict[str, list[str]] = _DATA[language]
         self._number: Callable[[int], str] = lambda n: grammar.load(language).number_words(n)[0]
         self._used = Counter[str]()
+        self._skip = skip
 
     def value(self, value: int = 0) -> str:
         value = value or self.random.choice(VALUES)
@@ -117,7 +126,7 @@ class Writer:
 
     def _next(self, kind: str, texts: Sequence[str]) -> str:
         self._used[kind] += 1
-        return texts[self._used[kind] % len(texts)]
+        return texts[(self._skip + self._used[kind]) % len(texts)]
 
     def _row(self, kind: str) -> str:
         return self._next(kind, _rows(self._language, self._to_weigh)[kind])
@@ -136,16 +145,12 @@ class Writer:
         kind = self.random.choices(list(shares), list(shares.values()))[0]
         return kind, getattr(self, kind)()
 
-    def _filled(self, labels: Container[str]) -> str:
-        words = grammar.load(self._language)
-        written = (
-            *examples.written(self._language),
-            *examples.from_the_grammar(words, {*REQUESTS, *QUERIES}),
-        )
-        salt = str(self.random.random())
-        short = (each.text for each in written if each.label in labels and len(each.text.split()) < 8)
-        text = min(short, key=lambda each: _shuffled(salt + each))
-        return examples.Filling(words, Random(salt)).fill(text, 54, 31, PLAYERS).text
+    def _filled(self, labels: tuple[str, ...]) -> str:
+        words, salt = grammar.load(self._language), str(self.random.random())
+        text = min(_short(self._language, labels), key=lambda each: _shuffled(salt + each))
+        anybody = Random(salt).sample(words.words["names"]["first"].split(), len(PLAYERS))
+        players = PLAYERS if self._to_weigh else tuple(anybody)
+        return examples.Filling(words, Random(salt)).fill(text, 54, 31, players).text
 
     def request(self) -> str:
         return f"{grammar.load(self._language).wake[0]}, {self._filled(REQUESTS + QUERIES)}"
@@ -161,6 +166,10 @@ class Writer:
 
     def short_banter(self) -> str:
         return next(text for text in iter(self.banter, None) if len(text.split()) <= SHORT)
+
+    def curt_doubt(self) -> str:
+        doubts = iter(lambda: self.sentence("doubt"), None)
+        return next(text for text in doubts if len(text.split()) <= CURT)
 
     def talk(self) -> str:
         return self.sentence("talk")
@@ -184,16 +193,26 @@ def teaching(language: str) -> Iterator[Saying]:
         yield Saying(random.choice(TEACHERS[language]), language, writer.any_of(plain)[1], take)
 
 
+def tuning(language: str) -> Iterator[Saying]:
+    """For the encoder, beside the speller's. It could learn so few sentences by heart."""
+    writer, weighed = (
+        Writer(language, "tuning", skip=max(PLAN["teaching"].values())),
+        {saying.text for _, saying in weighing(language)},
+    )
+    for take in range(sum(PLAN["tuning"].values())):
+        if (text := writer.any_of(PLAN["tuning"])[1]) not in weighed:
+            yield Saying(writer.random.choice(TEACHERS[language]), language, text, take)
+
+
 def weighing(language: str) -> Iterator[tuple[str, Saying]]:
     """For the weights, each with its kind."""
     writer = Writer(language, "weighing", to_weigh=True)
-    for take in range(sum(PLAN["weighing"].values())):
-        kind, text = writer.any_of(PLAN["weighing"])
-        kokoro = f"kokoro:{writer.random.choice(KOKORO['strangers'])}"
-        yield (
-            kind,
-            Saying(kokoro if take % 2 else writer.random.choice(STRANGERS[language]), language, text, take),
-        )
+    for plan in PLAN["weighing"]:
+        for take in range(sum(plan.values())):
+            kind, text = writer.any_of(plan)
+            kokoro = f"kokoro:{writer.random.choice(KOKORO['strangers'])}"
+            voice = kokoro if take % 2 else writer.random.choice(STRANGERS[language])
+            yield kind, Saying(voice, language, text, take)
 
 
 def answers_to_who(language: str) -> Iterator[Saying]:
@@ -206,7 +225,7 @@ def answers_to_who(language: str) -> Iterator[Saying]:
 
 def to_teach() -> Iterator[Saying]:
     """The quick voices come first, so that a missing one shows at once."""
-    sayings = (saying for language in TEACHERS for saying in teaching(language))
+    sayings = (saying for language in TEACHERS for saying in (*teaching(language), *tuning(language)))
     return iter(sorted(sayings, key=lambda each: each.voice.startswith("kokoro")))
 
 

@@ -1,6 +1,6 @@
 """Trains the speller, with PyTorch."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 import torch
@@ -19,10 +19,11 @@ QUICK_IN_16_BITS = torch.cpu.get_capabilities().get("avx512_bf16", False)
 class Pupil(nn.Module):
     """`Speller.spell`, for batches."""
 
-    def __init__(self, languages: int) -> None:
+    def __init__(self, languages: Sequence[str]) -> None:
         super().__init__()
+        self._languages = languages
         self.first = nn.Linear(2 * KEPT, WIDTH, bias=False)
-        self.language = nn.Parameter(torch.zeros(languages, WIDTH))
+        self.language = nn.Parameter(torch.zeros(len(languages), WIDTH))
         self.layers = nn.ModuleList(nn.Conv1d(WIDTH, WIDTH, 3, dilation=n, padding=n) for n in DILATIONS)
         self.last = nn.Linear(WIDTH, len(LETTERS))
 
@@ -35,6 +36,42 @@ class Pupil(nn.Module):
             normed = functional.layer_norm(x, [WIDTH]) * inside[..., None]
             x = x + functional.dropout(layer(normed.transpose(1, 2)).relu().transpose(1, 2), 0.1)
         return functional.log_softmax(self.last(functional.layer_norm(x, [WIDTH])).float(), -1)
+
+    def loss(
+        self, frames: torch.Tensor, moments: Sequence[int], languages: Sequence[str], texts: Sequence[str]
+    ) -> torch.Tensor:
+        lengths, labels = torch.tensor(moments), [encoded(squash(text)) for text in texts]
+        with torch.autocast("cpu", enabled=QUICK_IN_16_BITS):
+            inside = torch.arange(max(moments)) < lengths[:, None]
+            scores = self(frames, torch.tensor([*map(self._languages.index, languages)]), inside)
+        letters = torch.tensor([letter for each in labels for letter in each], dtype=torch.long)
+        wanted = letters, lengths, torch.tensor([*map(len, labels)])
+        return functional.ctc_loss(scores.transpose(0, 1), *wanted, reduction="sum", zero_infinity=True)
+
+    def _as_stored(self) -> dict[str, torch.Tensor]:
+        """Views of the parameters."""
+        views = {"first": self.first.weight.T, "last": self.last.weight.T, "letters": self.last.bias}
+        views |= {f"language.{code}": self.language[n] for n, code in enumerate(self._languages)}
+        for n, layer in enumerate(self.layers):
+            views |= {
+                f"layer{n}": layer.get_parameter("weight").permute(2, 1, 0),
+                f"bias{n}": layer.get_parameter("bias"),
+            }
+        return {name: each.detach() for name, each in views.items()}
+
+    def weights(self) -> dict[str, np.ndarray]:
+        """As `Speller` loads them."""
+        return {
+            name: (each.flatten(0, 1) if each.dim() > 2 else each).numpy().astype(np.float16)
+            for name, each in self._as_stored().items()
+        }
+
+    @classmethod
+    def of(cls, weights: Mapping[str, np.ndarray]) -> "Pupil":
+        pupil = cls([name.removeprefix("language.") for name in weights if name.startswith("language.")])
+        for name, view in pupil._as_stored().items():
+            view.copy_(torch.from_numpy(weights[name]).reshape(view.shape))
+        return pupil
 
 
 def _whitening(lessons: Sequence[Lesson]) -> tuple[np.ndarray, np.ndarray]:
@@ -52,30 +89,16 @@ def teach(lessons: Sequence[Lesson], report: Callable[[str], object]) -> dict[st
     random, languages = np.random.default_rng(0), sorted({each.language for each in lessons})
     mean, whitening = _whitening(lessons)
     frames = [torch.from_numpy((each.frames - mean) @ whitening) for each in lessons]
-    labels = [torch.tensor(encoded(squash(each.text)), dtype=torch.long) for each in lessons]
-    pupil, steps = Pupil(len(languages)), len(lessons) // BATCH
+    pupil, steps = Pupil(languages), len(lessons) // BATCH
     optimiser = torch.optim.AdamW(pupil.parameters(), weight_decay=0.1, fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, LEARNING_RATE, EPOCHS * steps, pct_start=0.1)
     for epoch in range(EPOCHS):
         by_length, total = np.argsort([len(each) + random.uniform(0, 10) for each in frames]), 0.0
         for step in random.permutation(steps):
             batch = by_length[step * BATCH :][:BATCH]
-            lengths = torch.tensor([len(frames[n]) // 2 for n in batch])
-            with torch.autocast("cpu", enabled=QUICK_IN_16_BITS):
-                scores = pupil(
-                    nn.utils.rnn.pad_sequence([frames[n] for n in batch], batch_first=True),
-                    torch.tensor([languages.index(lessons[n].language) for n in batch]),
-                    torch.arange(int(lengths.max())) < lengths[:, None],
-                )
-            wanted = (
-                torch.cat([labels[n] for n in batch]),
-                lengths,
-                torch.tensor([len(labels[n]) for n in batch]),
-            )
-            loss = (
-                functional.ctc_loss(scores.transpose(0, 1), *wanted, reduction="sum", zero_infinity=True)
-                / BATCH
-            )
+            padded = nn.utils.rnn.pad_sequence([frames[n] for n in batch], batch_first=True)
+            spoken_in, texts, _ = zip(*(lessons[n] for n in batch), strict=True)
+            loss = pupil.loss(padded, [len(frames[n]) // 2 for n in batch], spoken_in, texts) / BATCH
             optimiser.zero_grad()
             torch.autograd.backward(loss)
             nn.utils.clip_grad_norm_(pupil.parameters(), 20)
@@ -83,12 +106,4 @@ def teach(lessons: Sequence[Lesson], report: Callable[[str], object]) -> dict[st
             schedule.step()
             total += loss.item() / steps
         report(f"epoch {epoch + 1} of {EPOCHS}: loss {total:.2f}")
-
-    learnt = {name: each.detach().numpy() for name, each in pupil.named_parameters()}
-    weights = {"mean": mean, "whitening": whitening, "first": learnt["first.weight"].T}
-    weights |= {"last": learnt["last.weight"].T, "letters": learnt["last.bias"]}
-    weights |= {f"language.{code}": learnt["language"][n] for n, code in enumerate(languages)}
-    for n in range(len(DILATIONS)):
-        weights[f"layer{n}"] = learnt[f"layers.{n}.weight"].transpose(2, 1, 0).reshape(-1, WIDTH)
-        weights[f"bias{n}"] = learnt[f"layers.{n}.bias"]
-    return {name: each.astype(np.float16) for name, each in weights.items()}
+    return {"mean": mean.astype(np.float16), "whitening": whitening.astype(np.float16), **pupil.weights()}

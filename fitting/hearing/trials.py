@@ -12,6 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from fitting.hearing import script
+from fitting.hearing.transcripts import STORY, stories
 from material import acoustics
 from material.acoustics import below
 from material.corpus import CALL_GROUPS, Clip, Corpus, trimmed
@@ -25,15 +26,15 @@ from voice_mia.hearing.whisper.weighing import Evidence
 from voice_mia.language.expectation import Expectation
 from voice_mia.messages import intents
 from voice_mia.messages.inputs import Hypothesis, Utterance
+from voice_mia.models import whisper
 from voice_mia.referee.conversation import Manner
 from voice_mia.sound import RATE, Frames, Samples, brightness
 from voice_mia.table import Table
 
-SHORT = 1.6  # seconds; longer talk is a story
 CALLS_OF_A_SOURCE = 150  # about, by repeating them
 KNOCKS = 70  # of dice, and of laughter
 MURMURS = 250  # of the room alone, which the ear hands on whenever a far voice rises out of it
-UNSPELT = 3  # every so many trials are also heard without the speller
+UNSPELT = 3  # every so many trials are also heard by Whisper as it comes, without the speller
 
 
 class Trial(NamedTuple):
@@ -89,9 +90,9 @@ class Studio:
         self._words = [
             each
             for each in Corpus(folder, "en", held_out=False).clips("talk")
-            if len(each.samples) < SHORT * RATE
+            if len(each.samples) < STORY * RATE
         ]
-        self._stories = [each for each in self._corpus.clips("talk") if len(each.samples) >= SHORT * RATE]
+        self._stories = stories(self._corpus, to_weigh=True)
 
     def _any(self, clips: list[Clip]) -> Clip:
         return acoustics.one_of(clips, self._random)
@@ -210,25 +211,23 @@ def _session(folder: Path, model: Path, kept: Path, which: tuple[int, str]) -> P
     kind, language = which
     path = kept / f"trials-{KINDS[kind].__name__}-{language}.pickle"
     if not path.exists():
-        recogniser, trials = (
-            WhisperRecogniser(model, threads=1),
-            KINDS[kind](Studio(folder, Voices(kept), language, kind)),
+        tuned, stock = (
+            WhisperRecogniser(model, encoder, threads=1)
+            for encoder in (whisper.tuned(model, language, print), None)
         )
         found = [
-            each for n, trial in enumerate(trials) for each in _hear(*trial, recogniser, n % UNSPELT == 0)
+            each
+            for n, trial in enumerate(KINDS[kind](Studio(folder, Voices(kept), language, kind)))
+            for recogniser in ((tuned,) if n % UNSPELT else (tuned, stock))
+            for each in _hear(*trial, recogniser)
         ]
         path.write_bytes(pickle.dumps(found))
     return path
 
 
-def _hear(
-    trial: Trial, samples: Samples, recogniser: WhisperRecogniser, also_unspelt: bool
-) -> Iterator[Heard]:
+def _hear(trial: Trial, samples: Samples, recogniser: WhisperRecogniser) -> Iterator[Heard]:
     expected = expectation(trial.language, trial.setting, trial.part)
     encoded = recogniser.encode(samples, expected)
     if recogniser.worth_a_search(encoded, expected):
-        yield Heard(
-            trial, True, recogniser.at_a_glance(encoded, expected) or recogniser.searched(encoded, expected)
-        )
-    if also_unspelt:
-        yield Heard(trial, False, recogniser.searched(encoded._replace(spelling=None), expected))
+        evidence = recogniser.at_a_glance(encoded, expected) or recogniser.searched(encoded, expected)
+        yield Heard(trial, encoded.spelling is not None, evidence)

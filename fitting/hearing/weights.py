@@ -12,7 +12,8 @@ from voice_mia.hearing.whisper.weighing import Candidate, Clues, clues
 from voice_mia.language.sorting import Sort
 
 RIDGE = 0.5
-COUNTS = {"call": 1.0, "story": 6.0}  # all else counts twice; talk is rarer in the trials than at a table
+# All else counts twice. Talk is rarer in the trials than at a table, and so is an answer to a question.
+COUNTS = {"call": 1.0, "story": 6.0, "remark": 8.0, "talk": 8.0, "answer": 12.0}
 
 
 class Case(NamedTuple):
@@ -24,20 +25,29 @@ class Case(NamedTuple):
 
 
 def case(heard: Heard) -> Case:
-    """Where no candidate means what was said, none should be believed. Talk may have been any free words."""
+    """Where no candidate means what was said, none should be believed. Talk may have been any other talk."""
     trial, candidates = heard.trial, heard.evidence.candidates
     expected, meant = trials.expectation(trial.language, trial.setting, trial.part), trials.meaning(trial)
     values = expected.sorter.fit(trial.said).values if trial.said != "doubt" else frozenset()
 
     def as_said(each: Candidate) -> bool:
         if not trial.said:
-            return (each.fit.meaning is None or each.fit.sort is Sort.WORDED) and not each.transcript.mended
+            return each.fit.meaning is None and not each.transcript.mended
         return each.fit.meaning == meant and (each.fit.plain or each.fit.values == values)
 
     right = list(map(as_said, candidates))
+    # The referee takes a plain phrase more readily than other words for the same.
+    plainly = [fits and each.fit.plain for fits, each in zip(right, candidates, strict=True)]
+    if any(plainly) and (trial.said == "doubt" or expected.sorter.fit(trial.said).plain):
+        right = plainly
     lost = not any(right) or meant is None
     meanings = [*(each.fit.meaning for each in candidates), None]
     return Case(trial, clues(heard.evidence, expected), meanings, meant, [*right, lost])
+
+
+def _count(trial: Trial) -> float:
+    sort = trials.expectation(trial.language, trial.setting).sorter.fit(trial.said).sort
+    return COUNTS.get("answer" if (trial.setting, sort) == ("question", Sort.ANSWER) else trial.kind, 2.0)
 
 
 def fitted(cases: Sequence[Case]) -> dict[str, float]:
@@ -47,7 +57,7 @@ def fitted(cases: Sequence[Case]) -> dict[str, float]:
     table = sparse.csr_array(np.array([[row.get(name, 0.0) for name in names] for row in rows]))
     owner = np.repeat(np.arange(len(cases)), [len(each.clues) for each in cases])
     right = np.concatenate([each.right for each in cases])
-    counts = np.array([COUNTS.get(each.trial.kind, 2.0) for each in cases])
+    counts = np.array([_count(each.trial) for each in cases])
 
     def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
         odds = np.exp((table @ weights).clip(-200, 200))

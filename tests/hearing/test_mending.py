@@ -7,8 +7,8 @@ from tests.support import flite
 from voice_mia.hearing.recogniser import recognise
 from voice_mia.hearing.whisper.mending import mended
 from voice_mia.hearing.whisper.phrasebook import Phrasebook
-from voice_mia.hearing.whisper.recogniser import WEIGHTS
 from voice_mia.hearing.whisper.search import Search, Transcript
+from voice_mia.hearing.whisper.tuning import WEIGHTS
 
 PHRASEBOOK = Phrasebook(WEIGHTS / "phrasebook-en.npz")
 

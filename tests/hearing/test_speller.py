@@ -8,10 +8,9 @@ import pytest
 
 from tests.hearing.test_whisper import meanings, mid_round, utterances
 from tests.support import flite
-from voice_mia.hearing.whisper.recogniser import WhisperRecogniser
 from voice_mia.hearing.whisper.speller import LETTERS, LetterScores
 from voice_mia.messages.readings import Decision
-from voice_mia.models import catalogue
+from voice_mia.models import catalogue, engines, folders
 
 
 def spelt(recogniser, words):
@@ -45,7 +44,8 @@ def test_another_model_goes_without_it(whisper, tmp_path):
     embeddings = np.load(other / "embeddings.npy")
     embeddings[0] *= 1.01
     np.save(other / "embeddings.npy", embeddings)
-    recogniser = WhisperRecogniser(other)
+    folders.seal(other)
+    recogniser = engines.load("whisper", str(other), "en", print)
     assert spelt(recogniser, "sixty four") is None
     heard = utterances(recogniser, "sixty four", "I paid sixty four dollars for that", "I doubt it")
     assert meanings(heard) == [(Decision.ACT, 64), (Decision.ACT, "doubt")]

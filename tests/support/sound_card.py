@@ -30,8 +30,13 @@ class VirtualCard:
         self.sounded = {"speaker": [], "room": []}
         self.start()
 
+    def _open(self, *command, **options):
+        """Ahead of other work, where that is allowed: a real card and room don't stall on a busy machine."""
+        ahead = ("nice", "-n", "-20", *command)
+        return subprocess.Popen(ahead, env=self._env, stderr=subprocess.DEVNULL, **options)
+
     def _spawn(self, *command, **options):
-        self._processes.append(subprocess.Popen(command, env=self._env, stderr=subprocess.DEVNULL, **options))
+        self._processes.append(self._open(*command, **options))
         return self._processes[-1]
 
     def _control(self, *command):
@@ -67,9 +72,9 @@ class VirtualCard:
         """Play into the room, and return when that is done."""
         data = np.concatenate([samples, np.zeros(800)]).astype(np.float32).tobytes()
         # With a short buffer, a busy machine tears gaps into the words.
-        subprocess.run(
-            ["paplay", "-d", "room", *RAW, "--latency-msec=2000"], input=data, env=self._env, check=True
-        )
+        player = self._open("paplay", "-d", "room", *RAW, "--latency-msec=2000", stdin=subprocess.PIPE)
+        player.communicate(data)
+        assert player.returncode == 0
 
     def referee_starts(self, since):
         return eventually(lambda: next((when for when in self.sounded["speaker"] if when > since), None))

@@ -59,8 +59,8 @@ def from_folder(engine: str, folder: Path, language: str, notify: Notify) -> Rea
 
     folder = whisper.converted(folder, notify)
     with _reading(folder):
-        seconds = speed.seconds_for_a_call(folder)
-    return Ready(lambda: _whisper(folder), seconds)
+        seconds, tuned = speed.seconds_for_a_call(folder), whisper.tuned(folder, language, notify)
+    return Ready(lambda: _whisper(folder, tuned), seconds)
 
 
 def _adopt(folder: Path) -> None:
@@ -77,11 +77,11 @@ def _vosk(folder: Path) -> Recogniser:
     return VoskRecogniser(folder)
 
 
-def _whisper(folder: Path) -> Recogniser:
+def _whisper(folder: Path, tuned: Path | None = None) -> Recogniser:
     from voice_mia.hearing.whisper.recogniser import WhisperRecogniser
 
     with _reading(folder):
-        return WhisperRecogniser(folder)
+        return WhisperRecogniser(folder, tuned)
 
 
 def _import_runtime() -> None:

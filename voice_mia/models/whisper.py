@@ -3,6 +3,7 @@
 import hashlib
 import os
 import shutil
+import zlib
 from contextlib import suppress
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from voice_mia.models.catalogue import LAYOUTS
 from voice_mia.models.folders import CHECKSUMS, install, intact, locked, seal
 
 FIRST_KERNEL = b"MatMulNBits"
+TUNED = "whisper-tuned-"
 
 
 def converted(folder: Path, notify: Notify) -> Path:
@@ -44,6 +46,32 @@ def convert(weights: Path, tokenizer: Path, staging: Path) -> None:
     except Exception as error:  # safetensors and ONNX Runtime raise their own kinds
         cause = f"{weights.parent} doesn't hold a usable Whisper model ({cause_of(error)})."
         raise Trouble(f"{cause} Download it again, or leave out --model.") from error
+
+
+def tuned(folder: Path, language: str, notify: Notify) -> Path | None:
+    """The encoder with our tuning, if that suits it. The model itself stays as it comes."""
+    from voice_mia.hearing.whisper import tuning
+
+    if not tuning.suits(folder, language):
+        return None
+    target = paths.models() / f"{TUNED}{zlib.crc32(tuning.TUNING.read_bytes()):08x}"
+    if not intact(target):
+        try:
+            install(target, lambda staging: _tune(folder / "encoder.onnx", staging))
+        except Trouble as trouble:
+            notify(f"Whisper will hear less well in noise, as its tuning can't be kept. {trouble}")
+            return None
+        for earlier in set(paths.models().glob(f"{TUNED}*")) - {target}:
+            shutil.rmtree(earlier, ignore_errors=True)
+    return target / "encoder.onnx"
+
+
+def _tune(encoder: Path, staging: Path) -> None:
+    from voice_mia.hearing.whisper import graphs, tuning, upgrade
+
+    graph = encoder.read_bytes()
+    graph = upgrade.upgraded(graph) if encoder in _outdated(encoder.parent) else graph
+    (staging / encoder.name).write_bytes(graphs.changed(graph, tuning.changes()))
 
 
 def _upgrade(folder: Path, notify: Notify) -> None:

@@ -4,25 +4,45 @@ Both take the keys and values of earlier positions and an attention mask as inpu
 score a whole tree of phrases in one batch, and the encoder attend to silence that was encoded beforehand.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 import numpy as np
-from onnx import TensorProto
+import numpy.typing as npt
+import onnx
+from onnx import TensorProto, numpy_helper
 
 from voice_mia.hearing.onnx_graph import OnnxGraph
 from voice_mia.hearing.whisper.network import HEAD
 from voice_mia.sound import Samples
 
+PRODUCT = "DynamicQuantizeMatMul"
+
+
+def _in_8_bits(weight: Samples) -> tuple[npt.NDArray[np.uint8], Samples]:
+    """With a scale for each row. Unsigned weights overflow no processor."""
+    scales = np.abs(weight).max(axis=1) / np.float32(127) + np.float32(1e-12)
+    return (weight.T / scales + np.float32(128.5)).astype(np.uint8, order="C"), scales
+
+
+def changed(model: bytes, changes: Iterable[Samples]) -> bytes:
+    """With one of these added to the weight of each product, in the graph's order."""
+    whole = onnx.load_from_string(model)
+    constants = {each.name: each for each in whole.graph.initializer}
+    products = (node for node in whole.graph.node if node.op_type == PRODUCT)
+    for node, change in zip(products, changes, strict=True):
+        steps, scales = (constants[name] for name in node.input[1:3])
+        weight = (numpy_helper.to_array(steps) - np.float32(128)) * numpy_helper.to_array(scales)
+        new_steps, new_scales = _in_8_bits(weight.T + change)
+        steps.raw_data, scales.raw_data = new_steps.tobytes(), new_scales.tobytes()
+    return bytes(whole.SerializeToString())
+
 
 def product(graph: OnnxGraph, x: str, weight: Samples) -> str:
-    """In 8 bits, with a scale for each row of `x` and of `weight`. Unsigned weights overflow no processor."""
-    scales = np.abs(weight).max(axis=1) / np.float32(127) + np.float32(1e-12)
-    steps = (weight.T / scales + np.float32(128.5)).astype(np.uint8, order="C")
+    """Each row of `x` gets a scale of its own too."""
+    steps, scales = _in_8_bits(weight)
     most = graph.op("ReduceMax", graph.op("Abs", x), np.array([-1], np.int64))
     zeros = np.full(len(scales), 128, np.uint8)
-    y = graph.op(
-        "DynamicQuantizeMatMul", graph.op("Div", x, most), steps, scales, zeros, domain="com.microsoft"
-    )
+    y = graph.op(PRODUCT, graph.op("Div", x, most), steps, scales, zeros, domain="com.microsoft")
     return graph.op("Mul", y, most)
 
 

@@ -6,7 +6,7 @@ conversion. Every STRIDE-th position of it is kept, with its weight raised to st
 """
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -21,7 +21,7 @@ HEAD = 64
 FULL_WINDOW = 1500  # encoder positions, of 20 ms each
 SHORTEST_WINDOW = 60
 MARGIN = 10  # positions of real padding after the utterance
-STRIDE = 5
+STRIDE, TUNED_STRIDE = 5, 20  # the tuned encoder has learnt to do with less
 THREADS = min(4, os.cpu_count() or 1)
 HIDDEN = np.float32(-1e9)
 
@@ -50,13 +50,16 @@ class Embeddings:
 
 
 class Network:
-    def __init__(self, folder: Path, converting: bool = False, threads: int = THREADS) -> None:
+    def __init__(
+        self, folder: Path, tuned: Path | None = None, converting: bool = False, threads: int = THREADS
+    ) -> None:
+        """The `tuned` encoder takes the place of the folder's own."""
         self._decoder, self._encoder = (
-            session(folder / name, threads) for name in ("decoder.onnx", "encoder.onnx")
+            session(graph, threads) for graph in (folder / "decoder.onnx", tuned or folder / "encoder.onnx")
         )
         self._embeddings = Embeddings(folder / "embeddings.npy")
         self._text_positions = np.load(folder / "text_positions.npy")
-        self._sound_positions = np.load(folder / "sound_positions.npy")
+        self._sound_positions = np.load(folder / "sound_positions.npy", mmap_mode="r")
         layers = (len(self._decoder.get_outputs()) - 1) // 2
         self._own, self._cross = (
             [f"{cache}{n}.{half}" for n in range(layers) for half in ("keys", "values")]
@@ -67,15 +70,13 @@ class Network:
             np.zeros((heads, HEAD, 0), np.float32),
             np.zeros((heads, 0, HEAD), np.float32),
         ] * layers
-        self._silence: list[Samples] = []
-        if not converting:
-            with np.load(folder / "silence.npz") as stored:
-                self._silence = [stored[name] for name in stored.files]
+        self._stride = TUNED_STRIDE if tuned else STRIDE
+        self._silence = [] if converting else silence_of(folder, self._stride)
 
     def _encode(self, samples: Samples, positions: int, earlier: list[Samples], wanted: list[str]) -> Sound:
         mask = np.zeros((1, earlier[0].shape[2] + positions), np.float32)
         silence = mask[0, :-positions]
-        silence[:], silence[: -(-positions // STRIDE)] = np.log(STRIDE), HIDDEN
+        silence[:], silence[: -(-positions // self._stride)] = np.log(self._stride), HIDDEN
         inputs = {
             "mel": log_mel(samples, 2 * positions),
             "positions": self._sound_positions[:positions],
@@ -85,8 +86,7 @@ class Network:
         return Sound(self._encoder.run([name.replace(".", ".all_") for name in wanted], inputs), mask)
 
     def encode(self, samples: Samples) -> Sound:
-        positions = min(FULL_WINDOW, max(SHORTEST_WINDOW, len(samples) // (2 * HOP) + MARGIN))
-        return self._encode(samples, positions, self._silence, self._cross)
+        return self._encode(samples, positions_for(len(samples)), self._silence, self._cross)
 
     def encode_full_window(self, samples: Samples) -> Sound:
         """As stock Whisper does."""
@@ -120,7 +120,17 @@ class Network:
         return scores, past
 
 
-def sliced(layers: list[Samples], positions: slice | list[int]) -> list[Samples]:
+def silence_of(folder: Path, stride: int) -> list[Samples]:
+    every = stride // STRIDE
+    with np.load(folder / "silence.npz") as stored:
+        return sliced((stored[name] for name in stored.files), slice(every - 1, None, every))
+
+
+def positions_for(samples: int) -> int:
+    return min(FULL_WINDOW, max(SHORTEST_WINDOW, samples // (2 * HOP) + MARGIN))
+
+
+def sliced(layers: Iterable[Samples], positions: slice | list[int]) -> list[Samples]:
     """Keys have their positions on the last axis, values on the middle one."""
     return [
         np.ascontiguousarray(x[:, positions] if n % 2 else x[:, :, positions]) for n, x in enumerate(layers)

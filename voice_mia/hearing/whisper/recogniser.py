@@ -16,6 +16,7 @@ from voice_mia.hearing.whisper.network import THREADS, Network, Sound
 from voice_mia.hearing.whisper.phrasebook import Phrasebook
 from voice_mia.hearing.whisper.search import HASTY, THOROUGH, Beams, Search, Transcript, Unheard
 from voice_mia.hearing.whisper.speller import PLAINLY_SPELT, LetterScores, Speller, frames_of
+from voice_mia.hearing.whisper.tuning import WEIGHTS
 from voice_mia.hearing.whisper.vocabulary import Guide, Vocabulary
 from voice_mia.hearing.whisper.weighing import Candidate, Evidence, pooled, weigh
 from voice_mia.language.expectation import Expectation
@@ -23,7 +24,7 @@ from voice_mia.language.sorting import Sort
 from voice_mia.messages.inputs import Hypothesis
 from voice_mia.sound import RATE, Frames, Samples, brightness
 
-WEIGHTS = Path(__file__).with_name("weights")
+HISS = np.random.default_rng(0).normal(0, 0.1, RATE).astype(np.float32)
 TOKENS_PER_SECOND = 7
 CLEAR_ENOUGH = 0.9  # to need no second try
 LONGEST_WAKE_WORD = 1.0  # seconds
@@ -41,22 +42,23 @@ class Encoded(NamedTuple):
 class WhisperRecogniser:
     engine = "whisper"
 
-    def __init__(self, folder: Path, threads: int = THREADS) -> None:
-        self.network = Network(folder, threads=threads)
+    def __init__(self, folder: Path, tuned: Path | None = None, threads: int = THREADS) -> None:
+        """The speller can read only a `tuned` encoder."""
+        self.folder, self.network = folder, Network(folder, tuned, threads=threads)
         self.vocabulary = Vocabulary(folder / "vocabulary.json")
-        self._speller = Speller(WEIGHTS / "speller.npz", folder)
+        self._speller = Speller(WEIGHTS / "speller.npz") if tuned else None
         self._weights = json.loads((WEIGHTS / "clues.json").read_text(encoding="utf-8"))
         self._phrasebook = lru_cache(maxsize=1)(
             lambda language: Phrasebook(WEIGHTS / f"phrasebook-{language}.npz")
         )
         self._guide = lru_cache(maxsize=8)(lambda phrases: Guide(self.vocabulary, phrases))
         self._unheard = lru_cache(maxsize=4)(self._without_speech)
-        self._hiss = self.network.encode(np.random.default_rng(0).normal(0, 0.1, RATE).astype(np.float32))
+        self._hiss = self.network.encode(HISS)
 
     def prepare(self, expectation: Expectation) -> None:
         self._guide(expectation.phrases)
         self._unheard(expectation.language, expectation.prompt)
-        if self._speller.knows(expectation.language):
+        if self._speller and self._speller.knows(expectation.language):
             self._phrasebook(expectation.language)
 
     def begin(self, expectation: Expectation) -> "WhisperDecoding":
@@ -74,15 +76,15 @@ class WhisperRecogniser:
         evidence = self.at_a_glance(encoded, expectation) or self.searched(encoded, expectation)
         hypotheses = self._weighed(evidence, expectation)
         # Whisper needs to be told the names, but a prompt that holds them is a poor one for calls.
-        if prompt := _second_prompt(hypotheses[0], voiced, expectation):
+        if hypotheses and (prompt := _second_prompt(hypotheses[0], voiced, expectation)):
             expectation = replace(expectation, prompt=prompt)
             return self._weighed(self.searched(encoded, expectation), expectation)
         return hypotheses
 
     def encode(self, samples: Samples, expectation: Expectation) -> Encoded:
         sound, language = self.network.encode(samples), expectation.language
-        frames = frames_of(sound, len(samples))
-        spelling = self._speller.spell(frames, language) if self._speller.knows(language) else None
+        speller = self._speller if self._speller and self._speller.knows(language) else None
+        spelling = speller.spell(frames_of(sound, len(samples)), language) if speller else None
         return Encoded(sound, len(samples) / RATE, spelling, clarity(samples))
 
     def worth_a_search(self, encoded: Encoded, expectation: Expectation) -> bool:
@@ -92,9 +94,7 @@ class WhisperRecogniser:
         """For a plain call on which the speller and a narrow search agree, as no rival could matter."""
         if not (calls := self._calls_spelt(encoded, expectation, PLAINLY_SPELT)):
             return None
-        search = self._search(
-            encoded, expectation, self._unheard(expectation.language, expectation.prompt).search
-        )
+        search = self._search(encoded, expectation)
         transcripts = self._transcripts(search, encoded, expectation, HASTY)
         evidence = self._evidence(transcripts, search, encoded, expectation)
         agreed = evidence.candidates[0].fit.meaning == expectation.sorter.fit(calls[-1]).meaning
@@ -110,11 +110,9 @@ class WhisperRecogniser:
             )
         return self._evidence(transcripts, search, encoded, expectation)
 
-    def _search(
-        self, encoded: Encoded, expectation: Expectation, prompted_as: Search | None = None
-    ) -> Search:
-        opening = self.vocabulary.opening(expectation.language, expectation.prompt)
-        return Search(self.network, self.vocabulary, encoded.sound, opening, prompted_as)
+    def _search(self, encoded: Encoded, expectation: Expectation) -> Search:
+        in_hiss = self._unheard(expectation.language, expectation.prompt).search
+        return Search(self.network, self.vocabulary, encoded.sound, in_hiss.opening, prompted_as=in_hiss)
 
     def _phrases(self, expectation: Expectation) -> dict[str, str]:
         return self._guide(expectation.phrases).phrases

@@ -15,7 +15,7 @@ from voice_mia.sound import Samples
 MOST_REMEMBERED = 5000  # texts
 # How many times over an unlikely end counts. Else the first words alone outscore any long, unsure sentence.
 EARLY_END = 3
-ROWS = 16  # at a time, as each has a score for the whole vocabulary
+ROWS = 8  # at a time, as each has a score for the whole vocabulary
 DEAD_PLACES = 32  # that are worth clearing away
 
 Tokens = tuple[int, ...]
@@ -66,18 +66,18 @@ class Search:
         opening: Sequence[int],
         prompted_as: "Search | None" = None,
     ) -> None:
-        """To take the prompt as another search has read it saves a fifth of the time, and loses a little."""
-        self._network, self._vocabulary, self._sound = network, vocabulary, sound
+        """To take the prompt as another search has read it saves a fifth of the time."""
+        self._network, self._vocabulary, self._sound, self.opening = network, vocabulary, sound, opening
         self._past: list[Samples]
-        self._opening, task = tuple(range(len(opening))), list(opening).index(vocabulary.start)
+        self._places, task = tuple(range(len(opening))), list(opening).index(vocabulary.start)
         read, past = (task, sliced(prompted_as._past, slice(task))) if prompted_as else (0, network.no_past)
-        visible = [self._opening[: n + 1] for n in self._opening[read:]]
+        visible = [self._places[: n + 1] for n in self._places[read:]]
         rows = task - read, len(visible) - 1
         scores, self._past = network.decode(sound, past, opening[read:], visible, rows)
         self.no_speech, self._first = float(scores[0, vocabulary.no_speech]), scores[1:]
 
     def transcripts(self, guide: Guide, most_tokens: int, beams: Beams) -> list[Transcript]:
-        paths, scores, past = [Path(0.0, b"", "", self._opening)], self._first.copy(), self._past
+        paths, scores, past = [Path(0.0, b"", "", self._places)], self._first.copy(), self._past
         done: list[Transcript] = []
         for length in range(most_tokens + 1):
             guided: list[Path] = []
@@ -130,8 +130,8 @@ class Search:
 
     def beginning_with(self, texts: Sequence[str], ended: bool = False) -> list[float]:
         """The score of the utterance beginning with each text, and perhaps ending there."""
-        size = len(self._opening)
-        tree: dict[Tokens, tuple[int, ...]] = {(): self._opening}
+        size = len(self._places)
+        tree: dict[Tokens, tuple[int, ...]] = {(): self._places}
         encoded = [(*self._vocabulary.encode(f" {text}"), *[self._vocabulary.end] * ended) for text in texts]
         for tokens in encoded:
             for n in range(1, len(tokens)):

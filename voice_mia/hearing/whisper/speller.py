@@ -1,4 +1,4 @@
-"""A second opinion: a small network that reads letters off the encoder's frames.
+"""A second opinion: a small network that reads letters off the tuned encoder's frames.
 
 Whisper's decoder hears what is usually said, completes half a phrase and skips what it can't place. The
 speller was taught this game's words in noise, and has to account for every moment of the sound, so it errs
@@ -27,13 +27,13 @@ def frames_of(sound: Sound, samples: int) -> Samples:
     """One for each 20 ms: what the decoder's last two layers get to see of it."""
     own = sound.mask[0] == 0  # the others stand for the silence after it
     values = np.concatenate([layer[:, own] for layer in sound.layers[-3::2]])
-    count = min(samples // (4 * HOP) + 2, values.shape[1] // 2) * 2
+    count = 2 * moments_in(samples, values.shape[1])
     return values[:, :count].transpose(1, 0, 2).reshape(count, -1)
 
 
-def mark_of(model: Path) -> Samples:
-    """A few of a converted model's weights, which tell it from any other."""
-    return np.array(np.load(model / "embeddings.npy", mmap_mode="r")[0], np.float32)
+def moments_in(samples: int, frames: int) -> int:
+    """Each is two frames."""
+    return min(samples // (4 * HOP) + 2, frames // 2)
 
 
 def encoded(letters: str) -> list[int]:
@@ -86,14 +86,12 @@ class LetterScores:
 
 
 class Speller:
-    def __init__(self, path: Path, model: Path) -> None:
+    def __init__(self, path: Path) -> None:
         with np.load(path) as stored:
             self._weights = {name: stored[name].astype(np.float32) for name in stored.files}
-        self._its_model = np.array_equal(self._weights["model"], mark_of(model))
 
     def knows(self, language: str) -> bool:
-        """It can read the frames of only the model that it was taught on."""
-        return self._its_model and f"language.{language}" in self._weights
+        return f"language.{language}" in self._weights
 
     def spell(self, frames: Samples, language: str) -> LetterScores:
         weights = self._weights

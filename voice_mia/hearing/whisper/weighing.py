@@ -113,8 +113,9 @@ def clues(evidence: Evidence, expectation: Expectation) -> list[Clues]:
         # Each counts for all texts, and a little more or less for those of one family.
         family = "call" if fit.sort is Sort.CALL else "phrase" if fit.plain else "free"
         found = scores | {f"{family}: {name}": value for name, value in scores.items()}
-        # Whether a player's own words are meant or only talk is for the reader to say.
-        found[str(Sort.TALK if fit.sort is Sort.WORDED else fit.sort)] = 1.0
+        found[str(fit.sort)] = 1.0
+        if fit.sort is Sort.WORDED:  # the longer a garble, the less likely it means something by chance
+            found["worded: letters"] = scores["letters"]
         if fit.sort is Sort.CALL:
             found |= {"call: in a part": float(expectation.part), f"call: in {expectation.language}": 1.0}
             found["call: hasty"] = float(evidence.hasty)
@@ -134,6 +135,8 @@ def clues(evidence: Evidence, expectation: Expectation) -> list[Clues]:
                 "mended: at odds": at_odds,
                 "mended: Whisper's score by the token": best.transcript.score / tokens,
             }
+        if expectation.who_prompt:  # Whisper has been told the names, and the speller knows none
+            found |= {"to who: score": score, "to who: spelt behind the best": behind}
         if fit.sort is Sort.ANSWER:
             found["answer: to who"] = float(bool(expectation.who_prompt))
         if fit.sort is Sort.TALK:
@@ -160,8 +163,8 @@ def weigh(evidence: Evidence, expectation: Expectation, weights: Mapping[str, fl
     ]
     total = np.logaddexp.reduce(logits)
     likeliest = sorted(zip(logits, (each.text for each in evidence.candidates), strict=False), reverse=True)
-    best, *others = (Hypothesis(text, math.exp(logit - total)) for logit, text in likeliest)
-    return [best, *(each for each in others if each.probability > NEGLIGIBLE)]
+    heard = [Hypothesis(text, math.exp(logit - total)) for logit, text in likeliest if text]
+    return [*heard[:1], *(each for each in heard[1:] if each.probability > NEGLIGIBLE)]
 
 
 def _softened(score: float) -> float:
