@@ -28,26 +28,32 @@ def case(heard: Heard) -> Case:
     """Where no candidate means what was said, none should be believed. Talk may have been any other talk."""
     trial, candidates = heard.trial, heard.evidence.candidates
     expected, meant = trials.expectation(trial.language, trial.setting, trial.part), trials.meaning(trial)
-    values = expected.sorter.fit(trial.said).values if trial.said != "doubt" else frozenset()
+    said = expected.sorter.fit(trial.said)
 
     def as_said(each: Candidate) -> bool:
         if not trial.said:
             return each.fit.meaning is None and not each.transcript.mended
-        return each.fit.meaning == meant and (each.fit.plain or each.fit.values == values)
+        return each.fit.meaning == meant and (each.fit.plain or each.fit.values == said.values)
 
     right = list(map(as_said, candidates))
     # The referee takes a plain phrase more readily than other words for the same.
     plainly = [fits and each.fit.plain for fits, each in zip(right, candidates, strict=True)]
-    if any(plainly) and (trial.said == "doubt" or expected.sorter.fit(trial.said).plain):
+    if any(plainly) and (trial.said == "doubt" or said.plain):
         right = plainly
-    lost = not any(right) or meant is None
+    # Talk that was heard letter for letter is not "something else".
+    heard_out = any(
+        not set(said.spellings).isdisjoint(each.fit.spellings) for each in candidates if each.text
+    )
+    lost = not any(right) or (meant is None and not heard_out)
     meanings = [*(each.fit.meaning for each in candidates), None]
     return Case(trial, clues(heard.evidence, expected), meanings, meant, [*right, lost])
 
 
 def _count(trial: Trial) -> float:
     sort = trials.expectation(trial.language, trial.setting).sorter.fit(trial.said).sort
-    return COUNTS.get("answer" if (trial.setting, sort) == ("question", Sort.ANSWER) else trial.kind, 2.0)
+    return COUNTS.get(
+        "answer" if sort is Sort.ANSWER and trial.setting in ("question", "who") else trial.kind, 2.0
+    )
 
 
 def fitted(cases: Sequence[Case]) -> dict[str, float]:

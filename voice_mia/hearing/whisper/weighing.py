@@ -149,6 +149,7 @@ def clues(evidence: Evidence, expectation: Expectation) -> list[Clues]:
         "else: tokens": math.log(tokens),
         "else: spelt by the letter": max(-3.0, best_spelt / best_letters),
         "else: for us": float(for_us),
+        "else: to who": float(bool(expectation.who_prompt)),
         "else: noise": noise,
         "else: no speech": math.exp(evidence.no_speech),
     }
