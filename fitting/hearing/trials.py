@@ -32,6 +32,7 @@ from voice_mia.sound import RATE, Frames, Samples, brightness
 from voice_mia.table import Table
 
 CALLS_OF_A_SOURCE = 150  # about, by repeating them
+DROWNED = 300  # calls
 KNOCKS = 70  # of dice, and of laughter
 MURMURS = 250  # of the room alone, which the ear hands on whenever a far voice rises out of it
 UNSPELT = 3  # every so many trials are also heard by Whisper as it comes, without the speller
@@ -143,6 +144,17 @@ class Studio:
             for clip in own * max(3, CALLS_OF_A_SOURCE // len(own)):
                 yield self._take(source, "call", clip.expect, clip.samples)
 
+    def drowned(self) -> Iterator[tuple[Trial, Samples]]:
+        """The tuning has met these rooms and noises. Only in worse ones does it fail as it will in others."""
+        random, clips = self._random, self._corpus.clips(*CALL_GROUPS)
+        for clip in (self._any(clips) for _ in range(DROWNED)):
+            noise = random.uniform(0, 8) if random.random() < 0.7 else random.uniform(8, 30)
+            far = acoustics.in_room(clip.samples, acoustics.made_up_room(random))[
+                : len(clip.samples) + RATE // 8
+            ]
+            trial = Trial(clip.source, "call", self._language, "game", clip.expect, False, noise)
+            yield trial, self._recorded(far, noise, 0.3)
+
     def synthetic(self) -> Iterator[tuple[Trial, Samples]]:
         for kind, saying in script.weighing(self._language):
             # Piper's voices are in the corpus too, under this name.
@@ -199,7 +211,7 @@ class Studio:
                 )
 
 
-KINDS = Studio.synthetic, Studio.calls, Studio.talk, Studio.stories, Studio.who
+KINDS = Studio.synthetic, Studio.calls, Studio.talk, Studio.stories, Studio.who, Studio.drowned
 
 
 def heard(pool: Executor, folder: Path, model: Path, kept: Path) -> list[Heard]:

@@ -1,6 +1,6 @@
 """Fits the weights of `weighing.clues`."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -11,9 +11,18 @@ from fitting.hearing.trials import Heard, Trial
 from voice_mia.hearing.whisper.weighing import Candidate, Clues, clues
 from voice_mia.language.sorting import Sort
 
-RIDGE = 0.5
-# All else counts twice. Talk is rarer in the trials than at a table, and so is an answer to a question.
-COUNTS = {"call": 1.0, "story": 6.0, "remark": 8.0, "talk": 8.0, "answer": 12.0}
+RIDGE = 10.0  # lower is too sure of voices that it has not met
+FOR_A_FLAG = 1.0  # a clue that is yes or no only says how common a case is, and some cases are few
+# All else counts twice. Talk, answers and people are rarer in the trials than at a table.
+COUNTS = {
+    "call": 4.0,
+    "story": 6.0,
+    "near_miss": 8.0,
+    "word": 4.0,
+    "remark": 8.0,
+    "talk": 8.0,
+    "answer": 20.0,
+}
 
 
 class Case(NamedTuple):
@@ -36,10 +45,12 @@ def case(heard: Heard) -> Case:
         return each.fit.meaning == meant and (each.fit.plain or each.fit.values == said.values)
 
     right = list(map(as_said, candidates))
-    # The referee takes a plain phrase more readily than other words for the same.
-    plainly = [fits and each.fit.plain for fits, each in zip(right, candidates, strict=True)]
-    if any(plainly) and (trial.said == "doubt" or said.plain):
-        right = plainly
+    # The referee takes a plain phrase most readily, and then words that leave no doubt.
+    tests: list[Callable[[str], object]] = [expected.meaning, lambda text: expected.sorter.fit(text).plain]
+    for test in tests:
+        better = [fits and bool(test(each.text)) for fits, each in zip(right, candidates, strict=True)]
+        if any(better) and (trial.said == "doubt" or test(trial.said)):
+            right = better
     # Talk that was heard letter for letter is not "something else".
     heard_out = any(
         not set(said.spellings).isdisjoint(each.fit.spellings) for each in candidates if each.text
@@ -65,11 +76,13 @@ def fitted(cases: Sequence[Case]) -> dict[str, float]:
     right = np.concatenate([each.right for each in cases])
     counts = np.array([_count(each.trial) for each in cases])
 
+    ridge = np.where(np.isin(table.toarray(), (0, 1)).all(axis=0), FOR_A_FLAG, RIDGE)
+
     def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
         odds = np.exp((table @ weights).clip(-200, 200))
         of_all, of_right = np.bincount(owner, odds), np.bincount(owner, odds * right)
         slope = table.T @ (counts[owner] * odds * (1 / of_all[owner] - right / of_right[owner]))
-        return counts @ np.log(of_all / of_right) + RIDGE * weights @ weights, slope + 2 * RIDGE * weights
+        return counts @ np.log(of_all / of_right) + ridge * weights @ weights, slope + 2 * ridge * weights
 
     best = optimize.minimize(
         loss, np.zeros(len(names)), jac=True, method="L-BFGS-B", options={"maxcor": 50}
