@@ -28,7 +28,7 @@ NOT_AS_SPOKEN = re.compile(r"\d[^\d\s,.-]|(?<!\d)\d{3}(?!\d)|[A-Z][-. ,]*[A-Z]\b
 
 
 def stories(corpus: Corpus, to_weigh: bool) -> list[Clip]:
-    """No recording of a person both tunes the encoder and weighs it."""
+    """No person's story both tunes the encoder and weighs it."""
     long = (clip for clip in corpus.clips("talk") if len(clip.samples) >= STORY * RATE)
     return [
         clip
