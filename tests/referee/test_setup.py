@@ -3,7 +3,10 @@ from contextlib import closing
 import pytest
 
 from tests.support.talking import Evening
+from voice_mia.game.house_rules import HouseRules
+from voice_mia.messages.inputs import Hypothesis, Utterance
 from voice_mia.storage.keeper import Keeper
+from voice_mia.table import Table
 
 
 def test_names_in_one_breath_and_two_rules():
@@ -171,3 +174,13 @@ def test_limits():
         Abcdefghijklmnopqrstuvwxyz => That name is too long. Keep it to twenty-four letters.
         {"Anna " * 100} => That was too long for me. ...
     """)
+
+
+@pytest.mark.parametrize(("overlap", "answered"), [(0.0, True), (1.0, False)])
+def test_a_scrap_of_its_own_voice_is_no_unknown_rule(overlap, answered):
+    table = Table()
+    table.open((), HouseRules())
+    for words in ("Anna, Peter and David", "yes", "six lives"):
+        table.handle(Utterance.typed(words))
+    scrap = Utterance((Hypothesis("Up.", 0.3),), engine="whisper", overlap=overlap)
+    assert bool(table.handle(scrap).said) is answered

@@ -23,6 +23,7 @@ from voice_mia.messages.listening import Listening, Scope
 from voice_mia.messages.readings import Reading
 
 LIKE_OUR_WORDS = 85
+MOSTLY = 0.5  # of an utterance
 SCRAP = 3  # words; so short a text may be a garbled call
 
 
@@ -40,6 +41,8 @@ class Reader:
             for reading in self.interpret(text, listening):
                 pools[_meaning(reading), reading.plain, reading.loose].append(replace(reading, heard=heard))
         readings = [*_seconded([*map(_pooled, pools.values())]), *self._lost(utterance, listening)]
+        if utterance.overlap > MOSTLY and Scope.SETUP in listening.scopes:
+            readings = [*map(_unless_unclear, readings)]
         readings += _missed(utterance, readings) if Scope.PAUSED not in listening.scopes else []
         if not utterance.over:
             return readings
@@ -76,6 +79,12 @@ class Reader:
         if value := intents.value_of(reading.intent):
             return value in map(intents.value_of, meant) or words in our_words
         return reading.intent in meant or fuzz.partial_ratio(words, our_words) > LIKE_OUR_WORDS
+
+
+def _unless_unclear(reading: Reading) -> Reading:
+    """In set-up all is for the referee, but what makes no sense under its own words is mostly their echo."""
+    unclear = isinstance(reading.intent, intents.Unclear | intents.UnclearRule)
+    return replace(reading, intent=None) if unclear else reading
 
 
 def _missed(utterance: Utterance, readings: Sequence[Reading]) -> list[Reading]:
