@@ -102,5 +102,17 @@ def hum(length: int, random: Random) -> Samples:
     return np.asarray(noise / noise.std(), np.float32)
 
 
+def clatter(length: int, random: Random) -> Samples:
+    """Glasses, plates and chairs, over a noise that comes and goes."""
+    swell = np.interp(np.linspace(0, 1, length), np.linspace(0, 1, 12), random.uniform(0.1, 1, 12))
+    noise, time = hum(length, random) * swell, np.arange(RATE // 2) / RATE
+    for start in random.integers(length, size=1 + random.poisson(4 * length / RATE)):
+        tones = np.sin(2 * np.pi * np.outer(time, np.geomspace(150, 7000, 200)[random.integers(200, size=6)]))
+        ring = tones.mean(axis=1) * np.exp(-time / random.uniform(0.01, 0.15))
+        knock = (ring + random.normal(size=len(time)) * np.exp(-time / 0.006))[: length - start]
+        noise[start : start + len(knock)] += knock * random.uniform(1, 10)
+    return np.asarray(noise / noise.std(), np.float32)
+
+
 def below(decibels: float) -> float:
     return float(10 ** (-decibels / 20))

@@ -1,6 +1,7 @@
 """Fits the weights of `weighing.clues`."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Hashable, Sequence
+from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -46,10 +47,9 @@ def case(heard: Heard) -> Case:
 
     right = list(map(as_said, candidates))
     # The referee takes a plain phrase most readily, and then words that leave no doubt.
-    tests: list[Callable[[str], object]] = [expected.meaning, lambda text: expected.sorter.fit(text).plain]
-    for test in tests:
-        better = [fits and bool(test(each.text)) for fits, each in zip(right, candidates, strict=True)]
-        if any(better) and (trial.said == "doubt" or test(trial.said)):
+    for test in attrgetter("clear"), attrgetter("plain"):
+        better = [fits and test(each.fit) for fits, each in zip(right, candidates, strict=True)]
+        if any(better) and (trial.said == "doubt" or test(said)):
             right = better
     # Talk that was heard letter for letter is not "something else".
     heard_out = any(

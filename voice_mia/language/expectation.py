@@ -1,6 +1,6 @@
 """What passes from the grammars to a recogniser."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from typing import NamedTuple
@@ -10,10 +10,7 @@ from voice_mia.language.grammar import Grammar, Phrase, holds
 from voice_mia.language.reader import Reader
 from voice_mia.language.sorting import Sorter
 from voice_mia.language.sounds import Sounds, sounds
-from voice_mia.messages.intents import Intent
 from voice_mia.messages.listening import Listening, Scope
-
-CLEAR_WORDING = 0.85
 
 
 class Digits(NamedTuple):
@@ -37,7 +34,6 @@ class Expectation:
     free_speech: bool  # names or rules may come, in any words and with pauses
     names: tuple[str, ...]
     sounds: Sounds
-    meaning: Callable[[str], Intent | None]  # of a text that leaves no doubt about it
     request_prompt: str = ""  # for a second try at something that was said to the referee
     who_prompt: str = ""  # the same, while the referee is waiting for a player's name
     too_low: frozenset[int] = frozenset()  # to be claimed now
@@ -64,10 +60,6 @@ def _expect(reader: Reader, listening: Listening) -> Expectation:
         prompt: str = recognition.get(key, "") if scope in listening.scopes else ""
         return prompt.format(names=", ".join(listening.names))
 
-    def meaning(text: str) -> Intent | None:
-        meant = reader.meant(text, listening)
-        return meant.intent if meant and meant.wording >= CLEAR_WORDING and not meant.loose else None
-
     return Expectation(
         language=grammar.code,
         phrases=tuple(dict.fromkeys(_phrases(reader, listening))),
@@ -86,7 +78,6 @@ def _expect(reader: Reader, listening: Listening) -> Expectation:
         free_speech=listening.free_speech,
         names=listening.names,
         sounds=sounds(grammar.code),
-        meaning=meaning,
         request_prompt=with_names("request_prompt", Scope.GAME),
         who_prompt=with_names("who_prompt", Scope.WHO),
     )

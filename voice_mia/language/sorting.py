@@ -15,6 +15,7 @@ from voice_mia.messages.intents import Intent
 from voice_mia.messages.listening import Listening
 from voice_mia.messages.readings import Reading
 
+CLEAR_WORDING = 0.85
 CLOSE = 0.5  # of the likeliest text's probability; a drawn-out "fifty" may pass for "five two"
 
 
@@ -35,6 +36,7 @@ class Fit(NamedTuple):
     request: bool = False  # "Referee", and something more
     padded: bool = False  # with fillers, which fit anywhere
     values: frozenset[int] = frozenset()  # that it mentions
+    clear: bool = False  # the words leave no doubt
 
     @property
     def plain(self) -> bool:
@@ -93,13 +95,22 @@ class Sorter:
             return Fit(Sort.TALK, None, spellings, request, values=values)
         intent = best.intent
         meaning = intent.kind() if intent.own_words else (intent, _backwards(intent))
-        return Fit(_sort(best), meaning, spellings, request, best.padded, values)
+        return Fit(_sort(best), meaning, spellings, request, best.padded, values, _clear(best))
+
+    def meaning(self, text: str) -> Intent | None:
+        """If the words leave no doubt."""
+        meant = self._reader.meant(text, self._listening)
+        return meant.intent if meant and _clear(meant) else None
 
     def spellings(self, text: str) -> tuple[str, ...]:
         return tuple({squash(self.in_words(text, digits)): None for digits in (2, 1)})
 
     def in_words(self, text: str, digits: int = 2) -> str:
         return self._reader.grammar.in_words(text, digits)
+
+
+def _clear(reading: Reading) -> bool:
+    return reading.wording >= CLEAR_WORDING and not reading.loose
 
 
 def _backwards(intent: Intent) -> bool:

@@ -25,7 +25,7 @@ def weigh(guided: str, free: str, expectation: Expectation) -> list[Hypothesis]:
         free = free.removeprefix(f"{UNKNOWN} ")
     known, whole = " ".join(guided.replace(UNKNOWN, " ").split()), UNKNOWN not in free
     free, sound = free.replace(UNKNOWN, "unk"), expectation.sounds.of
-    meant, meant_freely = expectation.meaning(known), expectation.meaning(free)
+    meant, meant_freely = expectation.sorter.meaning(known), expectation.sorter.meaning(free)
     if sound(known) == sound(free) and not (meant_freely and meant_freely != meant):
         return [Hypothesis(known, ALIKE if UNKNOWN in guided.removeprefix(UNKNOWN) else SAME)]
     if whole and meant and meant == meant_freely:
@@ -34,7 +34,7 @@ def weigh(guided: str, free: str, expectation: Expectation) -> list[Hypothesis]:
     in_own_words = expectation.free_speech or _without_wake(free, expectation) != free
     if in_own_words and not meant_freely:
         respelled = _respelled(free, expectation)
-        if meant_freely := expectation.meaning(respelled):
+        if meant_freely := expectation.sorter.meaning(respelled):
             free = respelled
     words = free.split()
     if in_own_words:

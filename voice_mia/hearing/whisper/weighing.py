@@ -116,7 +116,7 @@ def clues(evidence: Evidence, expectation: Expectation) -> list[Clues]:
         found[str(fit.sort)] = 1.0
         if fit.sort is Sort.WORDED:  # the longer a garble, the less likely it means something by chance
             found["worded: letters"] = scores["letters"]
-            found["worded: leaves no doubt"] = float(bool(expectation.meaning(candidate.text)))
+            found["worded: leaves no doubt"] = float(fit.clear)
         if fit.sort is Sort.CALL:
             found |= {"call: in a part": float(expectation.part), f"call: in {expectation.language}": 1.0}
             found["call: hasty"] = float(evidence.hasty)
