@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from fitting import reading
+from fitting.cup import fit as fit_cup
 from fitting.following.run import fit as fit_following
 from fitting.speakers.run import fit as fit_speakers
 from material.corpus import folder_argument
@@ -30,6 +31,13 @@ def reader(languages: tuple[str, ...]) -> None:
 def following() -> None:
     """Fit the weights of the referee's clues to the games. Fit the reader first."""
     fit_following(click.echo)
+
+
+@fit.command()
+@folder_argument
+def cup(folder: Path) -> None:
+    """Fit how dice are told from other sounds, to the corpus in FOLDER."""
+    fit_cup(folder, click.echo)
 
 
 @fit.command()

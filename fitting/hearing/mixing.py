@@ -8,6 +8,7 @@ import numpy as np
 from material import acoustics
 from material.acoustics import below, one_of
 from material.corpus import Corpus
+from material.disguise import disguised
 from material.voices import Saying, Voices
 from voice_mia.sound import RATE, Samples, resample, silence
 
@@ -60,7 +61,7 @@ class Mixer:
         chosen = chosen[: 1 if sum(len(sounds[n]) for n in chosen) > LONGEST_PAIR * RATE else 2]
         pieces = [silence(random.uniform(0.1, 0.55))]
         for n in chosen:
-            pieces += [acoustics.disguised(sounds[n], random), silence(random.uniform(0.03, 0.35))]
+            pieces += [disguised(sounds[n], random), silence(random.uniform(0.03, 0.35))]
         dry, room = np.concatenate(pieces), self._room(random)
         length = len(dry) if len(chosen) else round(random.uniform(0.8, 1.6) * RATE)
         speech = acoustics.in_room(dry, room)[:length] if len(chosen) else np.zeros(length)

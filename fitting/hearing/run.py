@@ -22,7 +22,7 @@ from material.corpus import Corpus
 from material.voices import Voices
 from voice_mia.hearing.attempts import CLEAR, FAINT
 from voice_mia.hearing.turns import WEIGHTS as TURNS
-from voice_mia.hearing.whisper.tuning import TUNING, WEIGHTS, mark_of
+from voice_mia.hearing.whisper.tuning import SPELLER, TUNING, WEIGHTS, mark_of
 from voice_mia.models import catalogue, downloads, voiceprints, whisper
 
 Report = Callable[[str], object]
@@ -42,7 +42,7 @@ def fit(material: Material, report: Report) -> None:
         meanwhile = pool.submit(_without_whisper, folder, voices, report)  # it is tuned on one core
         tuning, speller = _tuned(pool, material, model, report)
         np.savez(TUNING, allow_pickle=False, model=mark_of(model), **tuning)
-        np.savez(WEIGHTS / "speller.npz", allow_pickle=False, **speller)
+        np.savez(SPELLER, allow_pickle=False, **speller)
         meanwhile.result()
         heard = trials.heard(pool, folder, model, kept)
     spelt, unspelt = (

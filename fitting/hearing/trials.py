@@ -16,6 +16,7 @@ from fitting.hearing.transcripts import STORY, calls, stories
 from material import acoustics
 from material.acoustics import below
 from material.corpus import Clip, Corpus, trimmed
+from material.disguise import disguised
 from material.voices import Voices
 from voice_mia.game.house_rules import HouseRules
 from voice_mia.hearing.echo import Echo
@@ -101,7 +102,7 @@ class Studio:
     def _recorded(self, speech: Samples, noise: float, disguise: float, over_talk: bool = False) -> Samples:
         random = self._random
         room = acoustics.some_room(self._corpus, random)
-        speech = acoustics.disguised(speech, random) if random.random() < disguise else speech
+        speech = disguised(speech, random) if random.random() < disguise else speech
         margins = round(random.uniform(0.18, 0.55) * RATE), round(random.uniform(0.07, 0.4) * RATE)
         dry = np.pad(trimmed(speech), margins)
         sound = acoustics.in_room(dry, room)[: len(dry)]

@@ -8,11 +8,13 @@ from tests.hearing.test_models import make_a_hole
 from tests.hearing.test_slow_machines import BASE, values_heard
 from tests.hearing.test_whisper import mid_round, rattle
 from tests.support import flite
-from voice_mia.hearing.recogniser import recognise
+from voice_mia.hearing.ear import Ear
+from voice_mia.hearing.recogniser import NO_WORDS, recognise
 from voice_mia.hearing.whisper.recogniser import WhisperRecogniser
 from voice_mia.hearing.whisper.search import Search
 from voice_mia.models import engines, folders
 from voice_mia.models.whisper import TUNED, tuned
+from voice_mia.sound import RATE, resample
 
 SAID = ("Double fours.", "Five and three.", "You are bluffing.", "Snake eyes.", "Show me.", "Two doubles.")
 
@@ -40,7 +42,7 @@ def test_it_makes_more_of_calls_across_a_loud_table(whisper):
 
 def test_it_makes_up_no_words_for_dice(whisper):
     heard = recognise(whisper, rattle().astype(np.float32), mid_round().table.expectation())
-    assert sum(each.probability for each in heard) < 0.02
+    assert heard == [NO_WORDS]
 
 
 def test_it_is_made_offline_and_again_when_damaged_and_the_model_stays_as_it_came(install):
@@ -68,3 +70,11 @@ def test_a_language_that_it_never_heard_goes_without_it(whisper):
         True,
         False,
     ]
+
+
+def test_a_dull_rattle_that_passes_for_a_voice_is_no_utterance(whisper):
+    heard, ear, voiced = [], Ear(whisper, mid_round().table.expectation()), False
+    for block in np.array_split(flite.recording(resample(rattle(0.3), 3000, RATE)), 60):
+        ear.hear(block, heard.append)
+        voiced |= ear.stretch is not None
+    assert (voiced, heard) == (True, [])

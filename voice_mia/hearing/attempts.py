@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from voice_mia.hearing.parts import Part
-from voice_mia.hearing.recogniser import Recogniser
+from voice_mia.hearing.recogniser import NO_WORDS, Recogniser
 from voice_mia.hearing.segmenter import (
     LEAD_IN,
     LONGEST,
@@ -37,12 +37,16 @@ class Attempt(NamedTuple):
     speech: Sequence[Samples]  # its frames, without pauses and without the referee
     start: int
     end: int
+    wordless: bool
 
     @classmethod
     def of(
         cls, utterance: Utterance, expectation: Expectation, speech: Sequence[Samples], start: int, end: int
     ) -> "Attempt":
-        return cls(utterance, expectation, expectation.sorter.gist(utterance.hypotheses), speech, start, end)
+        wordless = NO_WORDS in utterance.hypotheses
+        utterance = replace(utterance, hypotheses=()) if wordless else utterance
+        gist = expectation.sorter.gist(utterance.hypotheses)
+        return cls(utterance, expectation, gist, speech, start, end, wordless)
 
     @property
     def clear(self) -> bool:

@@ -9,6 +9,7 @@ from dataclasses import replace
 
 from voice_mia.hearing import attempts
 from voice_mia.hearing.attempts import Attempt
+from voice_mia.hearing.cup import Cup
 from voice_mia.hearing.echo import Echo
 from voice_mia.hearing.endpoint import Endpoint
 from voice_mia.hearing.parts import OWN_END, Part, Parts
@@ -37,7 +38,7 @@ class Ear:
         self.recogniser, self.expectation = recogniser, expectation
         self.detector, self._endpoint = detector or VoiceDetector(), Endpoint()
         self._cutter, self._tape, self._finder = Frames(FRAME), Tape(), Parts()
-        self._turns = Turns(self._tape, voiceprinter)
+        self._turns, self._cup = Turns(self._tape, voiceprinter), Cup()
         self.stretch: Stretch | None = None
         self._attempt: Attempt | None = None  # at the stretch, since its last voiced frame
         self._parts: list[Part] = []  # not tried yet
@@ -67,6 +68,7 @@ class Ear:
             on_heard(self._given(heard))
 
     def _frame(self, frame: Frame) -> Iterator[Attempt]:
+        self._cup.add(frame, self._tape.end)
         self._tape.add(frame)
         self._parts += self._finder.add(frame)
         if self.stretch:
@@ -123,7 +125,7 @@ class Ear:
         self._end(stretch.fell_silent)
         if found and (not whole or found[0].gist.probability > whole.gist.probability):
             yield attempts.as_rivals(*found, whole)
-        elif whole:
+        elif whole and (whole.utterance.damaged or not whole.wordless):
             yield whole
 
     def _whole(self, stretch: Stretch) -> Attempt:
@@ -163,5 +165,10 @@ class Ear:
             self._answered = self._ended
         elif len(heard.speech) >= SHORTEST_WORD or heard.utterance.too_long:
             self._talk = range(heard.start, heard.end)
-        voiceprint = self._turns.voiceprint(heard.speech)
-        return replace(heard.utterance, at=self.now, amid_talk=amid_talk, voiceprint=voiceprint)
+        voiceprint, shaken = (
+            self._turns.voiceprint(heard.speech),
+            self._cup.shaken_before(heard.end - SHORTEST_WORD),
+        )
+        return replace(
+            heard.utterance, at=self.now, amid_talk=amid_talk, shaken=shaken, voiceprint=voiceprint
+        )

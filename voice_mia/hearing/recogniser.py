@@ -7,6 +7,8 @@ from voice_mia.messages.inputs import Hypothesis
 from voice_mia.sound import Samples
 
 LONGEST_SECONDS = 12.0  # of an utterance
+# Surely none, as in dice or laughter. No hypotheses at all may be words that were lost.
+NO_WORDS = Hypothesis("")
 
 
 class Decoding(Protocol):

@@ -41,6 +41,7 @@ class Utterance:
     hypotheses: tuple[Hypothesis, ...] = ()
     at: float = 0.0
     amid_talk: bool = False  # it came straight after talk, perhaps in the same voice
+    shaken: bool | None = None  # dice have rattled since the last utterance, where they can be heard
     too_long: bool = False  # to be decoded
     damaged: bool = False  # the echo canceller left holes in it
     call_sized: bool = False  # as long as a call is

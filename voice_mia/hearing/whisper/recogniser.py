@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from voice_mia.hearing.recogniser import NO_WORDS
 from voice_mia.hearing.voice_detector import FRAME
 from voice_mia.hearing.whisper.digits import told_apart
 from voice_mia.hearing.whisper.mending import mended
@@ -16,7 +17,7 @@ from voice_mia.hearing.whisper.network import THREADS, Network, Sound
 from voice_mia.hearing.whisper.phrasebook import Phrasebook
 from voice_mia.hearing.whisper.search import HASTY, THOROUGH, Beams, Search, Transcript, Unheard
 from voice_mia.hearing.whisper.speller import PLAINLY_SPELT, LetterScores, Speller, frames_of
-from voice_mia.hearing.whisper.tuning import WEIGHTS
+from voice_mia.hearing.whisper.tuning import SPELLER, WEIGHTS
 from voice_mia.hearing.whisper.vocabulary import Guide, Vocabulary
 from voice_mia.hearing.whisper.weighing import Candidate, Evidence, pooled, weigh
 from voice_mia.language.expectation import Expectation
@@ -27,6 +28,7 @@ from voice_mia.sound import RATE, Frames, Samples, brightness
 HISS = np.random.default_rng(0).normal(0, 0.1, RATE).astype(np.float32)
 TOKENS_PER_SECOND = 7
 CLEAR_ENOUGH = 0.9  # to need no second try
+NO_SPEECH = 0.8  # a probability; lower drops more laughter, and then faint words too
 LONGEST_WAKE_WORD = 1.0  # seconds
 MOST_TEXTS, DEPTH = 16, 9.0  # of Whisper's, and how far behind its best
 SPELT_LIKE_A_CALL = -12.0  # the speller's score; lower finds more calls in talk, and searches more of it
@@ -46,7 +48,7 @@ class WhisperRecogniser:
         """The speller can read only a `tuned` encoder."""
         self.folder, self.network = folder, Network(folder, tuned, threads=threads)
         self.vocabulary = Vocabulary(folder / "vocabulary.json")
-        self._speller = Speller(WEIGHTS / "speller.npz") if tuned else None
+        self._speller = Speller(SPELLER) if tuned else None
         self._weights = json.loads((WEIGHTS / "clues.json").read_text(encoding="utf-8"))
         self._phrasebook = lru_cache(maxsize=1)(
             lambda language: Phrasebook(WEIGHTS / f"phrasebook-{language}.npz")
@@ -58,7 +60,7 @@ class WhisperRecogniser:
     def prepare(self, expectation: Expectation) -> None:
         self._guide(expectation.phrases)
         self._unheard(expectation.language, expectation.prompt)
-        if self._speller and self._speller.knows(expectation.language):
+        if self._speller_of(expectation.language):
             self._phrasebook(expectation.language)
 
     def begin(self, expectation: Expectation) -> "WhisperDecoding":
@@ -73,6 +75,8 @@ class WhisperRecogniser:
         encoded = self.encode(samples, expectation)
         if not self.worth_a_search(encoded, expectation):
             return []
+        if self._wordless(encoded, expectation):
+            return [NO_WORDS]
         evidence = self.at_a_glance(encoded, expectation) or self.searched(encoded, expectation)
         hypotheses = self._weighed(evidence, expectation)
         # Whisper needs to be told the names, but a prompt that holds them is a poor one for calls.
@@ -83,7 +87,7 @@ class WhisperRecogniser:
 
     def encode(self, samples: Samples, expectation: Expectation) -> Encoded:
         sound, language = self.network.encode(samples), expectation.language
-        speller = self._speller if self._speller and self._speller.knows(language) else None
+        speller = self._speller_of(language)
         spelling = speller.spell(frames_of(sound, len(samples)), language) if speller else None
         return Encoded(sound, len(samples) / RATE, spelling, clarity(samples))
 
@@ -110,9 +114,17 @@ class WhisperRecogniser:
             )
         return self._evidence(transcripts, search, encoded, expectation)
 
+    def _speller_of(self, language: str) -> Speller | None:
+        return self._speller if self._speller and self._speller.knows(language) else None
+
+    def _wordless(self, encoded: Encoded, expectation: Expectation) -> bool:
+        """Only the tuned encoder can tell."""
+        unspelt = encoded.spelling is not None and not encoded.spelling.letters
+        return unspelt and self._search(encoded, expectation).no_speech > np.log(NO_SPEECH)
+
     def _search(self, encoded: Encoded, expectation: Expectation) -> Search:
         in_hiss = self._unheard(expectation.language, expectation.prompt).search
-        return Search(self.network, self.vocabulary, encoded.sound, in_hiss.opening, prompted_as=in_hiss)
+        return Search(self.network, self.vocabulary, encoded.sound, in_hiss)
 
     def _phrases(self, expectation: Expectation) -> dict[str, str]:
         return self._guide(expectation.phrases).phrases

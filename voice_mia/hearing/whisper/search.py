@@ -59,21 +59,21 @@ class Transcript(NamedTuple):
 
 class Search:
     def __init__(
-        self,
-        network: Network,
-        vocabulary: Vocabulary,
-        sound: Sound,
-        opening: Sequence[int],
-        prompted_as: "Search | None" = None,
+        self, network: Network, vocabulary: Vocabulary, sound: Sound, opening: "Sequence[int] | Search"
     ) -> None:
-        """To take the prompt as another search has read it saves a fifth of the time."""
-        self._network, self._vocabulary, self._sound, self.opening = network, vocabulary, sound, opening
+        """The `opening` is tokens, or a search that has read them, which saves a fifth of the time."""
+        self._network, self._vocabulary, self._sound = network, vocabulary, sound
+        self._opening: Sequence[int] = opening._opening if isinstance(opening, Search) else opening
+        self._places, task = tuple(range(len(self._opening))), list(self._opening).index(vocabulary.start)
         self._past: list[Samples]
-        self._places, task = tuple(range(len(opening))), list(opening).index(vocabulary.start)
-        read, past = (task, sliced(prompted_as._past, slice(task))) if prompted_as else (0, network.no_past)
+        read, past = (
+            (task, sliced(opening._past, slice(task)))
+            if isinstance(opening, Search)
+            else (0, network.no_past)
+        )
         visible = [self._places[: n + 1] for n in self._places[read:]]
         rows = task - read, len(visible) - 1
-        scores, self._past = network.decode(sound, past, opening[read:], visible, rows)
+        scores, self._past = network.decode(sound, past, self._opening[read:], visible, rows)
         self.no_speech, self._first = float(scores[0, vocabulary.no_speech]), scores[1:]
 
     def transcripts(self, guide: Guide, most_tokens: int, beams: Beams) -> list[Transcript]:

@@ -9,10 +9,11 @@ from pathlib import Path
 
 import numpy as np
 
+from voice_mia.hearing.whisper.speller import Speller
 from voice_mia.sound import Samples
 
 WEIGHTS = Path(__file__).with_name("weights")
-TUNING = WEIGHTS / "tuning.npz"
+TUNING, SPELLER = WEIGHTS / "tuning.npz", WEIGHTS / "speller.npz"
 
 
 def mark_of(model: Path) -> Samples:
@@ -22,8 +23,8 @@ def mark_of(model: Path) -> Samples:
 
 def suits(model: Path, language: str) -> bool:
     """It has heard only some languages, and would do the others harm."""
-    with np.load(TUNING) as tuning, np.load(WEIGHTS / "speller.npz") as speller:
-        return np.array_equal(tuning["model"], mark_of(model)) and f"language.{language}" in speller
+    with np.load(TUNING) as tuning:
+        return np.array_equal(tuning["model"], mark_of(model)) and Speller(SPELLER).knows(language)
 
 
 def changes() -> Iterator[Samples]:
