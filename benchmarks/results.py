@@ -33,9 +33,12 @@ def with_figures(page: str, command: str, tables: str, machine: str) -> str:
 
 
 def this_machine() -> str:
-    named = re.search(r"^(?:model name|Model)\s*: (.+)", Path("/proc/cpuinfo").read_text(), re.M)
+    described = Path("/proc/cpuinfo").read_text()
+    named = re.search(r"^(?:model name|Model)\s*: (.+)", described, re.M)
     system = platform.freedesktop_os_release()["PRETTY_NAME"]
     processor = named[1] if named else platform.machine()
+    # Virtual machines give one name to processors of very different speed.
+    processor += " with AVX-512" if "avx512f" in described else " with AVX2" * ("avx2" in described)
     return f"{processor}, {os.cpu_count()} cores, {system}, Python {platform.python_version()}"
 
 

@@ -1,9 +1,10 @@
 """Simulated players, who play a written game to the referee and answer it as their habits are."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from random import Random
+from typing import NamedTuple
 
 from material import games
 from material.games import Game, Row
@@ -28,6 +29,12 @@ NOISES = 0.25  # dice and coughs, in place of the remarks of a quiet table
 Truth = Callable[[Option], bool]
 
 
+class Cup(NamedTuple):
+    rolled: float  # how often the dice are heard before a claim
+    fiddled: float  # and they or the like before anything else
+    early: float  # how often a remark comes between the roll and the claim, and then another
+
+
 @dataclass(frozen=True)
 class Habits:
     repairs: float = 0.0  # how often they put a mistake right at once
@@ -39,6 +46,7 @@ class Habits:
     plain: float = 0.0  # the part of their calls in which a plain phrase replaces the written words
     quiet: bool = False  # they don't talk
     one_caller: bool = False
+    cup: Cup | None = None  # where it can be heard
 
 
 class Rehearsal(Table):
@@ -70,6 +78,7 @@ class Players:
         self._sayings = Sayings(game.language, random)
         self._room = Room(self._sayings, random, habits.aloud, habits.clarity)
         self._truth, self._at, self._after_talk = table.conversation.history, 0.0, False
+        self._rolled = False  # since the last utterance
         self.counts: Counter[str] = Counter()
 
     @property
@@ -77,16 +86,30 @@ class Players:
         return self._table.conversation.state
 
     def play(self) -> None:
-        unchecked = False
-        for row in self._game.rows:
+        unchecked, rolls = False, set(self._rolls())
+        for n, row in enumerate(self._game.rows):
             if row.moves_the_game and unchecked:
                 self._check()
             unchecked = row.after.state.seats != row.before.state.seats or (
                 unchecked and not row.moves_the_game
             )
+            self._before(row)
+            self._rolled |= n in rolls
             self._row(row)
         self._check()
         self.counts.update({"games": 1, "right games": self.counts["rounds"] == self.counts["right rounds"]})
+
+    def _rolls(self) -> Iterator[int]:
+        """The rows before which the dice are heard."""
+        rows, cup, random = self._game.rows, self._habits.cup, self._random
+        for n, row in enumerate(rows):
+            if cup and row.kind in ("claim", "low") and random.random() < cup.rolled:
+                while n and rows[n - 1].kind == games.TALK and random.random() < cup.early:
+                    n -= 1
+                yield n
+
+    def _before(self, row: Row) -> None:
+        """For whatever is said that the game doesn't have."""
 
     def _check(self) -> None:
         """By the next round's first call, the right player must have paid."""
@@ -224,6 +247,9 @@ class Players:
         return self._hear(utterance, speaker, _missed if meant and not found else truth)
 
     def _hear(self, utterance: Utterance, speaker: str, truth: Truth | None) -> Reply:
+        if cup := self._habits.cup:
+            shaken, self._rolled = self._rolled or self._random.random() < cup.fiddled, False
+            utterance = replace(utterance, shaken=shaken)
         return self._table.handle(self._from(speaker, utterance))
 
     def _from(self, speaker: str, utterance: Utterance) -> Utterance:

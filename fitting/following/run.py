@@ -13,7 +13,7 @@ from fitting.following.teachers import Teachers
 from fitting.lessons import Teacher
 from material import games
 from material.examples import FOLDS, fold_of
-from material.players import Habits, Rehearsal
+from material.players import Cup, Habits, Rehearsal
 from material.room import NAMED
 from voice_mia.language import grammar
 from voice_mia.language.learned.heads import Heads
@@ -81,7 +81,7 @@ def play(language: str, heads: list[Heads], weights: Mapping[str, float], evenin
 
 
 def _habits(random: Random) -> Habits:
-    aloud, plain = random.random() < 0.35, random.choice(PLAIN)
+    aloud, plain = random.random() < 0.45, random.choice(PLAIN)
     vague, good = random.uniform(0.5, 2), random.uniform(2, 3.5)
     clarity = random.choice((0, 0, vague, good, good, good) if aloud else (0, 0, NAMED, NAMED, NAMED, vague))
     return Habits(
@@ -94,4 +94,11 @@ def _habits(random: Random) -> Habits:
         plain=plain,
         quiet=plain == 1 and random.random() < 0.4,
         one_caller=bool(clarity) and random.random() < 0.05,
+        cup=_cup(random) if aloud else None,
     )
+
+
+def _cup(random: Random) -> Cup:
+    """At one table in five, the dice can't be heard."""
+    fiddled = random.uniform(0.02, 0.3)
+    return Cup(random.uniform(0.5, 0.95) * (random.random() > 0.2), fiddled, random.uniform(0, 0.5))

@@ -87,7 +87,7 @@ class Teachers(Players):
         options = self._table.consider(self._from(speaker, utterance)).options
         self._lattice.add(options, truth, len(self._table.conversation.belief) == 1, aside=True)
 
-    def _row(self, row: Row) -> None:
+    def _before(self, row: Row) -> None:
         random = self._random
         if random.random() < REQUESTS:
             self._request(row.speaker)
@@ -97,9 +97,11 @@ class Teachers(Players):
             self._stray_yes()
         if not self._habits.quiet:
             self._like_a_call(row)
+
+    def _row(self, row: Row) -> None:
         super()._row(row)
         self._real_answer(row.speaker)
-        if self._announced == row.after.state and random.random() < IN_OTHER_WORDS:
+        if self._announced == row.after.state and self._random.random() < IN_OTHER_WORDS:
             self._in_other_words()
 
     def _break(self, row: Row) -> None:

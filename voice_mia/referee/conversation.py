@@ -13,6 +13,7 @@ from voice_mia.messages.intents import Intent, is_call
 from voice_mia.messages.lines import Line
 from voice_mia.messages.listening import Scope
 from voice_mia.messages.readings import Mentions
+from voice_mia.referee.following.rolling import Rolling
 from voice_mia.referee.questions import Question
 
 MANNER_STEPS = 3
@@ -147,6 +148,7 @@ class Floor:
     die: int | None = None  # read out by itself
     last_caller: Mapping[str, float] = field(default_factory=dict, hash=False)  # the voices of the last call
     failures: int = 0  # questions about unclear calls, in a row
+    rolling: Rolling = field(default_factory=Rolling)
 
 
 @dataclass(frozen=True, slots=True)
@@ -160,6 +162,7 @@ class Account:
     guessed: bool = False  # the doubted claim went unheard, so its value is only a stand-in
     murmur: float = 0.0  # how likely the player on turn has made a call that wasn't understood
     spoke: float = 0.0  # how clearly their voice has been heard in this turn, and not understood
+    shaken: float | None = None  # in this turn: 1 if just now, less after remarks, and None if it isn't known
     by_proxy: float = UNTRIED  # how much of late the calls came in other voices than their players'
 
     @property

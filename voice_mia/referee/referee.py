@@ -17,6 +17,7 @@ from voice_mia.referee.following import belief
 from voice_mia.referee.following.belief import Option, Readings
 from voice_mia.referee.following.choice import Choice, choices
 from voice_mia.referee.following.clues import Scene, Weights
+from voice_mia.referee.following.rolling import Rolling
 from voice_mia.referee.following.speaker import as_meant
 from voice_mia.referee.handlers.catching_up import ChangeMind
 from voice_mia.referee.handlers.evening import Remind, SayWhereWeAre
@@ -161,6 +162,7 @@ def _floor_after(choice: Choice, scene: Scene, readings: Readings, after: Conver
         repairing=max(REPAIRING_STAYS * before.floor.repairing, float(took_back)),
         unheeded=first.intent if unheeded else None,
         last_talk=None if intent else likeliest.mentions,
+        rolling=_rolling_after(choice, scene),
     )
     if intent is None:
         return replace(floor, chatter=floor.chatter + 1, die=likeliest.mentions.die or floor.die)
@@ -177,6 +179,14 @@ def _floor_after(choice: Choice, scene: Scene, readings: Readings, after: Conver
     return replace(
         floor, chatter=0.0, die=None, ignored=isinstance(intent, intents.Missed), failures=failures
     )
+
+
+def _rolling_after(choice: Choice, scene: Scene) -> Rolling:
+    """What it asks about, and the answers, could be either."""
+    before, intent = scene.conversation, choice.course.intent
+    if choice.decision is Decision.ASK or (before.question and intent) or not before.in_play:
+        return before.floor.rolling
+    return before.floor.rolling.after(isinstance(intent, intents.Claim), scene.shaken(before.belief[0]))
 
 
 def note(conversation: Conversation, report: Report) -> Transition:

@@ -12,6 +12,7 @@ from voice_mia.messages.readings import Reading
 from voice_mia.referee.conversation import Account, Conversation, Playing
 from voice_mia.referee.following import clues
 from voice_mia.referee.following.clues import Clues, Scene, Weights
+from voice_mia.referee.following.rolling import FADES
 from voice_mia.referee.following.round_clues import of_a_call_in, of_no_move, of_talk_in, of_the_account
 from voice_mia.referee.following.unheard import Gap, gaps
 from voice_mia.referee.following.word_clues import of_an_answer, of_the_words
@@ -98,7 +99,10 @@ def _standing_still(scene: Scene, weights: Weights) -> Iterator[Option]:
             murmur = max(account.murmur, theirs * (1 if missed else reading.mentions.call))
             spoke = max(account.spoke, scene.share(turn) * (missed or not reading.intent))
             weight = account.weight + prior(reading) + clues.weigh(found, weights)
-            yield Option(account, reading, found, weight, replace(account, murmur=murmur, spoke=spoke))
+            shaken = scene.shaken(account)
+            shaken = shaken and max(FADES**4, shaken * (1 if missed or reading.lost else FADES))
+            after = replace(account, murmur=murmur, spoke=spoke, shaken=shaken)
+            yield Option(account, reading, found, weight, after)
 
 
 def _calls(scene: Scene, readings: Readings, weights: Weights) -> Iterator[Call]:
@@ -159,7 +163,7 @@ def _planned(call: Call, scene: Scene, weights: Weights) -> Option | None:
             reading,
             found,
             weight,
-            replace(parent, last_call=last_call),
+            replace(parent, last_call=last_call, shaken=scene.shaken(parent)),
             plan if announced else None,
             answers,
         )
@@ -167,7 +171,9 @@ def _planned(call: Call, scene: Scene, weights: Weights) -> Option | None:
         history = history.in_one_step_since(parent.history)
     by_proxy = _by_proxy(parent.by_proxy, scene, gap.history.state, reading.intent)
     guessed = gap.guessed and history.state.standing is not None
-    account = Account(history, last_call, by_proxy=by_proxy, guessed=guessed, last_move=reading.intent)
+    account = Account(
+        history, last_call, shaken=0.0, by_proxy=by_proxy, guessed=guessed, last_move=reading.intent
+    )
     return Option(parent, reading, found, weight, account, plan if announced else None, answers)
 
 

@@ -36,7 +36,7 @@ SILENCE = 0.5  # more for a call that gets no word at all
 MISHEARD = 4.0  # more for one call in place of another, as the turn moves on and nobody notices
 QUESTION, TWO_WAY_QUESTION = 1.15, 1.35
 CHANGE_OF_MIND = 0.3  # even when it is right, as a referee that dithers is worse than one that asks
-FAIRLY_HEARD = 0.5  # a limit and no cost, as the other clues can make any noise likely
+FAIRLY_HEARD, HARDLY_HEARD = 0.5, 0.1  # limits and no costs, as the other clues can make any noise likely
 WORTH_PLANNING, WORTH_COUNTING = 0.02, 0.0005  # probabilities; below them, nothing would change but the time
 OUTCOMES, CHANGES_OF_MIND, TWO_WAY = 14, 2, 3  # the likeliest so many are weighed, which bounds the time
 
@@ -210,9 +210,8 @@ def _told_apart_by(one: Course, other: Course, wait: Course) -> Callable[[Course
 def _once_and_faintly(course: Course, conversation: Conversation) -> bool:
     assert course.option
     reading, question = course.option.reading, conversation.question
-    return reading.heard + reading.seconded < FAIRLY_HEARD and not (
-        question and question.about == reading.intent
-    )
+    confirms = question and question.about == reading.intent and reading.heard > HARDLY_HEARD
+    return reading.heard + reading.seconded < FAIRLY_HEARD and not confirms
 
 
 def _pointless(course: Course, conversation: Conversation) -> bool:

@@ -14,7 +14,7 @@ from voice_mia.messages import intents
 from voice_mia.messages.inputs import Utterance
 from voice_mia.messages.intents import Intent
 from voice_mia.messages.readings import Reading
-from voice_mia.referee.conversation import Conversation
+from voice_mia.referee.conversation import Account, Conversation
 
 Clues = dict[str, float]
 Weights = Mapping[str, float]
@@ -62,6 +62,11 @@ class Scene:
     @cached_property
     def long_talk(self) -> float:
         return math.log1p(self.conversation.floor.chatter**2 / 10)
+
+    def shaken(self, account: Account) -> float | None:
+        """The account's, with this utterance."""
+        heard = self.utterance.shaken
+        return None if heard is None else 1.0 if heard else account.shaken
 
     def share(self, name: str) -> float:
         voices = self.utterance.voices

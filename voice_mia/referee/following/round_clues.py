@@ -35,6 +35,7 @@ def of_the_account(scene: Scene, account: Account, reading: Reading) -> Clues:
         "unannounced, and they play on": play_on,
         "unannounced, and they take a wrong penalty": play_on and charged,
         "unannounced, at a table that repairs": floor.repairing,
+        "unannounced, in a long talk": (not play_on) * (1 - math.exp(-scene.long_talk)),
         "unconfirmed, and they play on": unconfirmed and play_on,
         "unconfirmed, and they talk": unconfirmed and fresh and not reading.intent,
     }
@@ -93,6 +94,7 @@ def of_a_call_in(scene: Scene, account: Account, gap: Gap, reading: Reading) -> 
             f"{sort}: names the claimant": lively * bool(standing and standing.claimant in players),
             f"{sort}: names the next player": lively * (state.after(state.turn) in players),
         }
+    found |= _of_the_cup(scene, account, gap, sort)
     if reading.loose is Loose.NAMESAKE:
         found["a player's name: who is on turn"] = state.turn.casefold() in reading.words.casefold()
     if gap.call:
@@ -120,6 +122,16 @@ def of_a_call_in(scene: Scene, account: Account, gap: Gap, reading: Reading) -> 
         shown = "shown" if standing.lift is Lift.SHOWN else "doubted"
         found |= {f"dice: as {shown}": lively * (value == standing.value), f"dice: {shown}": lively}
     return found
+
+
+def _of_the_cup(scene: Scene, account: Account, gap: Gap, sort: str) -> Clues:
+    """Each claim has a roll of its own, and whoever doubts hasn't rolled."""
+    clues, shaken = scene.conversation.floor.rolling.clues, scene.shaken(account)
+    if gap.call != "claim" or shaken is None:
+        return clues(sort, shaken)
+    if sort == "claim":
+        return clues("unheard claim", account.shaken) | clues(sort, scene.utterance.shaken)
+    return clues("unheard claim", shaken)
 
 
 def of_no_move(scene: Scene, account: Account, reading: Reading) -> Clues:
