@@ -46,6 +46,12 @@ def test_a_breath_in_one_voice_does_not(hear):
     assert after("31").handle(sentence).said == ""
 
 
+def test_an_utterance_tells_when_it_began(hear):
+    remark, call = hear(flite.speak(REMARK, "slt"), 1.5, "sixty four")
+    between = (call.at - call.lasted) - (remark.at - remark.lasted)
+    assert between == pytest.approx(len(flite.speak(REMARK, "slt")) / RATE + 1.5, abs=0.3)
+
+
 def test_a_number_with_a_breath_on_each_side_goes_along_as_a_rival_of_its_sentence(hear):
     (heard,) = hear("my grandmother lived to be", 0.2, "sixty four", 0.14, "and never missed a day of work")
     alone = sum(each.probability for each in heard.hypotheses if len(each.text.split()) < 3)

@@ -126,6 +126,19 @@ def test_a_question_lapses():
     assert (evening.say("yes"), evening.state["claim"]) == ("", 61)
 
 
+@pytest.mark.parametrize(
+    ("language", "talk", "yes"),
+    [("en", "we went by train", "yes"), ("de", "wir sind mit dem Zug gefahren", "ja")],
+)
+@pytest.mark.parametrize(("began", "claim"), [(-1, 54), (0.5, 54), (1.5, None)])
+def test_a_remark_that_crossed_the_question_leaves_it_open(language, talk, yes, began, claim):
+    evening = Evening(language=language)
+    assert evening.mumble({"54": 0.5}).endswith("?")
+    evening.mumble({talk: 1}, at=3, lasted=3 - began)
+    evening.mumble({yes: 1}, at=7, lasted=0.6)
+    assert evening.state["claim"] == claim
+
+
 def test_an_okay_in_the_middle_of_talk_is_no_answer():
     evening = Evening()
     evening.mumble({"54": 0.4})

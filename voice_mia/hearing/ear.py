@@ -165,10 +165,11 @@ class Ear:
             self._answered = self._ended
         elif len(heard.speech) >= SHORTEST_WORD or heard.utterance.too_long:
             self._talk = range(heard.start, heard.end)
-        voiceprint, shaken = (
-            self._turns.voiceprint(heard.speech),
-            self._cup.shaken_before(heard.end - SHORTEST_WORD),
-        )
         return replace(
-            heard.utterance, at=self.now, amid_talk=amid_talk, shaken=shaken, voiceprint=voiceprint
+            heard.utterance,
+            at=self.now,
+            lasted=self.now - heard.start * FRAME_SECONDS,
+            amid_talk=amid_talk,
+            shaken=self._cup.shaken_before(heard.end - SHORTEST_WORD),
+            voiceprint=self._turns.voiceprint(heard.speech),
         )

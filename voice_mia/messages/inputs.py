@@ -40,6 +40,7 @@ class Utterance:
 
     hypotheses: tuple[Hypothesis, ...] = ()
     at: float = 0.0
+    lasted: float | None = None  # seconds from its first sound until then
     amid_talk: bool = False  # it came straight after talk, perhaps in the same voice
     shaken: bool | None = None  # dice have rattled since the last utterance, where they can be heard
     too_long: bool = False  # to be decoded

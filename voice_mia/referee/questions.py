@@ -22,7 +22,7 @@ class Question:
     outlasts_queries: bool = False
     about: Intent | None = None  # saying this again is as good as a yes
     certainty: float = 1.0  # with which it was heard the first time
-    talked_over: bool = False  # the table has said something else since
+    talked_over: bool = False  # the table has heard it, and said something else
     repeated: bool = False
 
     def answer(self, intent: Intent) -> Intent | None:

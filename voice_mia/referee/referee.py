@@ -25,6 +25,7 @@ from voice_mia.referee.plan import Plan
 
 REMINDER_AFTER = 60.0  # seconds in which nobody has said anything at all
 ATTENTION = 8.0  # seconds for which the wake word alone addresses the next utterance
+REACTION = 0.8  # seconds in which nobody can have replied to the referee
 CHATTER_HALVES = 90.0  # seconds
 LIVELY_STAYS, REPAIRING_STAYS = 0.9, 0.98  # from one utterance to the next
 WORDY_STAYS = 0.88  # from one value to the next
@@ -98,7 +99,7 @@ def hear(
     course, question = choice.course, now.question
     if choice.decision is Decision.ASK:
         plan = clarify(choice, Plan(now))
-    elif course.deed:
+    elif course.deed or _crossed_ours(utterance, floor):
         plan = course.plan
     else:
         plan = course.plan.change(question=question and replace(question, talked_over=True))
@@ -110,6 +111,11 @@ def hear(
     if course.option and course.intent:
         return Transition(plan, choice.decision, course.option.reading, options, ranked)
     return Transition(plan, options=options, choices=ranked)
+
+
+def _crossed_ours(utterance: Utterance, floor: Floor) -> bool:
+    """It began before the referee's last words could be taken in, so it passes over no question."""
+    return utterance.lasted is not None and utterance.at - utterance.lasted < floor.spoke_at + REACTION
 
 
 def _at_its_word(
