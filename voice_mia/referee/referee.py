@@ -25,7 +25,7 @@ from voice_mia.referee.plan import Plan
 
 REMINDER_AFTER = 60.0  # seconds in which nobody has said anything at all
 ATTENTION = 8.0  # seconds for which the wake word alone addresses the next utterance
-REACTION = 0.8  # seconds in which nobody can have replied to the referee
+REACTION = 1.0  # seconds in which the referee has hardly been heard out
 CHATTER_HALVES = 90.0  # seconds
 LIVELY_STAYS, REPAIRING_STAYS = 0.9, 0.98  # from one utterance to the next
 WORDY_STAYS = 0.88  # from one value to the next
