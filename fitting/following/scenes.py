@@ -14,6 +14,7 @@ from fitting.following.lattice import Lattice
 from material.room import ENGINE
 from voice_mia.game.house_rules import HouseRules
 from voice_mia.messages.inputs import GUEST, Hypothesis, Utterance, surely
+from voice_mia.messages.intents import Missed
 from voice_mia.messages.readings import Decision
 from voice_mia.referee.conversation import Conversation
 from voice_mia.referee.following.belief import Option
@@ -25,7 +26,7 @@ from voice_mia.table import Table
 FILE = Path(__file__).with_name("scenes.txt")
 PLAYERS = ("Ida", "Jon", "Kim")
 RIVALS = 4  # the cheapest other responses
-SURE = 0.92
+SURE, PERHAPS = 0.92, 0.08
 NUDGE = 1e-7
 RESPONSES = {
     (Decision.IGNORE, False): "wait",
@@ -60,14 +61,16 @@ def scenes() -> Iterator[list[Cue]]:
 def _utterance(said: str, at: float) -> Utterance:
     speaker, _, said = said.rpartition(": ")
     words, *circumstances = said.split("; ")
-    how: dict[str, Any] = {
-        "at": at,
-        "voices": surely(speaker.replace("guest", GUEST), PLAYERS) if speaker else {},
-    }
+    how: dict[str, Any] = {"at": at, "voices": _voices(speaker) if speaker else {}}
     for name, _, number in (each.partition("=") for each in circumstances):
         how[name] = float(number) if number else True
     heard = [Hypothesis(text, float(share)) for text, share in re.findall(r" ?(.*?) \(([\d.]+)\)", words)]
     return Utterance(tuple(heard), engine=ENGINE, **how) if heard else replace(Utterance.typed(words), **how)
+
+
+def _voices(speaker: str) -> dict[str, float]:
+    likely, _, other = speaker.replace("guest", GUEST).partition(" or ")
+    return surely(likely, PLAYERS) | ({likely: 1 - PERHAPS, other: PERHAPS} if other else {})
 
 
 def rehearse(weights: Mapping[str, float]) -> tuple[Lattice, list[str]]:
@@ -97,6 +100,8 @@ def rehearse(weights: Mapping[str, float]) -> tuple[Lattice, list[str]]:
 
 def _fits(choice: Choice, cue: Cue) -> bool:
     """It is the wanted response, and to the first of the hypotheses."""
+    if isinstance(choice.course.intent, Missed):
+        return cue.response == "ask for a repeat"
     reading = choice.course.option.reading if choice.course.option else None
     about_it = not reading or (reading.text == cue.utterance.hypotheses[0].text and not reading.lost)
     response = RESPONSES[choice.decision, isinstance(choice.course.deed, ChangeMind)]
