@@ -104,7 +104,6 @@ def test_a_call_is_drowned_out_and_the_right_player_still_pays(room):
             table.speak(words, CLEO)
             reply = table.program.reply()
             table.wait()
-            reply = next((line for line in reversed(table.program.rest()) if line["said"]), reply)
             # The din can sound like Cleo's Meier, and then the table has to name the payer.
             if reply["said"].endswith(("who pays?", "miss a doubt?")):
                 reply = table.say("Ben" if "Cleo" in reply["said"] else "yes")
