@@ -70,19 +70,38 @@ def test_a_late_loudspeaker_is_not_taken_for_a_player(referee, seconds):
     assert decibels(np.where(echo == Echo.ONLY, 0, samples)[32000:]) < decibels(microphone) - 20
 
 
-@pytest.mark.parametrize("shift", [1400, -700])
-def test_after_an_underrun_the_referee_does_not_hear_itself(referee, shift):
-    loudspeaker = referee[: SETTLED + 64000]
-    microphone = np.r_[echo_of(loudspeaker)[:SETTLED], echo_of(loudspeaker, 1900 + shift)[SETTLED:]]
+def slipping(loudspeaker, microphone, reported):
+    """The frames from the slip on."""
     blocks = [
-        Block(kind, sound[at : at + FRAME].astype(np.float32), slipped=at == SETTLED)
+        Block(kind, sound[at : at + FRAME].astype(np.float32), slipped=reported and at == SETTLED)
         for at in range(0, len(loudspeaker), FRAME)
         for kind, sound in (("output", loudspeaker), ("input", microphone))
     ]
     card = SimpleNamespace(read=iter(blocks).__next__, lost=list, worth_reopening=False)
     listener = Microphone(card, None, pytest.fail)
-    after = [frame for _ in blocks for frame in listener.read()][SETTLED // FRAME :]
+    return [frame for _ in blocks for frame in listener.read()][SETTLED // FRAME :]
+
+
+def slipped_echo(loudspeaker, shift):
+    return np.r_[echo_of(loudspeaker)[:SETTLED], echo_of(loudspeaker, 1900 + shift)[SETTLED:]]
+
+
+@pytest.mark.parametrize("shift", [1400, -700])
+def test_after_an_underrun_the_referee_does_not_hear_itself(referee, shift):
+    loudspeaker = referee[: SETTLED + 64000]
+    after = slipping(loudspeaker, slipped_echo(loudspeaker, shift), reported=True)
     assert [frame for frame in after if frame.echo is not Echo.ONLY and decibels(frame.samples) > -45] == []
+
+
+@pytest.mark.parametrize("reported", [True, False])
+@pytest.mark.parametrize("shift", [1400, 13, -700])
+def test_a_call_soon_after_an_underrun_comes_through_whole(referee, shift, reported):
+    call, loudspeaker = flite.speak("sixty four", "rms"), referee[: SETTLED + 32000]
+    microphone, during = slipped_echo(loudspeaker, shift), slice(9600, 9600 + len(call))
+    microphone[SETTLED:][during] += call
+    after = slipping(loudspeaker, microphone, reported)
+    assert decibels(np.concatenate([each.samples for each in after])[during] - call) < decibels(call) - 15
+    assert np.mean(np.repeat([each.echo for each in after], FRAME)[during] == Echo.SUBTRACTED) > 0.8
 
 
 @pytest.mark.parametrize("fault", ["none", "drifting clock", "dropped block"])

@@ -15,6 +15,7 @@ from pywebrtc_audio import EchoCanceller
 
 from voice_mia.hearing.echo_delay import EchoDelay
 from voice_mia.hearing.echo_path import FRAME, PARTS, EchoPath
+from voice_mia.hearing.echo_slip import EchoSlip
 from voice_mia.sound import RATE, Frames, Samples, decibels, silence
 
 TAIL = 22  # frames for which latency and reverberation keep the loudspeaker audible
@@ -23,7 +24,7 @@ DEAF, WARM_UP = 40, 150  # frames of our own speech before the cancellers work a
 WARY = 8.0  # dB more that a player needs until then
 FADING = 1.2  # dB a frame, as a room's reverberation
 LEAK_MEMORY, LEAK_PERCENTILE, ABOVE_THE_LEAK = 75, 85, 7.0
-LEAKS_TOO_MUCH, SMALLEST_LEAK = -9.0, -27.0  # dB
+LEAKS_TOO_MUCH, FOUND_AGAIN, SMALLEST_LEAK = -9.0, -15.0, -27.0  # dB
 GETS_PAST = -14.0  # dB, of the microphone's signal through WebRTC's canceller
 PLAYER_GOES_ON = 8  # frames
 LEVELS = 500  # frames that the room's loudness and the echo's are judged by
@@ -69,25 +70,27 @@ class Loudness:
 class DoubleTalk:
     """Tells whether a player is talking over the referee."""
 
-    def __init__(self) -> None:
+    def __init__(self, leak: float = 0.0) -> None:
         self._frames: deque[tuple[Samples, ...]] = deque(maxlen=2)
-        self._leaks: deque[float] = deque([0.0] * 15, maxlen=LEAK_MEMORY)
+        self._leaks: deque[float] = deque([leak] * 15, maxlen=LEAK_MEMORY)
         self._echo = self._microphone = -120.0
         self._open_for = 0
-        self.leak = 0.0  # dB of the echo that subtraction usually leaves
+        self.leak = leak  # dB of the echo that subtraction usually leaves
         self.path_changed = False
 
     def player(
         self, near: Samples, rest: Samples, cancelled: Samples, wary: float, faint_echo: float | None
     ) -> bool:
         self._frames.append((near, near - rest, rest, cancelled))
-        microphone, echo, left, past = (decibels(np.concatenate(x)) for x in zip(*self._frames, strict=True))
+        sounds = (np.concatenate(each) for each in zip(*self._frames, strict=True))
+        microphone, echo, left, past = (decibels(each - each.mean()) for each in sounds)
         self._echo = max(self._echo - FADING, echo)
         self._microphone = max(self._microphone - FADING, microphone)
         self.leak = _percentile(self._leaks, LEAK_PERCENTILE)
         # A player adds to the microphone's signal. Only a wrong path makes subtraction add to it.
         self.path_changed = self.leak < LEAKS_TOO_MUCH and left > max(microphone + 2, self._echo - 6)
         usual = self._echo + max(self.leak, SMALLEST_LEAK)
+        past = min(past, left)  # a player is in both; WebRTC's canceller is slow to find a new delay
         excess = max(min(left, microphone) - usual - ABOVE_THE_LEAK, past - self._microphone - GETS_PAST)
         if faint_echo is not None:
             excess, self.path_changed = microphone - faint_echo - ABOVE_FAINT_ECHO, False
@@ -112,11 +115,12 @@ class EchoFilter:
         self._near, self._far, self._delay = Frames(FRAME), Frames(FRAME), EchoDelay()
         self._reference: deque[Samples] = deque(maxlen=100)
         self._backlog: deque[int] = deque(maxlen=100)
-        self._since_played = PARTS
+        self._since_played, self._path, self._slip = PARTS, EchoPath(), EchoSlip()
         self.start_learning()
 
     def start_learning(self) -> None:
-        self._canceller, self._path, self._double_talk = EchoCanceller(RATE), EchoPath(), DoubleTalk()
+        self._path.forget()
+        self._canceller, self._double_talk = EchoCanceller(RATE), DoubleTalk()
         self._frames_played, self._loudness = 0, Loudness()
 
     def played(self, samples: Samples) -> None:
@@ -150,6 +154,13 @@ class EchoFilter:
             self._loudness.room.append(decibels(frame))
             return Cleaned(frame, frame)
         cancelled, rest = self._canceller.process(frame, far), self._path.subtract(frame, far)
+        if found := self._slip.follow(frame, far, rest, self._path.learned):
+            self._path.take(found)
+            self._double_talk, self._frames_played = (
+                DoubleTalk(FOUND_AGAIN),
+                max(WARM_UP, self._frames_played),
+            )
+            return Cleaned(cancelled, frame, Echo.ONLY)
         if self._since_played >= TAIL:
             return Cleaned(frame, frame)
         if not self._since_played:

@@ -7,6 +7,7 @@ settle, so it rehearses on the last few seconds, and is ready after the referee'
 
 from collections import deque
 from random import Random
+from typing import NamedTuple
 
 import numpy as np
 import numpy.typing as npt
@@ -22,26 +23,47 @@ CHANGE = 0.0005  # of the path in each frame; more follows a moved laptop sooner
 Spectra = npt.NDArray[np.complex64]
 
 
+class Learned(NamedTuple):
+    path: Spectra  # for each part
+    covariance: Samples
+
+    @property
+    def response(self) -> Samples:
+        return np.asarray(np.fft.irfft(self.path)[:, :FRAME].ravel(), np.float32)
+
+    def delayed(self, samples: float) -> "Learned":
+        size = 2 * PARTS * FRAME
+        turned = np.fft.rfft(self.response, size) * np.exp(-2j * np.pi * np.fft.rfftfreq(size) * samples)
+        parts = np.fft.irfft(turned)[: PARTS * FRAME].reshape(PARTS, FRAME)
+        path = np.fft.rfft(parts, 2 * FRAME).astype(np.complex64)
+        return Learned(path, np.roll(self.covariance, round(samples / FRAME), axis=0))
+
+
 class EchoPath:
     def __init__(self) -> None:
-        shape = PARTS, FRAME + 1
-        self._far, self._path = np.zeros(shape, np.complex64), np.zeros(shape, np.complex64)
-        self._covariance = np.full(shape, FIRST_COVARIANCE, np.float32)
+        self._far = np.zeros((PARTS, FRAME + 1), np.complex64)
         self._previous = np.zeros(FRAME, np.float32)
         self._memory: deque[tuple[Samples, Spectra]] = deque(maxlen=MEMORY)
         self._random = Random(0)
+        self.forget()
+
+    @property
+    def learned(self) -> Learned:
+        return Learned(self._path.copy(), self._covariance.copy())
+
+    def take(self, learned: Learned) -> None:
+        self._path, self._covariance = learned.path.copy(), learned.covariance.copy()
+        self._memory.clear()
+
+    def forget(self) -> None:
+        self.take(Learned(np.zeros_like(self._far), np.full(self._far.shape, FIRST_COVARIANCE, np.float32)))
 
     def relearn(self) -> None:
-        self._covariance = np.maximum(self._covariance, np.float32(FIRST_COVARIANCE))
-        self._memory.clear()
+        self.take(Learned(self._path, np.maximum(self._covariance, np.float32(FIRST_COVARIANCE))))
 
     def shift(self, frames: int) -> None:
         """The reference now comes this much earlier, so its echo follows that much later."""
-        self._path, self._covariance = (
-            np.roll(self._path, frames, axis=0),
-            np.roll(self._covariance, frames, axis=0),
-        )
-        self._memory.clear()
+        self.take(Learned(np.roll(self._path, frames, axis=0), np.roll(self._covariance, frames, axis=0)))
 
     def subtract(self, near: Samples, far: Samples) -> Samples:
         self._far = np.roll(self._far, 1, axis=0)

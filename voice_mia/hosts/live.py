@@ -1,5 +1,6 @@
 """The loop of a live game."""
 
+import gc
 import time
 from collections.abc import Callable
 from dataclasses import replace
@@ -80,6 +81,7 @@ class Live(ByEar):
     def run(self, opening: Reply, sound_check: Callable[[], object]) -> None:
         self._ear.expectation = self.table.expectation()
         self._ear.prepare()
+        gc.freeze()  # a look at all of the models' objects takes longer than the loudspeaker can wait
         self._card.open()
         self.deliver(opening)
         while not self.finished:

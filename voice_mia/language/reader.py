@@ -43,10 +43,12 @@ class Reader:
         readings = [*_seconded([*map(_pooled, pools.values())]), *self._lost(utterance, listening)]
         if utterance.overlap > MOSTLY and Scope.SETUP in listening.scopes:
             readings = [*map(_unless_unclear, readings)]
-        readings += _missed(utterance, readings) if Scope.PAUSED not in listening.scopes else []
-        if not utterance.over:
-            return readings
-        return [replace(each, ours=self._ours(each, utterance.over, listening)) for each in readings]
+        if utterance.over:
+            readings = [replace(each, ours=self._ours(each, utterance.over, listening)) for each in readings]
+        echo = any(each.ours and each.intent and each.text == utterance.text for each in readings)
+        return (
+            readings if echo or Scope.PAUSED in listening.scopes else readings + _missed(utterance, readings)
+        )
 
     def _lost(self, utterance: Utterance, listening: Listening) -> Iterator[Reading]:
         """What the hypotheses leave. It was for the referee if the likeliest of them was."""

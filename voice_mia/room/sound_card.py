@@ -2,6 +2,7 @@
 
 import queue
 import subprocess
+import sys
 import threading
 import time
 from contextlib import suppress
@@ -21,6 +22,7 @@ LATENCY = 0.04  # asked of the driver; less underruns while the recogniser has t
 LATENCY_OF_MME = 0.08  # Windows' default sound system crackles with less
 LOOK_EVERY = 3.0  # seconds, for a device that was unplugged
 BACKLOG = 1500  # blocks, about 15 s; beyond this we drop sound rather than answer ever later
+SWITCH = 0.0005  # seconds; a callback waits so long for the interpreter, after each of its calls to numpy
 SILENT_FOR_TOO_LONG = 1.5  # seconds without a callback
 
 
@@ -56,6 +58,7 @@ class SoundCard:
         self._numbers = {kind: device.number for kind, device in found.items()}
 
     def open(self) -> None:
+        sys.setswitchinterval(SWITCH)
         for kind in self._wanted:
             self._open(kind)
 
@@ -101,7 +104,7 @@ class SoundCard:
         )
 
     def _record(self, data: Samples, _count: int, _time: object, status: object) -> None:
-        self._pass_on("input", self._mono.mix(data), bool(status))
+        self._pass_on("input", data.copy(), bool(status))
 
     def _play(self, data: Samples, count: int, _time: object, status: object) -> None:
         samples = self._mouth.pull(count)
@@ -121,6 +124,7 @@ class SoundCard:
             kind, samples, slipped = self._blocks.get(timeout=timeout)
         except queue.Empty:
             return None
+        samples = self._mono.mix(samples) if kind == "input" else samples
         return Block(kind, np.asarray(self._resamplers[kind].resample_chunk(samples), np.float32), slipped)
 
     @property
@@ -138,6 +142,7 @@ class SoundCard:
     def reopen(self) -> None:
         """Open what can be opened. `lost` tells what couldn't."""
         self.close()
+        self._blocks = queue.Queue(BACKLOG)  # the next device may have other channels
         with suppress(Trouble, devices.portaudio().PortAudioError):
             devices.rescan()
             away = set(self._chosen.items())
