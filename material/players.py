@@ -29,7 +29,7 @@ NOISES = 0.25  # dice and coughs, in place of the remarks of a quiet table
 Truth = Callable[[Option], bool]
 
 
-class Cup(NamedTuple):
+class Shaking(NamedTuple):
     rolled: float  # how often the dice are heard before a claim
     fiddled: float  # and they or the like before anything else
     early: float  # how often a remark comes between the roll and the claim, and then another
@@ -46,7 +46,7 @@ class Habits:
     plain: float = 0.0  # the part of their calls in which a plain phrase replaces the written words
     quiet: bool = False  # they don't talk
     one_caller: bool = False
-    cup: Cup | None = None  # where it can be heard
+    cup: Shaking | None = None  # where it can be heard
 
 
 class Rehearsal(Table):

@@ -13,7 +13,7 @@ from fitting.following.teachers import Teachers
 from fitting.lessons import Teacher
 from material import games
 from material.examples import FOLDS, fold_of
-from material.players import Cup, Habits, Rehearsal
+from material.players import Habits, Rehearsal, Shaking
 from material.room import NAMED
 from voice_mia.language import grammar
 from voice_mia.language.learned.heads import Heads
@@ -98,7 +98,7 @@ def _habits(random: Random) -> Habits:
     )
 
 
-def _cup(random: Random) -> Cup:
+def _cup(random: Random) -> Shaking:
     """At one table in five, the dice can't be heard."""
     fiddled = random.uniform(0.02, 0.3)
-    return Cup(random.uniform(0.5, 0.95) * (random.random() > 0.2), fiddled, random.uniform(0, 0.5))
+    return Shaking(random.uniform(0.5, 0.95) * (random.random() > 0.2), fiddled, random.uniform(0, 0.5))

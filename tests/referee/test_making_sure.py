@@ -254,3 +254,20 @@ def test_talk_that_twice_resembles_a_doubt_is_no_doubt():
     evening.say("who wants a beer")
     evening.mumble({"nope not having that": 0.6})
     assert evening.state["phase"] == "claim"
+
+
+@pytest.mark.parametrize(("scrap", "said"), [("four two", ""), ("the cup", "Say it again, please.")])
+def test_its_own_words_are_no_call_that_it_missed(scrap, said):
+    evening = Evening()
+    assert evening.mumble({"42": 0.99}) == "Forty-two. Ben."
+    how = {"overlap": 1.0, "damaged": True, "call_sized": True, "over": ("Forty-two.", "Ben.")}
+    assert evening.mumble({scrap: 0.3}, at=1.5, **how) == said
+
+
+@pytest.mark.parametrize("who", ["Anna", "guest"])
+def test_a_call_in_the_wrong_voice_is_asked_about_when_it_is_said_again(who):
+    evening = Evening()
+    evening.say("Ben: what a lovely evening this is", "Anna: 43", "Ben: 54")
+    evening.talk(f"{who}: Meier =>")
+    evening.say(f"{who}: Meier")
+    assert (evening.last.said[-1:], evening.state["claim"]) == ("?", 54)

@@ -15,7 +15,7 @@ from voice_mia.referee.clarifying import clarify
 from voice_mia.referee.conversation import Conversation, Floor, Taken
 from voice_mia.referee.following import belief
 from voice_mia.referee.following.belief import Option, Readings
-from voice_mia.referee.following.choice import Choice, choices
+from voice_mia.referee.following.choice import FAIRLY_HEARD, Choice, choices
 from voice_mia.referee.following.clues import Scene, Weights
 from voice_mia.referee.following.rolling import Rolling
 from voice_mia.referee.following.speaker import as_meant
@@ -90,12 +90,15 @@ def hear(
     chatter = floor.chatter * 0.5 ** (max(0.0, utterance.at - floor.heard_at) / CHATTER_HALVES)
     now = replace(conversation, floor=replace(floor, chatter=chatter, heard_at=utterance.at))
     first = readings[now.phase][0]
-    if floor.unheeded and first.plain and first.intent == floor.unheeded:
-        now = replace(now, accounts=now.belief[:1])  # whoever says it again is waiting for the referee
+    if insists := bool(floor.unheeded and first.plain and first.intent == floor.unheeded):
+        # Whoever says it again is waiting for the referee, and so hasn't played on without it.
+        now, readings = replace(now, accounts=now.belief[:1]), {now.phase: readings[now.phase]}
     literal = _at_its_word(now, utterance, readings[now.phase])
     scene = Scene(now, utterance, literal or readings[now.phase], bool(literal))
     options = belief.grow(scene, {now.phase: literal} if literal else readings, weights)
     choice, *_ = ranked = choices(options, now)
+    if insists and choice.decision is Decision.IGNORE and first.heard > FAIRLY_HEARD:
+        choice = next((each for each in ranked if each.decision is Decision.ASK), choice)
     course, question = choice.course, now.question
     if choice.decision is Decision.ASK:
         plan = clarify(choice, Plan(now))

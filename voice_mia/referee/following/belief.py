@@ -12,7 +12,7 @@ from voice_mia.messages.readings import Reading
 from voice_mia.referee.conversation import Account, Conversation, Playing
 from voice_mia.referee.following import clues
 from voice_mia.referee.following.clues import Clues, Scene, Weights
-from voice_mia.referee.following.rolling import FADES
+from voice_mia.referee.following.rolling import faded
 from voice_mia.referee.following.round_clues import of_a_call_in, of_no_move, of_talk_in, of_the_account
 from voice_mia.referee.following.unheard import Gap, gaps
 from voice_mia.referee.following.word_clues import of_an_answer, of_the_words
@@ -99,8 +99,7 @@ def _standing_still(scene: Scene, weights: Weights) -> Iterator[Option]:
             murmur = max(account.murmur, theirs * (1 if missed else reading.mentions.call))
             spoke = max(account.spoke, scene.share(turn) * (missed or not reading.intent))
             weight = account.weight + prior(reading) + clues.weigh(found, weights)
-            shaken = scene.shaken(account)
-            shaken = shaken and max(FADES**4, shaken * (1 if missed or reading.lost else FADES))
+            shaken = scene.shaken(account) if missed or reading.lost else faded(scene.shaken(account))
             after = replace(account, murmur=murmur, spoke=spoke, shaken=shaken)
             yield Option(account, reading, found, weight, after)
 

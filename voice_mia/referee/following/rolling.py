@@ -8,6 +8,11 @@ CLAIMS_STAY, OTHERS_STAY = 0.82, 0.92  # of the shares, from one to the next
 FADES = 0.5  # with each remark
 
 
+def faded(shaken: float | None) -> float | None:
+    """A rattle after one more remark. It is never quite forgotten."""
+    return shaken and max(FADES**4, shaken * FADES)
+
+
 @dataclass(frozen=True, slots=True)
 class Rolling:
     """How often of late the cup had been shaken in the turn, at a claim and at anything else."""
