@@ -2,7 +2,6 @@
 
 import os
 import resource
-import shutil
 import subprocess
 import sys
 import tempfile
@@ -44,7 +43,8 @@ def main() -> None:
         rows, asking = [], ("play", "--text", "--new", "--players", ",".join(PLAYERS))
         for count in (1, NIGHTS):
             for n in range(1, count):
-                shutil.copy(night, night.with_stem(f"copy-{n}"))
+                other = night.read_bytes().replace(night.stem.encode(), f"night-{n}".encode())
+                night.with_stem(f"night-{n}").write_bytes(other)
             rows.append(
                 {
                     "nights": f"{count:,}",

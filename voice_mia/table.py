@@ -12,24 +12,26 @@ from typing import NamedTuple
 from voice_mia.game import dice
 from voice_mia.game.house_rules import HouseRules
 from voice_mia.game.play import legal_claims
-from voice_mia.game.state import Phase, State
-from voice_mia.game.tally import Tally
+from voice_mia.game.state import BLANK, Phase, State
 from voice_mia.language.expectation import Expectation, expect
 from voice_mia.language.phrasing import Phrasing, sentences
 from voice_mia.language.reader import Reader, reader
-from voice_mia.messages.effects import Effect
+from voice_mia.messages.effects import Effect, Erase
 from voice_mia.messages.inputs import Input, Report, Tick, Utterance
 from voice_mia.messages.intents import Intent
-from voice_mia.messages.lines import Line
+from voice_mia.messages.lines import Line, line
 from voice_mia.messages.readings import Decision
 from voice_mia.referee import referee
 from voice_mia.referee.conversation import Conversation, Manner, Memory, Setup
 from voice_mia.referee.following.clues import Weights
+from voice_mia.referee.handlers.evening import SayWhereWeAre
+from voice_mia.referee.handlers.forgetting import Erased
 from voice_mia.referee.handlers.opening import Open
 from voice_mia.referee.plan import Plan
 from voice_mia.referee.referee import Transition
 from voice_mia.referee.scopes import by_phase, listening
 from voice_mia.speakers.acquaintance import Acquaintance
+from voice_mia.storage import erasure
 from voice_mia.storage.keeper import Keeper
 
 WEIGHTS = Path(referee.__file__).parent / "following" / "weights.json"
@@ -82,7 +84,6 @@ class Table:
         self._conversation = Conversation(
             manner,
             keeper.memory if keeper else Memory(),
-            earlier_nights=keeper.earlier_nights if keeper else Tally(),
             computer_names=tuple(reader(manner.language).grammar.replies["computer"]["names"]),
             secret=secrets.randbits(128) if seed is None else seed,
         )
@@ -109,7 +110,8 @@ class Table:
         first: Sequence[Line] = (),
         computers: tuple[str, ...] = (),
     ) -> Reply:
-        saved = self.keeper.tonight(players) if self.keeper and not new else None
+        saved = self.keeper.open(players, new) if self.keeper else None
+        self._recall()
         wanted = Setup(rules, players, computers=computers, strength="best" if computers else "normal")
         return self._commit(Transition(Plan(self._conversation).tell(*first).do(Open(wanted, saved))), 0.0)
 
@@ -120,6 +122,7 @@ class Table:
                 return self._commit(referee.tick(self._conversation, happened), happened.at)
             case Report():
                 return self._commit(referee.note(self._conversation, happened), happened.at)
+        self._recall()
         happened, before = self._with_voices(happened), self._conversation.history
         transition = self._hear(happened)
         reading = transition.reading
@@ -133,6 +136,11 @@ class Table:
         reply = self._commit(transition, happened.at, understood)
         self.acquaintance.learn(happened, transition, before, self._conversation.history)
         return reply
+
+    def _recall(self) -> None:
+        if keeper := self.keeper:
+            memory = replace(keeper.recall(), last_table=self._conversation.memory.last_table)
+            self._conversation = replace(self._conversation, memory=memory, saved_league=keeper.league)
 
     def _with_voices(self, utterance: Utterance) -> Utterance:
         if utterance.voices or not utterance.voiceprint or self._conversation.setup:
@@ -153,15 +161,38 @@ class Table:
         return referee.hear(conversation, utterance, readings, self.weights)
 
     def _commit(self, transition: Transition, at: float, understood: Understood | None = None) -> Reply:
-        plan, news = referee.commit(transition, self._conversation, at), []
-        now = plan.conversation
+        plan = referee.commit(
+            replace(transition, plan=self._erasing(transition.plan)), self._conversation, at
+        )
+        now, lines, news = plan.conversation, plan.lines, []
         if self.keeper:
             news = self.keeper.save(now.night(self._first_language), now.remembered, bool(understood))
-            now = replace(now, earlier_nights=self.keeper.earlier_nights)  # a resumed night is no earlier one
+            if self.keeper.failing:  # a line that says something is saved has a twin that doesn't
+                lines = tuple(replace(each, key=f"{each.key}_unsaved", otherwise=each) for each in lines)
+            now = replace(now, saved_league=self.keeper.league, last_said=lines or now.last_said)
         self._conversation = now
-        said, certainty = self.phrase([*news, *plan.lines]), min(1.0, math.exp(now.belief[0].weight))
+        said, certainty = self.phrase([*news, *lines]), min(1.0, math.exp(now.belief[0].weight))
         return Reply(
             at, understood, said, plan.effects, now.phase, now.shown_state, now.manner, certainty, transition
+        )
+
+    def _erasing(self, plan: Plan) -> Plan:
+        """What the referee says depends on how it went."""
+        if not (name := next((each.name for each in plan.effects if isinstance(each, Erase)), None)):
+            return plan
+        plan, eraser = replace(plan, effects=()), erasure.eraser_of(name)
+        here = eraser.history(plan.conversation.history) != plan.conversation.history
+        if not (here or (self.keeper and self.keeper.holds(name))):
+            return plan.say("nothing_saved_of", name=name).do(SayWhereWeAre())
+        try:
+            left = self.keeper.erase(eraser) if self.keeper else []
+        except erasure.InUse:
+            return plan.say("not_erased_in_use", name=name)
+        except OSError:
+            return plan.say("not_erased", name=name)
+        plan = plan.change(memory=self.keeper.memory) if self.keeper else plan
+        return plan.say("erased_but" if left else "erased", name=name, files=[each.name for each in left]).do(
+            Erased(eraser)
         )
 
     # For the ear and the voice. None of these changes anything.
@@ -179,7 +210,7 @@ class Table:
         return tuple(
             Phrased(text, said.vital, said.speaker)
             for said in numbered
-            for text in sentences(phrasing.say(said))
+            for text in sentences(BLANK.sub(phrasing.say(line("somebody")), phrasing.say(said)))
         )
 
     def sentence(self, *lines: Line) -> str:

@@ -225,7 +225,7 @@ class Night(RuleBasedStateMachine):
             assert state["claim"] is None or state["claimant"] not in [state["turn"], *state["out"]]
             assert min(state["lives"].values(), default=0) >= 0
             self.journal += records.decode(
-                records.encode(records.Record(history.edits_since(self.saved)))
+                records.encode(records.Record(tuple(history.edits_since(self.saved))))
             ).edits
             self.saved = history
             assert History().edited(self.journal).state == history.state

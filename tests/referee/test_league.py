@@ -1,17 +1,13 @@
 """A table that comes back."""
 
-import shutil
 from collections import Counter
 from functools import partial
 from itertools import pairwise
 
 import pytest
 
-from tests.storage.test_saving import RELEASED
-from tests.support.program import json_lines, run
+from tests.support.program import json_lines
 from tests.support.talking import Evening
-from voice_mia.game.tally import Stat
-from voice_mia.storage import journal, league
 
 ANNA_WINS, BEN_WINS = ("43", "liar", "43"), ("54", "liar", "41")
 
@@ -80,38 +76,6 @@ def test_whoever_asks_about_themselves_is_asked_who_they_are(night):
         how am I doing against Ben => Who's asking?
         Anna => Anna against Ben so far: zero to one in wins, and zero to one in lies caught.
     """)
-
-
-def test_forgetting_is_confirmed_and_destroys_no_game(night, home):
-    night(*ANNA_WINS, "yes", *BEN_WINS, "no")
-    saved = {path: path.read_bytes() for path in (home / "games").glob("*.jsonl")}
-    refused = night("Referee, forget Ben", players="Anna,Cleo")
-    assert refused.last.said == "Take Ben out of the league? The saved games stay."
-    assert len(json_lines("league")) == 2
-    night("Referee, forget Ben", "yes", *ANNA_WINS, "no", players="Anna,Cleo")
-    assert [(row["name"], row["wins"]) for row in json_lines("league")] == [("Anna", 2), ("Cleo", 0)]
-    night("Referee, reset the league", "yes")
-    assert json_lines("league") == []
-    assert {path: path.read_bytes() for path in saved} == saved
-
-
-def test_the_stored_tally_is_what_a_replay_gives_and_version_1_counts(night, home):
-    shutil.copytree(RELEASED / "home", home)
-    (old,) = (home / "games").glob("*.jsonl")
-    assert league.nights(home / "games")[0][old].of(Stat.PAID)
-    night("yes", "Referee, be brief", "Referee, start the round again", players="")
-    night(*BEN_WINS, "Referee, give Anna a life back", *ANNA_WINS, "undo", "31", players="Anna,Ben")
-    nights, unreadable = league.nights(home / "games")
-    assert (len(nights), unreadable) == (2, [])
-    assert all(tally == journal.replay(path.read_bytes())[0].history.tally for path, tally in nights.items())
-
-
-def test_a_damaged_night_is_named_and_left_out(night, home):
-    night(*ANNA_WINS, "no")
-    (home / "games" / "torn.jsonl").write_bytes(b"\0" * 40)
-    done = run("league")
-    assert "torn.jsonl is left out" in done.stderr
-    assert done.stdout.splitlines()[1].split() == ["Anna", "1", "1", "0", "0", "0", "0"]
 
 
 def test_same_as_last_time_names_the_table_and_takes_changes(night):

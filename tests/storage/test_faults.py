@@ -12,7 +12,7 @@ import psutil
 import pytest
 
 from tests.storage.test_saving import GAME, saved
-from tests.support.program import COMMAND, Running, json_lines
+from tests.support.program import COMMAND, Running, json_lines, run
 from tests.support.talking import Evening
 from voice_mia.storage import files
 from voice_mia.storage.keeper import Keeper
@@ -63,13 +63,50 @@ def test_a_full_disk_is_announced_and_nothing_is_lost(night, home, then):
     assert night("yes", *["undo"] * (then == "61")).state["claim"] == 54
 
 
+def unprivileged():
+    return ["setpriv", "--bounding-set=-dac_override,-dac_read_search"] * (os.geteuid() == 0) + COMMAND
+
+
+@pytest.mark.linux
+@pytest.mark.parametrize(
+    ("words", "claim"),
+    [
+        ("Referee, save these rules as Friday", "Saved as"),
+        ("let's take turns to start", "You'll take turns to start."),
+        ("Referee, reset the league\nyes", "The league starts afresh."),
+        ("Referee, forget Ben\nyes", "is erased"),
+    ],
+)
+def test_nothing_is_called_saved_in_a_read_only_home(night, home, words, claim):
+    night("43", "I give up")
+    for path in (home, *home.rglob("*")):
+        path.chmod(0o555)
+    for line in json_lines(*GAME, "--new", typed=f"{words}\nsay that again\n", command=unprivileged())[-2:]:
+        assert "couldn't" in line["said"]
+        assert claim not in line["said"]
+
+
+@pytest.mark.linux
+@pytest.mark.parametrize("folder", [True, False])
+def test_games_that_cannot_be_opened_are_named_with_the_cause(night, home, folder):
+    night("43", "I give up")
+    closed = home / "games" if folder else saved(home)[0]
+    closed.chmod(0)
+    done = run("league", command=unprivileged())
+    assert (done.returncode, done.stdout) == (1, "")
+    assert closed.name in done.stderr
+    assert "permissions" in done.stderr
+    assert "open" in json_lines(*GAME, command=unprivileged())[0]["said"]
+    closed.chmod(0o700)
+    assert json_lines("league")[0]["name"] == "Ben"
+
+
 @pytest.mark.linux
 def test_a_read_only_home_still_offers_its_game(night, home):
     night("43")
     for path in (home, *home.rglob("*")):
         path.chmod(0o555)
-    without_privilege = ["setpriv", "--bounding-set=-dac_override"] * (os.geteuid() == 0)
-    _, resumed, moved = json_lines(*GAME, typed="yes\n54\n", command=[*without_privilege, *COMMAND])
+    _, resumed, moved = json_lines(*GAME, typed="yes\n54\n", command=unprivileged())
     assert (resumed["state"]["claim"], moved["state"]["claim"]) == (43, 54)
     assert "I can't save" in resumed["said"] + moved["said"]
 
@@ -120,3 +157,27 @@ def test_on_macos_the_drive_is_told_to_empty_its_cache(night, monkeypatch):
     before = len(flushed)
     night("yes", "54", "61", "65")
     assert (set(flushed), len(flushed) >= before + 3) == ({51}, True)
+
+
+def test_one_bad_rule_set_costs_no_other_and_returns_when_it_is_mended(night, home):
+    night("Referee, save these rules as Friday", "Referee, save these rules as Monday")
+    settings = json.loads(whole := (home / "settings.json").read_text())
+    settings["rule_sets"]["Friday"]["lives"] = "many"
+    (home / "settings.json").write_text(json.dumps(settings))
+    evening = night("43")
+    assert "settings.json.damaged" in evening.opening
+    assert list(evening.table.conversation.memory.rule_sets) == ["Monday"]
+    (home / "settings.json.damaged").write_text(whole)
+    assert set(night().table.conversation.memory.rule_sets) == {"Friday", "Monday"}
+
+
+def test_a_game_with_a_damaged_claim_goes_on_from_before_it(night, home):
+    night("43", "I give up", "54", "61", "62")
+    (path,) = saved(home)
+    path.write_bytes(bad := path.read_bytes().replace(b'"value": 61', b'"value": 63'))
+    evening = night("yes", "65", "I give up")
+    assert f"damaged, and only its intact part counts: {path.name}" in evening.opening
+    assert (evening.lives, path.read_bytes()) == ([2, 2, 3], bad)
+    assert {row["name"]: row["paid"] for row in json_lines("league")} == {"Ben": 1, "Anna": 1}
+    again = night("yes")
+    assert (again.state, "damaged" in again.opening) == (evening.state, False)

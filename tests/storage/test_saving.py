@@ -10,6 +10,7 @@ import pytest
 from tests.support.program import Running, json_lines
 from tests.support.talking import Evening
 from voice_mia.game.house_rules import HouseRules
+from voice_mia.storage import records
 from voice_mia.storage.keeper import Keeper
 
 GAME = ("play", "--text", "--players", "Anna,Ben,Cleo")
@@ -71,24 +72,6 @@ def test_a_torn_last_record_is_dropped(night, home, tail):
     assert night("yes").state["claim"] == 61
 
 
-@pytest.mark.parametrize(
-    ("old", "new", "why"),
-    [
-        (b'"value": 43', b'"value": 41', "damaged"),
-        (b'{"format"', b"\xff", "damaged"),
-        (b'"version": 2', b'"version": 3', "newer"),
-    ],
-)
-def test_a_bad_game_is_kept_aside_and_named(night, home, old, new, why):
-    night("43", "54", "61")
-    (path,) = saved(home)
-    path.write_bytes(bad := path.read_bytes().replace(old, new))
-    opening = night("32").opening
-    assert why in opening
-    assert f"{path.name}.{why}" in opening
-    assert path.with_name(f"{path.name}.{why}").read_bytes() == bad
-
-
 @pytest.mark.parametrize("content", ["{", "[]", '{"format": "voice-mia settings", "version": 9}'])
 def test_bad_settings_are_kept_aside_too(night, home, content):
     home.mkdir()
@@ -126,13 +109,14 @@ def test_files_of_version_1_open_whole(night, home):
     assert evening.table.conversation.memory.rule_sets["Friday"].hamburger
 
 
-def test_a_game_of_version_1_goes_on_as_version_2(night, home):
+def test_a_game_of_version_1_goes_on_in_todays_format(night, home):
     shutil.copytree(RELEASED / "home", home)
     (path,) = saved(home)
-    records = path.read_bytes().partition(b"\n")[2]
+    moves = [records.decode(line).edits for line in path.read_bytes().splitlines()[1:]]
     state = night("yes", "Referee, play with us", "Referee, pause", players="").state
-    header, _, rest = path.read_bytes().partition(b"\n")
-    assert (json.loads(header)["version"], rest.startswith(records)) == (2, True)
+    header, *lines = path.read_bytes().splitlines()
+    assert json.loads(header)["version"] == 3
+    assert [records.decode(line).edits for line in lines[: len(moves)]] == moves
     assert night("yes", players="").state == state
 
 
@@ -149,3 +133,59 @@ def test_files_of_version_2_open_whole(night, home):
     )
     assert (conversation.state.best_of, conversation.state.strength) == (3, "easy")
     assert conversation.memory.last_table.computers == ("Robo",)
+
+
+@pytest.mark.parametrize(
+    ("words", "kept"),
+    [
+        (["Ben got fired last week"], False),
+        (["Ben got fired last week", "no"], False),
+        (["Ben got fired last week", "undo"], False),
+        (["Ben got fired last week", "43"], False),
+        (["Ben got fired last week", "yes"], True),
+        (["Ben got fired last week", "yes", "43", "undo", "undo"], False),
+        (["the new rule is whoever got fired drinks", "no"], False),
+    ],
+)
+def test_a_table_rule_is_stored_only_while_the_table_stands_by_it(night, home, words, kept):
+    evening = night("Meier", "it's true", *words, rules="meier-makes-rule=on")
+    assert ("fired" in saved(home)[0].read_text(), bool(evening.state["table_rule"])) == (kept, kept)
+    assert evening.lives == [3, 2, 3]
+    assert night("yes").state == evening.state
+
+
+def test_two_instances_lose_none_of_each_others_settings(night, home):
+    night("Referee, save these rules as Friday")
+    with closing(Keeper(home)) as one, closing(Keeper(home)) as other:
+        here, there = Evening(keeper=one, rules="lives=5"), Evening("Dora,Emil", keeper=other)
+        here.say("Referee, save these rules as Friday", "yes", "Referee, save these rules as Sunday")
+        here.say("let's take turns to start")
+        there.say("Referee, we play with six lives", "Referee, save these rules as Monday")
+        there.talk("Referee, save these rules as Sunday => There are rules called Sunday already. ...")
+    memory = night(players="").table.conversation.memory
+    assert {name: rules.lives for name, rules in memory.rule_sets.items()} == {
+        "Friday": 5,
+        "Sunday": 5,
+        "Monday": 6,
+    }
+    assert (memory.take_turns, memory.last_table.players) == (True, ("Dora", "Emil"))
+
+
+def test_a_game_that_is_reopened_goes_on(night):
+    table = {"players": "Anna,Robo", "computers": ("Robo",), "rules": "lives=1", "seed": 1}
+    evening = night("Referee, Anna loses a life", "no", "Referee, give Anna a life back", "53", **table)
+    assert evening.state["turn"] == "Anna"
+    assert night(**table).opening.endswith("Resume it?")
+
+
+@pytest.mark.parametrize(
+    ("words", "expected"),
+    [
+        (["Referee, David joins after Anna"], "Anna, David, Ben and Cleo."),
+        (["Referee, Anna leaves", "Referee, David joins"], "Anna, Ben, Cleo and David."),
+        (["Referee, Ben leaves"], "Anna, Ben and Cleo."),
+    ],
+)
+def test_the_last_table_has_the_latecomers(night, words, expected):
+    night(*words)
+    assert night("no", "same as last time", players="").last.said.startswith(expected)

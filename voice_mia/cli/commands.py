@@ -27,6 +27,7 @@ for _command in (
     trials.demo,
     serve.serve,
     league.league,
+    league.forget,
     *lists.COMMANDS,
 ):
     commands.add_command(_command)

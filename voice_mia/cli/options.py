@@ -104,7 +104,7 @@ def load_voiceprinter(wanted: bool) -> tuple[Voiceprinting | None, list[Line]]:
 
 
 def preferred_engine(language: str) -> str | None:
-    return SettingsFile(paths.home()).peek().engines.get(language)
+    return SettingsFile(paths.home()).read().engines.get(language)
 
 
 def players(text: str | None) -> tuple[str, ...]:

@@ -171,6 +171,6 @@ class BestOf(Move):
 
 @dataclass(frozen=True, slots=True)
 class Forget(Move):
-    """The league starts afresh for this player, or without a name for everyone."""
+    """The league starts afresh, for this player or without a name for everyone."""
 
     name: str

@@ -69,6 +69,8 @@ def _rearrange(state: State, move: moves.Move) -> Outcome:
             return _change_rules(state, rules), [Happened("rules_changed")]
         case moves.Join(name, after, computer):
             return _join(state, name, after, computer)
+        case moves.ComeBack(name) if name in state.may_return:
+            return _return(state, name)
         case moves.ComeBack(name):
             if state.seat(name).out or not state.seat(name).away:
                 raise Illegal("is_out" if state.seat(name).out else "already_seated", name)
@@ -103,7 +105,16 @@ def _join(state: State, name: str, after: str | None, computer: bool) -> Outcome
     lives = min((seat.lives for seat in state.seats if not seat.out), default=state.rules.lives)
     place = state.names.index(after) + 1
     seats = (*state.seats[:place], Seat(name, lives, computer=computer), *state.seats[place:])
-    return replace(state, seats=seats), [Happened("joined", name, after)]
+    departed = tuple(seat for seat in state.departed if seat.name != name)
+    return replace(state, seats=seats, departed=departed), [Happened("joined", name, after)]
+
+
+def _return(state: State, name: str) -> Outcome:
+    (seat,) = (each for each in state.departed if each.name == name)
+    if seat.out or state.over:
+        raise Illegal("game_over" if state.over else "is_out", name)
+    state, events = _join(state, name, seat.sat_after, seat.computer)
+    return state.with_seat(replace(seat, away=False, sat_after=None)), events
 
 
 def leave(state: State, name: str) -> Outcome:
@@ -114,12 +125,15 @@ def leave(state: State, name: str) -> Outcome:
         return replace(state, waiting=expected), [Happened("left", name)]
     if len(state.seats) == 1:
         raise Illegal("too_few")
+    gone = replace(state.seat(name), sat_after=state.names[state.names.index(name) - 1])
     # The seat stays until the next turn is worked out from it.
     state, events = _step_away(state, replace(state.seat(name), out=True), "left")
     opener = state.turn if state.opener == name else state.opener
     seats = tuple(seat for seat in state.seats if seat.name != name)
     maker = None if state.rule_maker == name else state.rule_maker
-    return replace(state, seats=seats, opener=opener, rule_maker=maker), events
+    return replace(
+        state, seats=seats, opener=opener, rule_maker=maker, departed=(*state.departed, gone)
+    ), events
 
 
 def sit_out(state: State, name: str) -> Outcome:

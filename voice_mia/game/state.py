@@ -1,5 +1,6 @@
 """The table at one moment."""
 
+import re
 from collections.abc import Hashable
 from dataclasses import dataclass, replace
 from enum import StrEnum
@@ -10,6 +11,12 @@ from voice_mia.game.moves import Move
 
 MIN_PLAYERS, MAX_PLAYERS = 2, 20
 MAX_NAME_LENGTH = 24
+BLANK = re.compile(r"\?\d+")
+"""It stands where the name of an erased player stood."""
+
+
+def is_erased(name: str) -> bool:
+    return bool(BLANK.fullmatch(name))
 
 
 class Phase(StrEnum):
@@ -43,6 +50,7 @@ class Seat:
     out: bool = False
     away: bool = False
     computer: bool = False
+    sat_after: str | None = None  # of one who has left
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,6 +85,7 @@ class State:
     practice: bool = False
     best_of: int = 0
     before_series: int = 0  # tonight's wins that came before the best-of began
+    departed: tuple[Seat, ...] = ()  # those who have left this game, with what they had
 
     @property
     def phase(self) -> Phase:
@@ -111,6 +120,10 @@ class State:
     @property
     def computers(self) -> tuple[str, ...]:
         return tuple(seat.name for seat in self.seats if seat.computer)
+
+    @property
+    def may_return(self) -> tuple[str, ...]:
+        return tuple(seat.name for seat in self.departed if not is_erased(seat.name))
 
     @property
     def series(self) -> tuple[str, ...]:

@@ -7,7 +7,8 @@ from enum import StrEnum
 
 from voice_mia.game import moves
 from voice_mia.game.events import Event, Revealed
-from voice_mia.game.state import State
+from voice_mia.game.state import State, is_erased
+from voice_mia.spelling import identity
 
 
 class Stat(StrEnum):
@@ -30,48 +31,60 @@ Key = tuple[str, str, str]
 class Tally:
     counts: Mapping[Key, int] = field(default_factory=dict)
     winners: tuple[str, ...] = ()  # of the last night that had any, in order
-    forgotten: tuple[str, ...] = ()  # whom earlier nights no longer count for; "" is everyone
+    forgotten: tuple[str, ...] = ()  # for whom the league was reset in this night; "" is everyone
 
     def then(self, *later: "Tally") -> "Tally":
-        """Names count as one whatever their letter case, and are spelled as they were last."""
-        counts, winners, spelling = Counter[Key](), self.winners, dict[str, str]()
-        for night in (self, *later):
-            for name in night.forgotten:
-                counts, winners = Counter(_without(counts, name)), _others(winners, name)
+        """All spellings of a name count as one, which is the commonest."""
+        nights, uses = (self, *later), Counter[str]()
+        for night in nights:
+            uses.update({name for key in night.counts for name in key[1:]})
+        by_use = sorted(uses, key=lambda name: (uses[name], -len(name), name.istitle(), name))
+        spelled = {identity(name): name for name in by_use}
+        counts, winners = Counter[Key](), self.winners
+        for night in nights:
             for (stat, name, other), count in night.counts.items():
-                spelling[name.casefold()] = name
-                counts[stat, name.casefold(), other.casefold()] += count
+                counts[stat, spelled[identity(name)], spelled[identity(other)]] += count
             winners = night.winners or winners
-        spelled = {
-            (stat, spelling[name], spelling.get(other, other)): n for (stat, name, other), n in counts.items()
-        }
-        return Tally(spelled, winners)
+        return Tally(counts, winners)
+
+    def beyond(self, bases: Sequence[tuple["Tally", str]]) -> "Tally":
+        """Less what earlier tallies of this night had of a player, or of everyone."""
+        covered, winners = Counter[Key](), list[str | None](self.winners)
+        for base, name in bases:
+            for since in self.forgotten[len(base.forgotten) :]:
+                base = base._without(since)
+            covered |= Counter({key: count for key, count in base.counts.items() if _about(name, *key[1:])})
+            for n, winner in enumerate(base.winners[: len(winners)]):
+                winners[n] = None if _about(name, winner) else winners[n]
+        return Tally(Counter(self.counts) - covered, tuple(filter(None, winners)), self.forgotten)
+
+    def _without(self, name: str) -> "Tally":
+        counts = {key: count for key, count in self.counts.items() if not _about(name, *key[1:])}
+        winners = tuple(each for each in self.winners if not _about(name, each))
+        return Tally(counts, winners, (*self.forgotten, name))
 
     def of(self, stat: Stat) -> Counter[str]:
         """By player, without those who have none."""
         found = Counter[str]()
         for (kind, name, _), count in self.counts.items():
-            found[name] += count * (kind == stat)
+            found[name] += count * (kind == stat and not is_erased(name))
         return +found
 
     def between(self, stat: Stat, name: str, other: str) -> int:
-        wanted = stat, name.casefold(), other.casefold()
+        wanted = stat, identity(name), identity(other)
         return sum(
-            n
-            for (kind, one, two), n in self.counts.items()
-            if (kind, one.casefold(), two.casefold()) == wanted
+            n for (kind, one, two), n in self.counts.items() if (kind, identity(one), identity(two)) == wanted
         )
 
     def standings(self) -> list[str]:
         """Most wins first, then fewest games, then fewest penalties."""
         wins, games, paid = self.of(Stat.WINS), self.of(Stat.GAMES), self.of(Stat.PAID)
-        names = {name for (_, name, _), count in self.counts.items() if count}
+        names = {name for (_, name, _), count in self.counts.items() if count and not is_erased(name)}
         return sorted(names, key=lambda name: (-wins[name], not games[name], games[name], paid[name], name))
 
     def after(self, before: State, move: moves.Move, state: State, events: Sequence[Event]) -> "Tally":
         if isinstance(move, moves.Forget):
-            name = move.name
-            return Tally(_without(self.counts, name), _others(self.winners, name), (*self.forgotten, name))
+            return self._without(move.name)
         if (
             isinstance(move, moves.Start)
             or state.practice
@@ -89,12 +102,19 @@ class Tally:
         )
 
 
-def _without(counts: Mapping[Key, int], name: str) -> dict[Key, int]:
-    return {key: n for key, n in counts.items() if name and name.casefold() not in map(str.casefold, key[1:])}
+@dataclass(frozen=True, slots=True)
+class League:
+    """What the saved nights add to tonight's tally, and take from it."""
+
+    earlier: Tally = field(default_factory=Tally)
+    uncounted: Tally = field(default_factory=Tally)  # tonight's, but from before a reset on another night
+
+    def with_tonight(self, tonight: Tally) -> Tally:
+        return self.earlier.then(tonight.beyond([(self.uncounted, "")]))
 
 
-def _others(names: tuple[str, ...], name: str) -> tuple[str, ...]:
-    return tuple(other for other in names if name and other.casefold() != name.casefold())
+def _about(name: str, *players: str) -> bool:
+    return not name or identity(name) in map(identity, players)
 
 
 def _changes(before: State, state: State, events: Sequence[Event]) -> Iterator[tuple[Key, int]]:

@@ -173,8 +173,13 @@ class Interpreter:
 
         guesses = sorted(self._guesses(saying, judged, listening), key=lambda guess: -guess.probability)
         if Scope.DICTATION in scopes and len(words) > 1 and saying.mood is not Mood.ASKING:
-            clear = [each for each in guesses if _clear(each) and not isinstance(each.intent, intents.Answer)]
-            return clear or [Guess(intents.TableRule(written(words)))], None
+            asked = Scope.ANSWER in scopes
+            clear = [
+                each
+                for each in guesses
+                if _clear(each) and (asked or not isinstance(each.intent, intents.Answer))
+            ]
+            return clear or [Guess(intents.TableRule(written(words), "overheard"))], None
         if saying.called and Scope.PAUSED not in scopes:
             return guesses, intents.Unknown("rule" if judged.labels.get("rules", 0) > LIKELY else "")
         awaited = Scope.NAMES in scopes or (Scope.SETUP in scopes and judged.labels[TALK] < CLEARLY)

@@ -6,7 +6,8 @@ from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-_FOLDS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ß": "ss", "'": None})
+from voice_mia.spelling import fold as fold
+
 # Currency and percent signs are words, so that "$64" is not a bare number. So is the colon of a time,
 # but "6:4" is two dice.
 _WORD = re.compile(r"\d+(?![^\W\d]|'s|\d)|[^\W_]+(?:'[^\W_]+)*|[$€£%]|(?<=\d):(?=\d\d)|(?<=\d\d):(?=\d)")
@@ -21,14 +22,6 @@ class Word(NamedTuple):
     @property
     def after_break(self) -> bool:
         return bool(_BREAK.search(self.gap))
-
-
-@lru_cache(maxsize=4096)
-def fold(word: str) -> str:
-    if word.isascii():  # most are, and start-up folds thousands
-        return word.lower().replace("'", "")
-    folded = unicodedata.normalize("NFKD", unicodedata.normalize("NFC", word).lower().translate(_FOLDS))
-    return "".join(char for char in folded if not unicodedata.combining(char))
 
 
 def printable(text: str) -> str:

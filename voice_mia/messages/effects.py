@@ -24,3 +24,10 @@ class StopTalking(Effect):
 
 class Exit(Effect):
     pass
+
+
+@dataclass(frozen=True)
+class Erase(Effect):
+    """A player, from all that is stored. The table does this itself, before the host gets the reply."""
+
+    name: str

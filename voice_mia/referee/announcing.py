@@ -13,7 +13,10 @@ _VITAL = frozenset({"won", "lost", "ended", "spared", "reversed", "refunded"})
 
 
 def announce(events: Iterable[Event], state: State) -> list[Line]:
-    return [said for event in events for said in _lines(event, state)]
+    lines = [said for event in events for said in _lines(event, state)]
+    if lines and _awaited(state):
+        return [*(each for each in lines if each.key != "starts"), standing(state)]
+    return lines
 
 
 def _lines(event: Event, state: State) -> list[Line]:
@@ -110,6 +113,8 @@ def standing(state: State) -> Line:
     claim = state.standing
     if state.phase is Phase.OVER:
         return line("stands_won", name=state.winner) if state.winner else line("game_over")
+    if awaited := _awaited(state):
+        return line("computers_wait", names=awaited)
     if claim is None:
         return line("starts", name=state.turn)
     if claim.lift:
@@ -119,6 +124,12 @@ def standing(state: State) -> Line:
     if state.rules.say_once:
         return line("stands_secretly", name=state.turn, other=claim.claimant)
     return line("stands", name=state.turn, other=claim.claimant, value=claim.value)
+
+
+def _awaited(state: State) -> list[str]:
+    """The people who sit out, if the computers have nobody else to play with."""
+    alone = set(state.playing) <= set(state.computers) and not state.over
+    return [seat.name for seat in state.seats if alone and seat.away and not seat.computer]
 
 
 def now(state: State) -> Line:

@@ -7,8 +7,8 @@ from voice_mia.game import seating
 from voice_mia.game.history import History
 from voice_mia.game.house_rules import HouseRules
 from voice_mia.game.moves import Start
-from voice_mia.game.state import Seat, State
-from voice_mia.game.tally import Tally
+from voice_mia.game.state import MAX_PLAYERS, MIN_PLAYERS, Seat, State, is_erased
+from voice_mia.game.tally import League, Tally
 from voice_mia.messages.intents import Intent, is_call
 from voice_mia.messages.lines import Line
 from voice_mia.messages.listening import Scope
@@ -90,6 +90,10 @@ class Offer:
     saved: SavedNight
     afresh: Setup
     language: str
+
+    @property
+    def names(self) -> list[str]:
+        return [name for name in self.saved.history.state.names if not is_erased(name)]
 
 
 @dataclass(frozen=True, slots=True)
@@ -183,7 +187,7 @@ class Conversation:
     last_said: tuple[Line, ...] = ()
     floor: Floor = Floor()
     times_said: Mapping[str, int] = field(default_factory=dict)  # by the key of the line
-    earlier_nights: Tally = field(default_factory=Tally)
+    saved_league: League = field(default_factory=League)
     computer_names: tuple[str, ...] = ()
     secret: int = field(default=0, repr=False)
 
@@ -234,7 +238,7 @@ class Conversation:
 
     @property
     def league(self) -> Tally:
-        return self.earlier_nights.then(self.history.tally)
+        return self.saved_league.with_tonight(self.history.tally)
 
     def night(self, first_language: str) -> SavedNight:
         languages = None if first_language == self.manner.language else (first_language, self.manner.language)
@@ -249,5 +253,16 @@ class Conversation:
         start, state = self.history.start, self.state
         if start is None or start.practice:
             return self.memory
-        table = Start(start.players, seating.next_round(state).rules, start.computers, state.strength)
-        return replace(self.memory, last_table=table)
+        coming = seating.next_round(state)
+        seats = list(coming.seats)
+        for gone in reversed(coming.departed):  # whoever went home early is expected next time
+            names = [seat.name for seat in seats]
+            if gone.name in start.players and len(seats) < MAX_PLAYERS:
+                first = gone.name == start.players[0] or gone.sat_after not in names
+                seats.insert(0 if first else names.index(str(gone.sat_after)) + 1, gone)
+        table = replace(coming, seats=tuple(seat for seat in seats if not is_erased(seat.name)))
+        if len(table.seats) < MIN_PLAYERS or table.names == table.computers:
+            return self.memory
+        return replace(
+            self.memory, last_table=Start(table.names, table.rules, table.computers, state.strength)
+        )

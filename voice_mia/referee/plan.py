@@ -14,7 +14,7 @@ from voice_mia.messages.intents import Intent
 from voice_mia.messages.lines import Line, line
 from voice_mia.messages.listening import Scope
 from voice_mia.referee import announcing, recap
-from voice_mia.referee.conversation import Conversation, NotTaken, Offer, Playing, Setup, Taken
+from voice_mia.referee.conversation import Conversation, Ended, NotTaken, Offer, Playing, Setup, Taken
 from voice_mia.referee.questions import Ask, InTurn, Make, Question, Say, Who
 
 _CALLS = moves.Claim, moves.Doubt, moves.GiveUp, moves.PassOn, moves.HandBack, moves.ShowIt, moves.LowClaim
@@ -95,6 +95,8 @@ class Plan:
         except Illegal as illegal:
             return self.refuse(illegal.reason, illegal.name)
         plan = self.change(history=history, last_call=Taken())
+        if self.conversation.mode == Ended() and not history.state.over:
+            plan = plan.change(mode=Playing())
         plan = plan.tell(*announcing.announce(history.events, history.state))
         return plan.wind_up() if history.state.over and not self.state.over else plan
 

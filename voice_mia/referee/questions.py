@@ -35,6 +35,13 @@ class Question:
         return self.no if isinstance(intent, intents.No) else None
 
 
+class ReadBack(Question):
+    """Of words that are not kept yet, so "undo" is about them."""
+
+    def answer(self, intent: Intent) -> Intent | None:
+        return self.no if intent == intents.Undo() else super().answer(intent)
+
+
 @dataclass(frozen=True, kw_only=True)
 class Who(Question):
     """`request` is carried out for whoever is named."""

@@ -5,18 +5,19 @@ from collections import Counter
 from voice_mia.game import dice
 from voice_mia.game.events import Revealed
 from voice_mia.game.history import History
-from voice_mia.game.state import State
+from voice_mia.game.state import State, is_erased
 from voice_mia.game.tally import Stat, Tally
 from voice_mia.messages.lines import Line, line
 from voice_mia.referee import announcing
+from voice_mia.spelling import identity
 
 MOST_NAMED = 4  # in a list of wins
 
 
 def greeting(league: Tally, players: tuple[str, ...]) -> list[Line]:
-    here = set(map(str.casefold, players))
+    here = set(map(identity, players))
     counts = win_counts(
-        Counter({name: n for name, n in league.of(Stat.WINS).items() if name.casefold() in here})
+        Counter({name: n for name, n in league.of(Stat.WINS).items() if identity(name) in here})
     )
     return [line("welcome_back", counts=counts)] if counts else []
 
@@ -62,7 +63,7 @@ def _awards(history: History) -> list[Line]:
 
 
 def _series(state: State) -> list[Line]:
-    if not state.best_of:
+    if not state.series:
         return []
     counts = win_counts(Counter(state.series))
     return [
@@ -76,7 +77,8 @@ def _series(state: State) -> list[Line]:
 
 
 def win_counts(wins: Counter[str]) -> list[Line]:
-    return [line("win_count", name=name, count=count) for name, count in wins.most_common(MOST_NAMED)]
+    named = [(name, count) for name, count in wins.most_common() if not is_erased(name)]
+    return [line("win_count", name=name, count=count) for name, count in named[:MOST_NAMED]]
 
 
 def wins(state: State) -> list[Line]:

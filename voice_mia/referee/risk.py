@@ -6,7 +6,7 @@ from typing import Any
 
 from voice_mia.game.events import Claimed, Event, Happened, Lifted, Paid
 from voice_mia.game.state import State
-from voice_mia.messages.effects import Exit, StopTalking
+from voice_mia.messages.effects import Erase, Exit, StopTalking
 from voice_mia.messages.readings import Risk
 from voice_mia.referee.conversation import Conversation, Offer, Setup
 from voice_mia.referee.plan import Plan
@@ -38,7 +38,7 @@ def payers(before: State, after: State) -> tuple[str, ...]:
 def _to_the_game(before: Conversation, after: Conversation) -> Iterator[Risk]:
     if isinstance(before.mode, Offer):
         if not isinstance(after.mode, Offer):
-            yield Risk.CLAIM if after.history is before.mode.saved.history else Risk.DISCARD
+            yield Risk.DISCARD if after.history.fork(before.mode.saved.history)[0] else Risk.CLAIM
         return
     gone, new = after.history.fork(before.history)
     for step in (*gone, *new):
@@ -91,4 +91,4 @@ def _to_the_evening(before: Conversation, plan: Plan) -> Iterator[Risk]:
         yield Risk.CLAIM
     for effect in plan.effects:
         if not isinstance(effect, StopTalking):
-            yield Risk.DISCARD if isinstance(effect, Exit) else Risk.CLAIM
+            yield Risk.DISCARD if isinstance(effect, Exit | Erase) else Risk.CLAIM

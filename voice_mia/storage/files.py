@@ -6,18 +6,29 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from voice_mia.game.house_rules import Conflict, HouseRules, change
+from cattrs import BaseValidationError
+
+from voice_mia.game.house_rules import Conflict
 from voice_mia.game.state import Illegal
 from voice_mia.messages.lines import Line
 
-MALFORMED = (ValueError, KeyError, TypeError, AttributeError, IndexError, RecursionError)
+MALFORMED = (
+    ValueError,
+    KeyError,
+    TypeError,
+    AttributeError,
+    IndexError,
+    RecursionError,
+    BaseValidationError,
+    Conflict,
+)
 
 
 class Newer(Exception):
     """The file is from a later release."""
 
 
-UNREADABLE = (*MALFORMED, Newer, Illegal, Conflict)
+UNREADABLE = (*MALFORMED, Newer, Illegal)
 
 
 def check_header(header: Any, kind: str, version: int) -> None:
@@ -25,10 +36,6 @@ def check_header(header: Any, kind: str, version: int) -> None:
         raise ValueError(kind)
     if header["version"] > version:
         raise Newer
-
-
-def rules_from(settings: Any) -> HouseRules:
-    return change(HouseRules(), settings)
 
 
 def sync(descriptor: int) -> None:

@@ -1,42 +1,88 @@
-"""The tallies of all saved nights. They are read from the games themselves, so nothing can go stale."""
+"""What each saved night adds to the league. It follows from the files alone, in whatever order they come.
 
-import json
-import os
-from contextlib import suppress
-from functools import lru_cache
+A reset names the records that it covers, and a copy shares records with its original. Both are left out.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
+from voice_mia.game.erasing import renamed
+from voice_mia.game.moves import Forget
 from voice_mia.game.tally import Tally
-from voice_mia.storage import files, journal, order, records
+from voice_mia.storage.night import Night
+from voice_mia.storage.records import Record
 
 
-def nights(folder: Path) -> tuple[dict[Path, Tally], list[Path]]:
-    """Oldest first, and the files that can't be read."""
-    recent = order.latest(folder)[::-1]
-    older: list[Path] = []
-    with suppress(OSError):
-        older = sorted(set(filter(os.path.isfile, folder.glob("*.jsonl"))) - set(recent))
-    found, unreadable = {}, []
-    for path in (*older, *recent):
-        try:
-            found[path] = _tally(path.read_bytes())
-        except (OSError, *files.UNREADABLE):
-            unreadable.append(path)
-    return found, unreadable
+class Cut(NamedTuple):
+    records: int  # the first so many of a night don't count
+    name: str = ""  # for this player, or for anybody
 
 
-@lru_cache(maxsize=1)
-def _replayed(content: bytes) -> Tally:
-    return journal.replay(content)[0].history.tally
+def counted(nights: Sequence[Night]) -> dict[Path, Tally]:
+    cuts: dict[str, list[Cut]] = defaultdict(list)
+    for night in _fullest(nights):
+        for reset, covers in _resets(night):
+            for name, count in covers.items():
+                cuts[name].append(Cut(count, reset.name))
+    found, copies = {}, defaultdict[str, list[Night]](list)
+    for night in sorted(nights, key=_fullness, reverse=True):
+        name = night.header.night
+        shared = [Cut(_shared(night, other)) for other in copies[name]]
+        bases = [(_left_of(night, cut.records), cut.name) for cut in (*cuts[name], *shared) if cut.records]
+        found[night.path] = night.tally().beyond(bases)
+        copies[name].append(night)
+    return found
 
 
-def _tally(content: bytes) -> Tally:
-    header = json.loads(content[: content.index(b"\n")])
-    files.check_header(header, journal.FORMAT, journal.VERSION)
-    if header["version"] > 1:
-        at = content.rfind(b'"tally": {')
-        with suppress(*files.MALFORMED):  # a torn record is left to the replay
-            line = content[content.rindex(b"\n", 0, at) + 1 : content.index(b"\n", at)]
-            if tally := records.decode(line).tally:
-                return tally
-    return _replayed(content)
+def _fullness(night: Night) -> tuple[int, int]:
+    last_tally = next((n for n, _ in night.holding(b'"tally"')), -1)
+    return last_tally, len(night.lines)
+
+
+def is_a_copy(night: Night, nights: Sequence[Night]) -> bool:
+    """Whether another file has all of it, and more."""
+    twins = (each for each in nights if each.header.night == night.header.night)
+    return any(_shared(night, each) == len(night.lines) < len(each.lines) for each in twins)
+
+
+def _fullest(nights: Sequence[Night]) -> Iterator[Night]:
+    """A reset that has been undone still stands in an older copy."""
+    with_resets = (night for night in nights if any(night.holding(b'"covers"')))
+    return (night for night in with_resets if not is_a_copy(night, nights))
+
+
+def _shared(one: Night, other: Night) -> int:
+    """Records that both begin with. One may be damaged, or have had a name erased."""
+    for n, (line, twin) in enumerate(zip(one.lines, other.lines, strict=False)):
+        first, second = (one.record(n), other.record(n)) if line != twin else (None, None)
+        if first and second and _shape(first) != _shape(second):
+            return n
+    return min(len(one.lines), len(other.lines))
+
+
+def _shape(record: Record) -> object:
+    return [edit and [renamed(move, lambda _: "", lambda _: "") for move in edit] for edit in record.edits]
+
+
+def _resets(night: Night) -> list[tuple[Forget, dict[str, int]]]:
+    steps: list[list[tuple[Forget, dict[str, int]]]] = []
+    for record in filter(None, night.records):
+        for edit in record.edits:
+            if edit is None:
+                del steps[-1:]
+            else:
+                steps.append([(move, record.covers) for move in edit if isinstance(move, Forget)])
+    return [reset for step in steps for reset in step]
+
+
+def _left_of(night: Night, count: int) -> Tally:
+    """The tally of the first records, less what has been undone since."""
+    depth, lowest, end = 0, 0, count
+    for n in range(count, len(night.lines)):
+        for edit in record.edits if (record := night.record(n)) else ():
+            depth += -1 if edit is None else 1
+            if depth < lowest:
+                lowest, end = depth, n + 1
+    return night.tally(end)

@@ -1,11 +1,12 @@
 """Which nights were played last. A file's time can't tell: a Pi has no clock after a power cut."""
 
 import json
-import os
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
 from voice_mia.storage import files
+from voice_mia.storage.night import Night
 
 FORMAT, VERSION = "voice-mia order", 1
 LOOK_BACK = 25  # files; older nights are kept, but not offered
@@ -23,15 +24,17 @@ def _listed(folder: Path) -> list[str]:
     return []
 
 
-def latest(folder: Path) -> list[Path]:
-    """Files that are not on the list, such as those of the first release, follow by their time."""
-    times = {}
-    with suppress(OSError):
-        for path in filter(os.path.isfile, folder.glob("*.jsonl")):
-            with suppress(OSError):
-                times[path.name] = path.stat().st_mtime_ns
-    by_time = sorted(times, key=lambda name: (times[name], name), reverse=True)
-    return [folder / name for name in dict.fromkeys(_listed(folder) + by_time) if name in times][:LOOK_BACK]
+def latest_first(nights: Sequence[Night]) -> list[Night]:
+    """Files that are not on the list follow by their time."""
+    listed = _listed(nights[0].path.parent)[::-1] if nights else []
+
+    def place(night: Night) -> tuple[int, int, str]:
+        name, changed = night.path.name, 0
+        with suppress(OSError):
+            changed = night.path.stat().st_mtime_ns
+        return listed.index(name) if name in listed else -1, changed, name
+
+    return sorted(nights, key=place, reverse=True)
 
 
 def put_first(path: Path) -> None:

@@ -1,77 +1,118 @@
-"""Moves as lines of JSON, each with a checksum."""
+"""The lines of a saved night: a header, and then a record with a checksum for each utterance."""
 
 import json
+import re
 import zlib
-from collections.abc import Sequence
-from dataclasses import asdict, fields
-from typing import Any, NamedTuple
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Any
+
+from cattrs.gen import make_dict_unstructure_fn
+from cattrs.preconf.json import make_converter
 
 from voice_mia.game import moves
 from voice_mia.game.history import Edit
-from voice_mia.game.house_rules import HouseRules
+from voice_mia.game.house_rules import HouseRules, change
 from voice_mia.game.tally import Tally
 from voice_mia.referee.conversation import Bookmark
-from voice_mia.storage.files import rules_from
+from voice_mia.storage.files import MALFORMED
 
-_MOVES = {
-    name: kind
-    for name, kind in vars(moves).items()
-    if isinstance(kind, type) and issubclass(kind, moves.Move)
-}
+FORMAT, VERSION = "voice-mia game", 3
+
+
+@dataclass(frozen=True)
+class Header:
+    night: str  # the same in every copy of the file
+    inherited: int = 0  # records from before the night had this name
+
+    def __post_init__(self) -> None:
+        if not re.fullmatch(r"[\w-]{1,64}", self.night):  # its lock is called so
+            raise ValueError(self.night)
+
+
+@dataclass(frozen=True)
+class Record:
+    """All that one utterance changed, so that a correction is never half saved."""
+
+    edits: tuple[Edit, ...]
+    bookmark: Bookmark | None = None
+    tally: Tally | None = None  # of the night up to here, so that the league needn't replay it
+    covers: dict[str, int] = field(default_factory=dict)  # by night, the records that a reset leaves out
+
+    @property
+    def moves(self) -> list[moves.Move]:
+        return [move for edit in self.edits for move in edit or ()]
+
+
+_MOVES = {kind.__name__: kind for kind in vars(moves).values() if isinstance(kind, type)}
+converter = make_converter()
+# Every key is stored, so that a change of default can never change a saved game.
+converter.register_unstructure_hook(HouseRules, HouseRules.settings)
+converter.register_structure_hook(HouseRules, lambda plain, _: change(HouseRules(), plain))
+
+
+def _plain_edit(edit: Edit) -> Any:
+    return (
+        "undo"
+        if edit is None
+        else [{"move": type(each).__name__} | converter.unstructure(each) for each in edit]
+    )
+
+
+def _edit(plain: Any, _: object) -> Edit:
+    return (
+        None if plain == "undo" else tuple(converter.structure(each, _MOVES[each["move"]]) for each in plain)
+    )
+
+
+def _plain_tally(tally: Tally) -> Any:
+    counts = [[*key, count] for key, count in tally.counts.items()]
+    return {"counts": counts, "winners": tally.winners, "forgotten": tally.forgotten}
+
+
+def _tally(plain: Any, _: object) -> Tally:
+    counts = {(str(stat), str(one), str(other)): int(count) for stat, one, other, count in plain["counts"]}
+    return Tally(counts, *(tuple(map(str, plain[key])) for key in ("winners", "forgotten")))
+
+
+converter.register_unstructure_hook_func(lambda kind: kind == Edit, _plain_edit)
+converter.register_structure_hook_func(lambda kind: kind == Edit, _edit)
+converter.register_unstructure_hook(Tally, _plain_tally)
+converter.register_structure_hook(Tally, _tally)
+_plain_record = make_dict_unstructure_fn(Record, converter, _cattrs_omit_if_default=True)
 
 
 def _checksum(record: dict[str, Any]) -> int:
-    covered = record if len(record) > 1 else record["edits"]  # as in version 1
-    return zlib.crc32(json.dumps(covered, sort_keys=True).encode())
-
-
-def _plain(move: moves.Move) -> dict[str, Any]:
-    values = {field.name: getattr(move, field.name) for field in fields(move)}
-    # Every key is stored, so that a change of default can never change a saved game.
-    return {"move": type(move).__name__} | {
-        k: v.settings() if isinstance(v, HouseRules) else v for k, v in values.items()
-    }
-
-
-def _move(plain: dict[str, Any]) -> moves.Move:
-    values = {key: value for key, value in plain.items() if key != "move"}
-    if "rules" in values:
-        values["rules"] = rules_from(values["rules"])
-    return _MOVES[plain["move"]](**_frozen(values))
-
-
-def _frozen(values: dict[str, Any]) -> dict[str, Any]:
-    return {key: tuple(value) if isinstance(value, list) else value for key, value in values.items()}
-
-
-class Record(NamedTuple):
-    """All that one utterance changed, so that a correction is never half saved."""
-
-    edits: Sequence[Edit]
-    bookmark: Bookmark | None = None
-    tally: Tally | None = None  # of the night up to here, so that the league needn't replay it
+    return zlib.crc32(json.dumps(record if len(record) > 1 else record["edits"], sort_keys=True).encode())
 
 
 def encode(record: Record) -> bytes:
-    edits, bookmark, tally = record
-    plain: dict[str, Any] = {"edits": ["undo" if edit is None else list(map(_plain, edit)) for edit in edits]}
-    if bookmark:
-        plain["bookmark"] = asdict(bookmark)
-    if tally:
-        counts = [[*key, count] for key, count in tally.counts.items()]
-        plain["tally"] = {"counts": counts, "winners": tally.winners, "forgotten": tally.forgotten}
-    return json.dumps(plain | {"crc": _checksum(plain)}).encode() + b"\n"
+    plain = _plain_record(record)
+    return b'%s, "crc": %d}' % (json.dumps(plain, sort_keys=True).encode()[:-1], _checksum(plain))
 
 
-def decode(line: bytes) -> Record:
+def _checked(line: bytes) -> Any:
     plain = json.loads(line)
     if plain.pop("crc") != _checksum(plain):
         raise ValueError("checksum")
-    edits = [None if edit == "undo" else tuple(map(_move, edit)) for edit in plain["edits"]]
-    bookmark = Bookmark(**_frozen(plain["bookmark"])) if "bookmark" in plain else None
-    if "tally" not in plain:
-        return Record(edits, bookmark)
-    counts = {(stat, name, other): int(count) for stat, name, other, count in plain["tally"]["counts"]}
-    return Record(
-        edits, bookmark, Tally(counts, *(tuple(plain["tally"][key]) for key in ("winners", "forgotten")))
-    )
+    return plain
+
+
+def decode(line: bytes) -> Record:
+    return converter.structure(_checked(line), Record)
+
+
+def is_intact(line: bytes) -> bool:
+    """A line as `encode` spells it needn't be parsed, which tells when the league reads a thousand nights."""
+    body, _, end = line.rpartition(b', "crc": ')
+    if end == b"%d}" % zlib.crc32(
+        body.removeprefix(b'{"edits": ') if body.endswith((b"]]", b'"]')) else body + b"}"
+    ):
+        return True
+    with suppress(*MALFORMED):
+        return bool(_checked(line))
+    return False
+
+
+def first_line(header: Header) -> bytes:
+    return json.dumps({"format": FORMAT, "version": VERSION} | converter.unstructure(header)).encode()

@@ -5,7 +5,7 @@ import sys
 from itertools import groupby
 from typing import Any
 
-from voice_mia.game.state import Phase
+from voice_mia.game.state import Phase, is_erased
 from voice_mia.language.words import printable
 from voice_mia.messages.effects import Exit
 from voice_mia.messages.intents import Unknown, value_of
@@ -58,8 +58,8 @@ def reply_fields(reply: Reply) -> dict[str, Any]:
             "out": [seat.name for seat in state.seats if seat.out],
             "away": [seat.name for seat in state.seats if seat.away],
             "computers": list(state.computers),
-            "winner": state.winner,
-            "wins": {name: state.winners.count(name) for name in state.winners},
+            "winner": None if state.winner and is_erased(state.winner) else state.winner,
+            "wins": {name: state.winners.count(name) for name in state.winners if not is_erased(name)},
             "table_rule": state.table_rule,
             "rules": state.rules.settings(),
         },

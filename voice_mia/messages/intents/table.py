@@ -9,8 +9,11 @@ from voice_mia.messages.intents.base import AboutPlayer, AboutPlayers, Request, 
 
 @dataclass(frozen=True)
 class TableRule(Request):
+    """Whatever is said while a rule is due is only `overheard`."""
+
     own_words = True
     text: str
+    variant: Literal["", "overheard"] = ""
 
 
 @dataclass(frozen=True)

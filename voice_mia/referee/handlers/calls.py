@@ -13,7 +13,7 @@ from voice_mia.referee import announcing
 from voice_mia.referee.conversation import NotTaken, TooLow
 from voice_mia.referee.handlers import catching_up
 from voice_mia.referee.plan import Plan, handle
-from voice_mia.referee.questions import InTurn, Make, Question, Say, Who
+from voice_mia.referee.questions import InTurn, Make, Question, ReadBack, Say, Who
 
 AS_WE_WERE = intents.WhoseTurn()
 
@@ -230,6 +230,9 @@ class TableRuleAgain(Intent): ...
 
 @handle.register
 def _table_rule(intent: intents.TableRule, plan: Plan) -> Plan:
+    if intent.variant:  # it may be any talk, and a rule is saved
+        asked, rule = line("ask_table_rule", text=intent.text), intents.TableRule(intent.text)
+        return plan.ask(ReadBack(asked, rule, Say(line("rule_again")), about=intent))
     plan = plan.play(moves.MakeRule(intent.text))
     # No question is put, but a "no" straight after the read-back should work.
     unasked = Question(announcing.table_rule(plan.state), AS_WE_WERE, TableRuleAgain(), about=intent)

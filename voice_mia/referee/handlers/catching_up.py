@@ -83,6 +83,8 @@ def _catch_up(intent: CatchUp, plan: Plan) -> Plan:
     if isinstance(move, intents.Claim) or (isinstance(move, intents.GiveUp) and state.standing):
         turned = plan.change(history=plan.conversation.history.play(moves.SetTurn(player)))
         after = turned.do(unnamed)
+        if after.refused and player in state.computers:
+            return after.change(history=plan.conversation.history)
         return after.change(history=after.conversation.history.in_one_step_since(plan.conversation.history))
     return plan.ask(what_claim(claimant, unnamed))
 
@@ -124,8 +126,8 @@ def _missed_call(intent: intents.MissedCall, plan: Plan) -> Plan:
 
 @handle.register
 def _missed_doubt(intent: intents.MissedDoubt, plan: Plan) -> Plan:
-    last_call = plan.conversation.last_call
-    if isinstance(last_call, TooLow):  # those were the dice
+    last_call, claim = plan.conversation.last_call, plan.state.standing
+    if isinstance(last_call, TooLow) and not (claim and claim.virtual):  # those were the dice
         return plan.do(intents.Doubt(value=last_call.value, variant="dice"))
     return plan.do(intents.Doubt())
 

@@ -22,8 +22,8 @@ class SayWhereWeAre(Intent): ...
 @handle.register
 def _say_where_we_are(intent: SayWhereWeAre, plan: Plan) -> Plan:
     match plan.conversation.mode:
-        case Offer(saved):
-            return plan.say("ask_resume", names=saved.history.state.names)
+        case Offer() as offer:
+            return plan.say("ask_resume", names=offer.names)
         case Setup() as unfinished:
             return setup.prompt(plan, unfinished)
         case Paused():

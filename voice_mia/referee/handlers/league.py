@@ -12,7 +12,7 @@ from voice_mia.referee.conversation import Offer, Setup
 from voice_mia.referee.handlers import setup
 from voice_mia.referee.handlers.evening import OKAY, BeginAgain
 from voice_mia.referee.plan import Plan, handle, handle_in_offer, handle_in_setup
-from voice_mia.referee.questions import Make, Question, Who
+from voice_mia.referee.questions import Who
 
 _STATS = {"champion": Stat.WINS, "liar": Stat.LIED, "drinker": Stat.SIPS}
 
@@ -44,11 +44,12 @@ def _league(intent: intents.League, plan: Plan) -> Plan:
 def _last_time(intent: intents.League, plan: Plan) -> Plan:
     conversation = plan.conversation
     tonight = conversation.history.tally
-    before = conversation.earlier_nights.then(Tally(forgotten=tonight.forgotten)).winners
+    before = conversation.saved_league.earlier.winners
     if tonight.winners:
         plan = plan.say("won_last_game", name=tonight.winners[-1])
     if before and intent.span != "tonight":
-        plan = plan.say("won_last_time", name=before[-1], counts=recap.win_counts(Counter(before)))
+        counts = recap.win_counts(Counter(before))
+        plan = plan.say("won_last_time" if counts else "won_last_game", name=before[-1], counts=counts)
     return plan if plan.lines else plan.say("league_empty", span=line(f"span_{intent.span}"))
 
 
@@ -70,19 +71,6 @@ def _against(intent: intents.Against, plan: Plan) -> Plan:
 
 
 @handle.register
-def _forget(intent: intents.Forget, plan: Plan) -> Plan:
-    if plan.conversation.setup:
-        return plan.say("forget_later")
-    if intent.variant == "all":
-        return plan.ask(Question(line("ask_reset_league"), Make((moves.Forget(""),)), OKAY))
-    wanted = intent.name or intent.guests[0]
-    known = {name.casefold(): name for name in plan.conversation.league.standings()}
-    if (name := known.get(wanted.casefold())) is None:
-        return plan.say("not_in_league", name=wanted)
-    return plan.ask(Question(line("ask_forget", name=name), Make((moves.Forget(name),)), OKAY))
-
-
-@handle.register
 def _best_of(intent: intents.BestOf, plan: Plan) -> Plan:
     if refusal := _no_series(intent, plan):
         return refusal
@@ -98,6 +86,8 @@ def _best_of_in_setup(intent: intents.BestOf, plan: Plan, unfinished: Setup) -> 
 
 
 def _no_series(intent: intents.BestOf, plan: Plan) -> Plan | None:
+    if plan.state.practice and not plan.state.over:
+        return plan.say("best_of_in_practice")
     if intent.number < 3 or intent.number % 2 == 0:
         return plan.say("best_of_odd")
     return (
@@ -117,4 +107,4 @@ def _take_turns(intent: intents.TakeTurns, plan: Plan) -> Plan:
 
 @handle_in_offer.register
 def _before_resuming(intent: intents.League, plan: Plan, offer: Offer) -> Plan:
-    return handle(intent, plan).say("ask_resume", names=offer.saved.history.state.names)
+    return handle(intent, plan).say("ask_resume", names=offer.names)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 
+from voice_mia.game.erasing import without_the_erased
 from voice_mia.game.house_rules import HouseRules
 from voice_mia.messages import intents
 from voice_mia.messages.intents import Intent
@@ -45,7 +46,8 @@ def _answer(intent: intents.Answer, plan: Plan, offer: Offer) -> Plan:
 
 
 def _resume(plan: Plan, offer: Offer) -> Plan:
-    history = offer.saved.history
+    history = without_the_erased(offer.saved.history)
+    assert history  # or it wouldn't have been offered
     plan = plan.change(history=history, mode=Playing(), last_call=Taken())
     if (secret := offer.saved.bookmark.secret) is not None:
         plan = plan.change(secret=secret)

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from itertools import islice
 
 from voice_mia.game import moves
+from voice_mia.game.erasing import without_the_erased
 from voice_mia.game.events import Lifted, Paid
 from voice_mia.game.history import History
 from voice_mia.game.play import legal_claims
@@ -23,7 +24,7 @@ def _undo(intent: intents.Undo, plan: Plan) -> Plan:
     last_call = plan.conversation.last_call
     former = last_call.instead_of if isinstance(last_call, Taken) else None
     history, count = (former, 1) if former else (before, 0)
-    while count < intent.number and history.by_people.length > 1:
+    while count < intent.number and _can_be_undone(history.by_people):
         history, count = history.by_people.undo(), count + 1
     gone = [step for steps in history.fork(before) for step in steps]
     plan = plan.change(history=history, last_call=NotTaken(), mode=Playing())
@@ -35,6 +36,11 @@ def _undo(intent: intents.Undo, plan: Plan) -> Plan:
     if scores := [announcing.score_of(name, plan.state) for name in plan.state.names if name in payers]:
         plan = plan.say("score", scores=scores)
     return plan.say_standing()
+
+
+def _can_be_undone(step: History) -> bool:
+    """No undo brings back a player who was erased."""
+    return step.length > 1 and without_the_erased(step.earlier) is step.earlier
 
 
 @dataclass(frozen=True)
