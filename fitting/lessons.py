@@ -16,6 +16,7 @@ from voice_mia.language.learned.features import Describer, Features
 from voice_mia.language.learned.purposes import (
     DIE,
     MOMENT,
+    OTHER_QUESTION,
     PLAY,
     QUERY,
     REQUEST,
@@ -190,6 +191,12 @@ class Teacher:
             correction = label == "correct"
             yield Use(PLAY, label.replace("lifted", "reveal"), 2, 0.25 if correction else 0.04)
             yield Use(Scope.ANSWER, TALK, 1 if correction else 0.2)
+        elif label == OTHER_QUESTION:  # without the wake word it is talk
+            yield from (
+                Use(REQUEST, label, 3, 0.8),
+                Use(PLAY, QUERY, 1, 1.0),
+                Use(Scope.SETUP, QUERY, 0.3, 1.0),
+            )
         elif issubclass(kind, intents.Query):
             yield Use(REQUEST, label, 3, 0.6)
             yield from (Use(PLAY, QUERY, 4, 0.5), Use(Scope.SETUP, QUERY, 1, 0.5))
@@ -238,7 +245,11 @@ class Teacher:
         text = filled.text if random.random() < 0.5 else unpunctuated(filled.text)
         tokens = self._tokeniser.tokens(split(text), listening)
         yield Lesson(use.head, use.label, self._describer.sentence(tokens, text.endswith("?"), listening))
-        if use.label not in (TALK, DIE, QUERY, REQUEST) and not is_query(use.label):
+        if (
+            use.label not in (TALK, DIE, QUERY, REQUEST)
+            and not is_query(use.label)
+            and "unknown:" not in use.label
+        ):
             yield from self._roles(tokens, filled.roles, use.label)
 
     def _roles(self, tokens: Sequence[Token], roles: dict[int, str], label: str) -> Iterator[Lesson]:

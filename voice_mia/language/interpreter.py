@@ -9,7 +9,7 @@ from voice_mia.language.grammar import Grammar
 from voice_mia.language.learned.filling import LIKELY
 from voice_mia.language.learned.heads import Heads
 from voice_mia.language.learned.own_words import Guess, OwnWords, Sorted, unless
-from voice_mia.language.learned.purposes import TALK, is_call
+from voice_mia.language.learned.purposes import OTHER_QUESTION, TALK, is_call
 from voice_mia.language.learned.tokens import Mention
 from voice_mia.language.mood import Mood, Moods
 from voice_mia.language.names import Names
@@ -17,6 +17,7 @@ from voice_mia.language.person import Persons
 from voice_mia.language.phrases import Match, Phrases
 from voice_mia.language.rule_wordings import RuleWordings
 from voice_mia.language.slots import Slots
+from voice_mia.language.wishes import Wishes, is_a_wish, is_beyond
 from voice_mia.language.words import Word, fold, split, written
 from voice_mia.messages import intents
 from voice_mia.messages.intents import Intent
@@ -51,7 +52,7 @@ class Interpreter:
         self.phrases = Phrases(grammar, slots, self._ordinary)
         self._own_words = OwnWords(grammar, self._names, slots, fitted)
         self.wake, self._moods = WakeWord(grammar, self.phrases.nearest), Moods(grammar)
-        self._persons = Persons(grammar)
+        self._persons, self._wishes = Persons(grammar), Wishes(grammar, self._part)
 
     def interpret(self, text: str, listening: Listening) -> tuple[Reading, ...]:
         """Likeliest first, and last what the text is if none of those: talk, or not understood."""
@@ -80,6 +81,9 @@ class Interpreter:
         guesses, otherwise = (
             ([_guess(match)], None) if match else self._in_own_words(saying, judged, listening)
         )
+        if not match or match.intent.own_words:
+            guesses, otherwise = self._as_a_whole(saying, guesses, otherwise, listening)
+            match = match if match and guesses == [_guess(match)] else None
         if mood is Mood.WONDERING:
             guesses = [
                 each._replace(loose=Loose.WORDS) if _an_order(each.intent) else each for each in guesses
@@ -99,6 +103,63 @@ class Interpreter:
             for intent, probability, loose in map(_unless_backwards, guesses)
         ]
         return (*readings, _rest(replace(said, intent=otherwise), readings, listening))
+
+    def _as_a_whole(
+        self, saying: Saying, guesses: list[Guess], otherwise: Intent | None, listening: Listening
+    ) -> tuple[list[Guess], Intent | None]:
+        """With the time, the condition or the second half that the guesses leave out."""
+        words, scopes, best = saying.words, listening.scopes, guesses[0] if guesses else None
+        intent = best.intent if best else None
+        if saying.mood in (Mood.ASKING, Mood.RETRACTED) or isinstance(
+            intent, intents.TableRule | intents.SaveRules
+        ):
+            return guesses, otherwise
+        rules = bool(best and isinstance(intent, intents.Rules) and _clear(best))
+        if scopes & {Scope.REMATCH, Scope.NEW_GAME} or (
+            Scope.SETUP in scopes and not rules and not isinstance(intent, intents.Names | intents.Rename)
+        ):
+            if both := self._wishes.after_an_answer(
+                words, lambda part: self._answer(part, listening), listening
+            ):
+                return [Guess(both)], None
+        wishing = [each for each in guesses if is_a_wish(each.intent)]
+        if not (saying.called or (wishing and Scope.SETUP in scopes)) or Scope.PAUSED in scopes:
+            return guesses, otherwise
+        if best and not is_a_wish(intent) and best.probability > LIKELY:
+            return guesses, otherwise
+        if (wishing or is_beyond(otherwise)) and self._wishes.put_off(
+            words, wishing[0].intent if wishing else None, listening
+        ):
+            return [], otherwise if otherwise == intents.Unknown("rule") and not wishing else intents.Unknown(
+                "later"
+            )
+        if not rules and (both := self._wishes.with_a_second_half(words, intent, listening)):
+            return ([], both) if isinstance(both, intents.Unknown) else ([Guess(both)], None)
+        return guesses, otherwise
+
+    def _answer(self, words: tuple[Word, ...], listening: Listening) -> Intent | None:
+        match = self.phrases.match(words, listening)
+        return (
+            match.intent
+            if match and isinstance(match.intent, intents.Yes | intents.No | intents.Rematch | intents.GoOn)
+            else None
+        )
+
+    def _part(self, words: tuple[Word, ...], listening: Listening) -> Guess | None:
+        """What a part of a sentence would mean if it were all."""
+        listening = replace(
+            listening, addressed=True, scopes=listening.scopes - {Scope.ANSWER, Scope.DICTATION, Scope.NAMES}
+        )
+        saying = Saying(words, False, Mood.TELLING, True)
+        if (match := self._phrase(saying, listening)) and not isinstance(match.intent, intents.Names):
+            return _guess(match)
+        judged = self._own_words.sort(words, False, Mood.TELLING, listening)
+        guesses, otherwise = self._in_own_words(saying, judged, listening)
+        best = max(guesses, key=lambda each: each.probability, default=None)
+        if self._wishes.put_off(words, best and best.intent, listening):
+            return Guess(intents.Unknown("later"))
+        rest = Guess(otherwise, _beyond(judged)) if otherwise else None
+        return max(filter(None, (best, rest)), key=lambda each: each.probability, default=None)
 
     def _of_the_manual(self, words: tuple[Word, ...], listening: Listening) -> bool:
         """Any few words fit the phrase for a list of names."""
@@ -128,7 +189,14 @@ class Interpreter:
         choice, sure = (listening.choices and self._rules.read(words, ())) or (None, False)
         if isinstance(choice, intents.Rules) and dict(choice.settings).keys() & set(listening.choices):
             return Match(choice, sure)
-        if (match := self.phrases.match(words, listening)) is None:
+        match = self.phrases.match(words, listening)
+        if (
+            len(listening.choices) == 1
+            and not (match and isinstance(match.intent, intents.Answer | intents.Call))
+            and (value := self._rules.value_of(listening.choices[0], words))
+        ):
+            return Match(value)
+        if match is None:
             return None
         # A rule can be named like a value or a guest: "no Hamburger", "add swimming".
         about_rules = listening.addressed and isinstance(match.intent, intents.Correct | intents.Join)
@@ -180,8 +248,10 @@ class Interpreter:
                 if _clear(each) and (asked or not isinstance(each.intent, intents.Answer))
             ]
             return clear or [Guess(intents.TableRule(written(words), "overheard"))], None
-        if saying.called and Scope.PAUSED not in scopes:
-            return guesses, intents.Unknown("rule" if judged.labels.get("rules", 0) > LIKELY else "")
+        if saying.called and (Scope.PAUSED not in scopes or Scope.BREAK in scopes):
+            beyond = _beyond(judged)
+            likelier = [each for each in guesses if each.probability > beyond or intents.is_call(each.intent)]
+            return likelier, _unknown(judged, saying.mood)
         awaited = Scope.NAMES in scopes or (Scope.SETUP in scopes and judged.labels[TALK] < CLEARLY)
         return guesses, intents.Unknown("overheard") if awaited else None
 
@@ -252,6 +322,18 @@ class Interpreter:
         if isinstance(intent, intents.Rename):
             others = [name for name in others if name != intent.name] if intent.name else others[:-1]
         return replace(intent, alike=self._names.alike(intent.guests, others))
+
+
+def _beyond(judged: Sorted) -> float:
+    """The probability that it asks for what the referee can't do or tell."""
+    return sum(p for label, p in judged.labels.items() if label.startswith("unknown:"))
+
+
+def _unknown(judged: Sorted, mood: Mood) -> Intent:
+    labels = {label: p for label, p in judged.labels.items() if label.startswith("unknown:")}
+    labels["unknown:rule"] = labels.get("unknown:rule", 0) + judged.labels.get("rules", 0)
+    labels["unknown"] = judged.labels.get("unknown", 0) + judged.labels[TALK]
+    return intents.build(OTHER_QUESTION if mood is Mood.ASKING else max(labels, key=labels.__getitem__), {})
 
 
 def _guess(match: Match) -> Guess:

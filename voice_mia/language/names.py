@@ -59,7 +59,7 @@ class Names:
         for name in names:
             if "".join(keys(name)) == said:
                 return name, True
-        if said in self._numbers:
+        if said in self._numbers or sum(said in keys(name) for name in names) > 1:
             return None
         sound = self.sound(said)
         scores = sorted(((fuzz.ratio(sound, self.sound(name)), name) for name in names), reverse=True)

@@ -67,7 +67,11 @@ class Phrases:
         return [
             phrase
             for phrase in self.grammar.phrases
-            if phrase.when & scopes and holds(phrase.rule, rules) and (addressed or not phrase.addressed)
+            if (
+                phrase.when & scopes or (addressed and Scope.BREAK in scopes and _asks_about_the_game(phrase))
+            )
+            and holds(phrase.rule, rules)
+            and (addressed or not phrase.addressed)
         ]
 
     def _open_kinds(self, scopes: frozenset[Scope], rules: HouseRules, addressed: bool) -> set[type[Intent]]:
@@ -203,3 +207,7 @@ class Phrases:
         yield from (
             (node, fields, cost) for (node, _), (fields, cost) in paths[-1].items() if node is not root
         )
+
+
+def _asks_about_the_game(phrase: Phrase) -> bool:
+    return Scope.GAME in phrase.when and issubclass(intents.kind_of(phrase.title), intents.Query)

@@ -88,6 +88,23 @@ class RuleWordings:
         mentions = self._sentence(words)[0].mentions
         return mentions[0].meaning.topic if len(mentions) == 1 and len(words) <= longest else None
 
+    def value_of(self, key: str, words: Sequence[Word]) -> Rules | None:
+        """A few words in answer to how this rule shall be, such as "covered"."""
+        said = tuple(self._mended(word.key) for word in words)
+        found = {name: spans for name, spans in self._concepts.find(words, said).items() if spans}
+        cues = [each for each in self._meanings if each.topic == key and each.plain and key in each.plain]
+        negated = not found.keys().isdisjoint(NEGATIONS)
+        known = {name for each in cues for name in (*each.cue.needed, *each.cue.optional)} | {*NEGATIONS}
+        explained = {at for name in known & found.keys() for span in found[name] for at in span.places}
+        if any(at not in explained and word not in self._glue for at, word in enumerate(said)):
+            return None
+        scores = {id(each): len(found.keys() & set(each.cue.needed)) for each in cues}
+        best = [each for each in cues if scores[id(each)] == max(scores.values()) > 0]
+        values = {((each.negated if negated else each.plain) or {}).get(key) for each in best}
+        if values == {NUMBER}:
+            values = {str(self._numbers.get(said[span.start : span.end])) for span in found.get(NUMBER, ())}
+        return Rules(((key, value),)) if len(values) == 1 and (value := values.pop()) else None
+
     def read(
         self, words: Sequence[Word], rule_sets: Sequence[str], exact: bool = False
     ) -> tuple[Rules | UnclearRule, bool] | None:

@@ -88,7 +88,7 @@ class Slots:
     ) -> tuple[dict[str, Any], int] | None:
         said = tuple(word.key for word in span)
         match slot:
-            case "names" if names := self._players(said, listening):
+            case "names" if names := self._players(span, listening):
                 return {"names": names}, 0
             case "name" | "names" | "other" | "claimant" | "name's" | "claimant's" if (
                 len(span) <= LONGEST_NAME
@@ -97,6 +97,9 @@ class Slots:
                 found = self._names.seated(letters, listening.names)
                 if slot.endswith("'s") and not (found and found[1]):  # a name that ends in s gets no other
                     found = self._names.seated(letters.removesuffix("s"), listening.names)
+                fitting = [name for name in listening.names if letters in keys(name)]
+                if not found and len(fitting) == 1 and Scope.WHO in listening.scopes:  # "the big one"
+                    found = fitting[0], False
                 if found and (found[1] or len(span) == 1):
                     return {slot.removesuffix("'s"): found[0]}, 0 if found[1] else 1
             case "number" if 1 <= self._grammar.numbers.get(said, 0) <= MAX_LIVES:
@@ -137,14 +140,25 @@ class Slots:
                 return {"text": written(span)}, OPEN + len(span)  # so it leaves a closing word to the phrase
         return None
 
-    def _players(self, said: tuple[str, ...], listening: Listening) -> tuple[str, ...]:
+    def _players(self, span: tuple[Word, ...], listening: Listening) -> tuple[str, ...]:
         """Everyone, or a list of seated players with each name spelled exactly."""
+        said = tuple(word.key for word in span)
         if said in self._everyone:
             return listening.playing
         seated = {"".join(keys(name)): name for name in listening.names}
-        names = [key for key in said if (key,) not in self._and]
-        whole = {said[0], said[-1], *names} <= seated.keys()
-        return tuple(dict.fromkeys(seated[key] for key in names)) if whole else ()
+        names, at = [], 0
+        while at < len(said):  # the longest first, as Anna Lena may sit beside Anna and Lena
+            ends = range(min(len(said), at + LONGEST_NAME), at, -1)
+            if end := next((end for end in ends if _one_name(span[at:end]) in seated), None):
+                names.append(seated["".join(said[at:end])])
+            elif (said[at],) not in self._and or at in (0, len(said) - 1):
+                return ()
+            at = end or at + 1
+        return tuple(dict.fromkeys(names))
+
+
+def _one_name(words: tuple[Word, ...]) -> str | None:
+    return None if any(word.after_break for word in words[1:]) else "".join(word.key for word in words)
 
 
 def _no_die(word: Word, number: int | None) -> bool:

@@ -19,6 +19,7 @@ class Scope(StrEnum):
     RULES = "rules"
     READY = "ready"
     PAUSED = "paused"
+    BREAK = "break"  # a paused game, whose questions are answered after the wake word
     OFFER = "offer"  # to resume a game
     ANSWER = "answer"  # to any question; the rest add the answers of particular ones
     WHO = "who"

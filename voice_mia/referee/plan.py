@@ -1,5 +1,6 @@
 """What an intent would do. Making a plan changes nothing, so it can be weighed first."""
 
+import re
 from dataclasses import dataclass, replace
 from functools import singledispatch
 from typing import Any
@@ -15,7 +16,8 @@ from voice_mia.messages.lines import Line, line
 from voice_mia.messages.listening import Scope
 from voice_mia.referee import announcing, recap
 from voice_mia.referee.conversation import Conversation, Ended, NotTaken, Offer, Playing, Setup, Taken
-from voice_mia.referee.questions import Ask, InTurn, Make, Question, Say, Who
+from voice_mia.referee.questions import Ask, InTurn, Make, Question, Say, WhichPlayer, Who
+from voice_mia.spelling import identity
 
 _CALLS = moves.Claim, moves.Doubt, moves.GiveUp, moves.PassOn, moves.HandBack, moves.ShowIt, moves.LowClaim
 
@@ -66,7 +68,21 @@ class Plan:
             return handle_in_offer(intent, self, mode)
         if isinstance(intent, intents.AboutPlayer | intents.AboutPlayers) and not _names_somebody(intent):
             return self.ask(Who(_who(intent), no=intents.WhoseTurn(), request=intent))
-        return handle(intent, self)
+        return self._by_a_part_of_the_name(intent) or handle(intent, self)
+
+    def _by_a_part_of_the_name(self, intent: Intent) -> "Plan | None":
+        """Tom may be Big Tom, or Little Tom."""
+        for said in (name for name in _named(intent) if name not in self.state.names):
+            fitting = [
+                name for name in self.state.names if identity(said) in map(identity, re.split("[ -]", name))
+            ]
+            requests = tuple((name, _about(intent, said, name)) for name in fitting)
+            if len(requests) > 1:
+                asked = line("ask_which_player", name=said, names=fitting)
+                return self.ask(WhichPlayer(asked, no=intents.WhoseTurn(), requests=requests))
+            if requests:
+                return self.do(requests[0][1])
+        return None
 
     def hear(self, intent: Intent) -> "Plan":
         """Do what somebody has said. No repair may make a call for a computer player."""
@@ -79,6 +95,8 @@ class Plan:
 
     def _in_answer(self, intent: Intent) -> "Plan":
         question = self.conversation.question
+        if isinstance(intent, intents.Both):
+            return self._both(intent)
         if question is None:
             return self.do(intent)
         if following := question.answer(intent):
@@ -87,6 +105,20 @@ class Plan:
             return self.ask(question)
         stays = intent.aside or (question.outlasts_queries and isinstance(intent, intents.Query))
         return (self if stays else self.change(question=None)).do(intent)
+
+    def _both(self, intent: intents.Both) -> "Plan":
+        """Or neither. What goes with an answer comes first, as the answer may start a game."""
+        question, plan = self.conversation.question, self.change(question=None)
+        first, second = intent.first, intent.second
+        if isinstance(first, intents.Answer | intents.Rematch | intents.GoOn):
+            first, second = second, (question and question.answer(first)) or first
+        half = plan.do(first)
+        if half.conversation.question:
+            return plan.refuse("one_at_a_time")
+        if self.conversation.setup and isinstance(first, intents.Request):
+            return half  # it has asked how to go on
+        whole = half if half.refused else half.do(second)
+        return replace(plan, refused=True).tell(whole.lines[-1]) if whole.refused else whole
 
     def play(self, *made: moves.Move) -> "Plan":
         """Make the moves as one step and announce it, or say why not."""
@@ -141,6 +173,22 @@ def _computer_spoken_for(step: History) -> str | None:
 
 def _names_somebody(request: intents.AboutPlayer | intents.AboutPlayers) -> bool:
     return bool(request.names if isinstance(request, intents.AboutPlayers) else request.name)
+
+
+def _named(intent: Intent) -> list[str]:
+    if isinstance(intent, intents.AboutPlayers):
+        return list(intent.names)
+    others = (intent.other,) if isinstance(intent, intents.Swap) else ()
+    return [intent.name, *others] if isinstance(intent, intents.AboutPlayer) and intent.name else []
+
+
+def _about(request: Intent, said: str, name: str) -> Intent:
+    if isinstance(request, intents.AboutPlayers):
+        return replace(
+            request, names=tuple(dict.fromkeys(name if each == said else each for each in request.names))
+        )
+    changes: dict[str, Any] = {key: name for key in ("name", "other") if getattr(request, key, None) == said}
+    return replace(request, **changes)
 
 
 def _who(request: Intent) -> Line:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from voice_mia.game.house_rules import Setting, default
+from voice_mia.game.house_rules import VALUES, Setting, default
 from voice_mia.game.moves import Move
 from voice_mia.messages import intents
 from voice_mia.messages.intents import Intent
@@ -46,7 +46,7 @@ class ReadBack(Question):
 class Who(Question):
     """`request` is carried out for whoever is named."""
 
-    request: intents.AboutPlayer | intents.AboutPlayers | intents.Against
+    request: intents.AboutPlayer | intents.AboutPlayers | intents.Against | intents.Wins
     scope: Scope = Scope.WHO
 
     def answer(self, intent: Intent) -> Intent | None:
@@ -55,6 +55,23 @@ class Who(Question):
         if isinstance(self.request, intents.AboutPlayers):
             return replace(self.request, names=(intent.name,))
         return replace(self.request, name=intent.name)
+
+
+@dataclass(frozen=True, kw_only=True)
+class WhichPlayer(Question):
+    """Of those whose names have the one in them that was said."""
+
+    requests: tuple[tuple[str, Intent], ...]
+    scope: Scope = Scope.WHO
+
+    def answer(self, intent: Intent) -> Intent | None:
+        if isinstance(intent, intents.Choice):
+            return self.requests[intent.variant == "second"][1]
+        return (
+            dict(self.requests).get(intent.name)
+            if isinstance(intent, intents.Name)
+            else super().answer(intent)
+        )
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -118,6 +135,10 @@ class WhichRule(Question):
     scope: Scope = Scope.CHOICE
     patience: float = 60.0
 
+    @property
+    def rules(self) -> tuple[str, ...]:
+        return self.new[0], self.old[0]
+
     def answer(self, intent: Intent) -> Intent | None:
         said = dict(intent.settings) if isinstance(intent, intents.Rules) else {}
         if isinstance(intent, intents.No):
@@ -133,6 +154,23 @@ class WhichRule(Question):
         key, value = loser
         rest = tuple(setting for setting in self.request.settings if setting[0] != key)
         return replace(self.request, settings=rest if value == default(key) else (*rest, (key, default(key))))
+
+
+@dataclass(frozen=True, kw_only=True)
+class WhichValue(Question):
+    """Of a rule that has just been explained, with its values in their order."""
+
+    rules: tuple[str]
+    scope: Scope = Scope.CHOICE
+    patience: float = 60.0
+
+    def answer(self, intent: Intent) -> Intent | None:
+        key, values = self.rules[0], list(VALUES[self.rules[0]])
+        if "on" in values and isinstance(intent, intents.Yes | intents.No):
+            return intents.Rules(((key, "on" if isinstance(intent, intents.Yes) else "off"),))
+        if isinstance(intent, intents.Choice) and "off" not in values and key != "lives":
+            return intents.Rules(((key, values[intent.variant == "second"]),))
+        return super().answer(intent)
 
 
 # What can follow from any answer. Nobody says these, so they have no public names.

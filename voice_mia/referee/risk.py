@@ -10,7 +10,7 @@ from voice_mia.messages.effects import Erase, Exit, StopTalking
 from voice_mia.messages.readings import Risk
 from voice_mia.referee.conversation import Conversation, Offer, Setup
 from voice_mia.referee.plan import Plan
-from voice_mia.referee.questions import Who
+from voice_mia.referee.questions import WhichPlayer, Who
 
 
 def risk_of(plan: Plan, before: Conversation) -> Risk:
@@ -86,7 +86,7 @@ def _to_the_evening(before: Conversation, plan: Plan) -> Iterator[Risk]:
     if plan.refused:
         yield Risk.REFUSAL
     # "Who?" doesn't say what it is for.
-    asks_who = isinstance(after.question, Who) and after.question is not before.question
+    asks_who = isinstance(after.question, Who | WhichPlayer) and after.question is not before.question
     if asks_who or (after.manner, after.memory) != (before.manner, before.memory):
         yield Risk.CLAIM
     for effect in plan.effects:

@@ -8,7 +8,7 @@ from voice_mia.game.history import History
 from voice_mia.game.state import Phase
 from voice_mia.messages.listening import Listening, Scope
 from voice_mia.referee.conversation import Conversation, Offer, Paused, Setup
-from voice_mia.referee.questions import WhichRule
+from voice_mia.referee.questions import WhichRule, WhichValue
 
 
 def by_phase(conversation: Conversation) -> dict[str, Listening]:
@@ -23,8 +23,8 @@ def listening(conversation: Conversation) -> Listening:
     state, question = conversation.shown_state, conversation.question
     scopes = {Scope.ANSWER, question.scope} if question else set()
     match conversation.mode:
-        case Paused():
-            scopes |= {Scope.PAUSED}
+        case Paused(during):
+            scopes |= {Scope.PAUSED} if isinstance(during, Setup) else {Scope.PAUSED, Scope.BREAK}
         case Offer():
             scopes |= {Scope.OFFER, Scope.ANSWER}
         case Setup(step=step):
@@ -32,12 +32,13 @@ def listening(conversation: Conversation) -> Listening:
         case _ if state.seats:
             scopes |= {Scope.GAME, Scope(state.phase)}
             scopes |= {Scope.DICTATION} if _table_rule_is_due(conversation.history) else set()
+    expected = (move.name for move in state.waiting if isinstance(move, moves.Join))
     return Listening(
         frozenset(scopes),
         state.rules,
-        (*state.names, *(move.name for move in state.waiting if isinstance(move, moves.Join))),
+        tuple(dict.fromkeys((*state.names, *expected, *state.may_return))),
         tuple(conversation.memory.rule_sets),
-        (question.new[0], question.old[0]) if isinstance(question, WhichRule) else (),
+        question.rules if isinstance(question, WhichRule | WhichValue) else (),
         conversation.floor.called,
         state.playing,
         conversation.floor.die,

@@ -105,9 +105,8 @@ def decode(line: bytes) -> Record:
 def is_intact(line: bytes) -> bool:
     """A line as `encode` spells it needn't be parsed, which tells when the league reads a thousand nights."""
     body, _, end = line.rpartition(b', "crc": ')
-    if end == b"%d}" % zlib.crc32(
-        body.removeprefix(b'{"edits": ') if body.endswith((b"]]", b'"]')) else body + b"}"
-    ):
+    only_edits = body.startswith(b'{"edits": ') and body.endswith(b"]")
+    if end == b"%d}" % zlib.crc32(body.removeprefix(b'{"edits": ') if only_edits else body + b"}"):
         return True
     with suppress(*MALFORMED):
         return bool(_checked(line))

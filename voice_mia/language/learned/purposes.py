@@ -17,14 +17,16 @@ TALK, DIE = "talk", "die"
 QUERY, REQUEST = "query", "request"
 """Labels that the head for the latter divides further, both together."""
 
+OTHER_QUESTION = "unknown:question"
+
 SHARPNESS = 1.3  # higher asks less, and is more often wrong
 CLEAR_VARIANT = 0.7
 # The plain kind is a safe stand-in for each of its variants: a doubt alone leads to asking for the dice.
-_NESTED = ("doubt", "join", "go_on", "new_game", "rules_in_force", "hush")
+_NESTED = ("doubt", "join", "go_on", "new_game", "rules_in_force", "hush", "help", "who_plays")
 
 
 def is_query(label: str) -> bool:
-    return issubclass(intents.kind_of(label), intents.Query)
+    return label == OTHER_QUESTION or issubclass(intents.kind_of(label), intents.Query)
 
 
 def is_call(label: str) -> bool:

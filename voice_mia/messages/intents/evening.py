@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from voice_mia.messages.intents.base import Request
+from voice_mia.messages.intents.base import Intent, Request
 
 
 class Teach(Request):
@@ -67,3 +67,11 @@ class Attention(Request):
     """The wake word alone."""
 
     aside = True
+
+
+@dataclass(frozen=True)
+class Both(Request):
+    """Two requests in one sentence, or an answer and a request."""
+
+    first: Intent
+    second: Intent

@@ -75,6 +75,25 @@ class WhichTableRule(Query): ...
 class Seats(Query): ...
 
 
+@dataclass(frozen=True)
+class Neighbour(Query):
+    """Of the player on turn, unless another is named."""
+
+    variant: Literal["after", "before"]
+    name: str | None = None
+
+
+@dataclass(frozen=True)
+class WhoPlays(Query):
+    variant: Literal["", "away", "out"] = ""
+
+
+@dataclass(frozen=True)
+class Wins(Query):
+    name: str | None = None
+    span: Literal["tonight", "ever"] = "ever"
+
+
 class ClaimsSoFar(Query): ...
 
 

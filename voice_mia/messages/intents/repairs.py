@@ -51,6 +51,10 @@ class SetLives(AboutPlayers):
     number: int = field(kw_only=True)
 
 
+class KnockOut(AboutPlayers):
+    """They have no lives left."""
+
+
 class RestartRound(Request): ...
 
 

@@ -14,9 +14,9 @@ class Unclear(Intent):
 
 @dataclass(frozen=True)
 class Unknown(Unclear):
-    """In set-up, even what is only `overheard` may be meant for the referee."""
+    """The variant says what is beyond the referee. In set-up, what is `overheard` may be for it."""
 
-    variant: Literal["", "rule", "overheard"] = ""
+    variant: Literal["", "request", "question", "rule", "later", "half", "overheard"] = ""
 
 
 class TooLong(Unclear): ...

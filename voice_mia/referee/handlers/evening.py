@@ -155,8 +155,12 @@ def _attention(intent: intents.Attention, plan: Plan) -> Plan:
 
 @handle.register
 def _unknown(intent: intents.Unknown, plan: Plan) -> Plan:
+    if isinstance(plan.conversation.mode, Paused) and intent.variant != "question":
+        return plan.say("still_paused")
     if intent.variant == "rule":
         return plan.say("no_such_rule")
+    if intent.variant not in ("", "overheard"):
+        return plan.say(f"cannot_{intent.variant}")
     return plan.say("not_understood").say(f"hint_{plan.state.phase}")
 
 

@@ -13,6 +13,7 @@ from voice_mia.referee.handlers import setup
 from voice_mia.referee.handlers.evening import OKAY, BeginAgain
 from voice_mia.referee.plan import Plan, handle, handle_in_offer, handle_in_setup
 from voice_mia.referee.questions import Who
+from voice_mia.spelling import identity
 
 _STATS = {"champion": Stat.WINS, "liar": Stat.LIED, "drinker": Stat.SIPS}
 
@@ -51,6 +52,17 @@ def _last_time(intent: intents.League, plan: Plan) -> Plan:
         counts = recap.win_counts(Counter(before))
         plan = plan.say("won_last_time" if counts else "won_last_game", name=before[-1], counts=counts)
     return plan if plan.lines else plan.say("league_empty", span=line(f"span_{intent.span}"))
+
+
+@handle.register
+def _wins(intent: intents.Wins, plan: Plan) -> Plan:
+    state = plan.conversation.shown_state
+    people = [name for name in state.names if name not in state.computers]
+    if not (name := intent.name or (people[0] if len(people) == 1 else None)):
+        return plan.ask(Who(line("ask_who_asks"), no=OKAY, request=intent))
+    wins = _tally(plan, intent.span).of(Stat.WINS)
+    count = sum(count for other, count in wins.items() if identity(other) == identity(name))
+    return plan.say("has_won", name=name, count=count, span=line(f"span_{intent.span}"))
 
 
 @handle.register

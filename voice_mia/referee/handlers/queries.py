@@ -33,7 +33,34 @@ def _score(intent: intents.Score, plan: Plan) -> Plan:
     if intent.name in state.names:
         return plan.say("score", scores=[announcing.score_of(intent.name, state)])
     wins = recap.wins(state) if len(state.seats) <= announcing.SMALL_TABLE else []
-    return plan.tell(*announcing.scores(state), *wins)
+    plan = plan.tell(*announcing.scores(state), *wins)
+    return (
+        plan.do(intents.WhoPlays("away")) if any(seat.away and not seat.out for seat in state.seats) else plan
+    )
+
+
+@handle.register
+def _who_plays(intent: intents.WhoPlays, plan: Plan) -> Plan:
+    state = plan.conversation.shown_state
+    groups = {
+        "": list(state.playing),
+        "away": [seat.name for seat in state.seats if seat.away and not seat.out],
+        "out": [seat.name for seat in state.seats if seat.out],
+    }
+    for variant, names in groups.items():
+        if variant == intent.variant or (names and not intent.variant):
+            key = f"who_is_{variant or 'playing'}"
+            plan = plan.say(key if names else f"{key}_nobody", names=names)
+    return plan
+
+
+@handle.register
+def _neighbour(intent: intents.Neighbour, plan: Plan) -> Plan:
+    state, name = plan.state, intent.name or plan.state.turn
+    if name not in state.names:
+        return plan.refuse("not_seated", name)
+    other = state.after(name, 1 if intent.variant == "after" else -1)
+    return plan.say(f"comes_{intent.variant}", name=name, other=other)
 
 
 @handle.register

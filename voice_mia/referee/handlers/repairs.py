@@ -15,7 +15,7 @@ from voice_mia.messages.lines import line
 from voice_mia.referee import announcing
 from voice_mia.referee.conversation import NotTaken, Playing, Taken
 from voice_mia.referee.plan import Plan, handle
-from voice_mia.referee.questions import Ask, Question
+from voice_mia.referee.questions import Ask, Make, Question
 
 
 @handle.register
@@ -135,7 +135,27 @@ def _charge(intent: intents.Charge, plan: Plan) -> Plan:
 
 @handle.register
 def _refund(intent: intents.Refund, plan: Plan) -> Plan:
-    return plan.play(*(moves.Refund(name, intent.number) for name in intent.names))
+    refunds = Make(tuple(moves.Refund(name, intent.number) for name in intent.names))
+    lost = max((seat.paid for seat in plan.state.seats if seat.name in intent.names), default=intent.number)
+    if intent.number <= max(lost, 2) or plan.state.rules.ending == "never":
+        return plan.do(refunds)
+    # "Ben gets five lives" gives nothing back, and may be about what he has.
+    blanks = {"names": intent.names, "number": intent.number}
+    more = Question(line("ask_more_lives", **blanks), refunds, intents.Score())
+    in_all = intents.SetLives(intent.names, number=intent.number)
+    return plan.ask(Question(line("meant_set_lives", **blanks), in_all, Ask(more)))
+
+
+@handle.register
+def _knock_out(intent: intents.KnockOut, plan: Plan) -> Plan:
+    state = plan.state
+    if state.rules.ending == "never":
+        leaving = intents.Leave(intent.names)
+        return plan.ask(Question(line("meant_leave", names=intent.names), leaving, intents.WhoseTurn()))
+    if strangers := [name for name in intent.names if name not in state.names]:
+        return plan.refuse("not_seated", strangers[0])
+    owed = {name: state.seat(name).lives + state.rules.swimming for name in intent.names}
+    return plan.play(*(moves.Charge(name, "overruled", points) for name, points in owed.items()))
 
 
 @handle.register

@@ -8,8 +8,9 @@ from voice_mia.messages import intents
 from voice_mia.messages.intents import Intent
 from voice_mia.messages.lines import line
 from voice_mia.messages.listening import Scope
+from voice_mia.referee.handlers.evening import OKAY, SayWhereWeAre
 from voice_mia.referee.plan import Plan, handle
-from voice_mia.referee.questions import Question, Say, WhichRule
+from voice_mia.referee.questions import InTurn, Question, Say, WhichRule, WhichValue
 
 SHORT_READ_BACK = 3
 MAX_RULE_SETS = 50
@@ -56,7 +57,8 @@ def _adopt(plan: Plan, rules: HouseRules) -> Plan:
 
 @handle.register
 def _unclear_rule(intent: intents.UnclearRule, plan: Plan) -> Plan:
-    return plan.say("unclear_rule", key=intent.topic)
+    as_it_is = InTurn((OKAY, SayWhereWeAre()))
+    return plan.ask(WhichValue(line("unclear_rule", key=intent.topic), no=as_it_is, rules=(intent.topic,)))
 
 
 @dataclass(frozen=True)

@@ -24,8 +24,11 @@ def _join(intent: intents.Join, plan: Plan) -> Plan:
         previous = state.names[state.names.index(after) - 1]
         after = previous if intent.variant == "before" or previous == intent.other else after
     made: list[moves.Move] = []
+    away = [seat for seat in state.seats if seat.away]
     for guest in intent.guests:
-        if guest in state.names and state.seat(guest).away:
+        if any(
+            seat.name == guest and not seat.out for seat in (*away, *(() if state.over else state.departed))
+        ):
             made.append(moves.ComeBack(guest))
         else:
             made.append(moves.Join(guest, after))
@@ -46,6 +49,8 @@ def _sit_out(intent: intents.SitOut, plan: Plan) -> Plan:
 @handle.register
 def _come_back(intent: intents.ComeBack, plan: Plan) -> Plan:
     away = [seat.name for seat in plan.state.seats if seat.away and seat.name in intent.names]
+    if plan.state.over and set(intent.names) <= set(plan.state.may_return):
+        return plan.do(intents.Join(intent.names))
     return plan.play(*map(moves.ComeBack, away or intent.names))  # of "everyone", only those who were away
 
 

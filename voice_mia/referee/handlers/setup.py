@@ -126,6 +126,10 @@ def _drop(intent: intents.Drop, plan: Plan, setup: Setup) -> Plan:
 
 @handle_in_setup.register
 def _unknown(intent: intents.Unknown, plan: Plan, setup: Setup) -> Plan:
+    if intent.variant in ("later", "half", "question") or (
+        intent.variant == "request" and setup.step is Scope.NAMES
+    ):
+        return plan.say(f"cannot_{intent.variant}")
     failures = setup.failures + 1
     plan = plan.change(mode=replace(setup, failures=failures))
     if failures > FAILURES_BEFORE_SPELLING and failures % REMARK_EVERY and intent.variant == "overheard":
