@@ -58,12 +58,12 @@ def _setting(key: str, value: object, where: str) -> tuple[str, str]:
 def _text_of(path: Path) -> str:
     try:
         with path.open("rb") as file:
-            text = text_files.reading(file).read(MAX_FILE_BYTES + 1)
+            data = file.read(MAX_FILE_BYTES + 1)
     except OSError as error:
         raise WrongUse(f"Can't read the rule file {path}: {error.strerror}. Check the path.") from error
-    if len(text) > MAX_FILE_BYTES:
+    if len(data) > MAX_FILE_BYTES:
         raise WrongUse(f"The rule file {path} is over 64 KB. It should hold a few lines such as: lives = 6")
-    return text
+    return text_files.decoded(data)
 
 
 def _entries(path: Path) -> list[tuple[str, object, str]]:

@@ -16,10 +16,7 @@ from voice_mia.table import Reply, Table
 
 
 def lines_of(stream: BinaryIO, warn: Callable[[str], object]) -> Iterator[str]:
-    text, limit = text_files.reading(cast(io.BufferedReader, stream)), 4 * MAX_CHARACTERS
-    while line := (rest := text.readline(limit)):
-        while len(rest) == limit and not rest.endswith("\n"):  # too long, so the rest needn't be kept
-            rest = text.readline(limit)
+    for line in text_files.lines(cast(io.BufferedReader, stream), 4 * MAX_CHARACTERS):
         if "\N{REPLACEMENT CHARACTER}" in line:
             warn(f"The line {line.strip()[:40]!r} has bytes that are no text. Give the game as UTF-8.")
         # Files that were joined have a byte order mark in the middle.
