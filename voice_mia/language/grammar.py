@@ -8,6 +8,8 @@ from functools import cache, cached_property, lru_cache
 from itertools import product
 from typing import Any, NamedTuple
 
+from unicode_rbnf import RbnfEngine
+
 from voice_mia import paths
 from voice_mia.game import dice
 from voice_mia.game.house_rules import HouseRules
@@ -92,14 +94,26 @@ class Grammar:
                     )
         return found
 
+    @cached_property
+    def number_names(self) -> list[str]:
+        """What the referee calls the numbers up to 100."""
+        engine, instead = RbnfEngine.for_language(self.code), self.words["numbers"]["instead"]
+        return [
+            instead.get(str(n)) or engine.format_number(n, ruleset_names=["spellout-numbering"]).text
+            for n in range(101)
+        ]
+
     def number_words(self, number: int) -> list[str]:
         """The ways to say a number up to 100, in words and in the half-digits that recognisers write."""
-        numbers, values = self.words["numbers"], self.words["values"]
-        if str(number) in numbers:
-            return list(numbers[str(number)])
-        tens, unit = str(number // 10 * 10), str(number % 10)
-        units = values.get("units", {}).get(unit, numbers[unit])
-        return wordings(values["number"], tens=_either(numbers[tens], tens), unit=_either(units, unit))
+        ways = [
+            self.number_names[number].replace("-", " "),
+            *self.words["numbers"]["also"].get(str(number), ()),
+        ]
+        if number > 20 and (unit := number % 10):
+            values, tens = self.words["values"], number - unit
+            units = _either(values.get("units", {}).get(str(unit)) or self.number_words(unit), str(unit))
+            ways += wordings(values["number"], tens=_either(self.number_words(tens), str(tens)), unit=units)
+        return list(dict.fromkeys(ways))
 
     def in_words(self, text: str, digits: int = 2) -> str:
         """With its numbers spelt out, so many digits at a time."""
@@ -145,7 +159,7 @@ class Grammar:
             pair = wordings(worded["dice"], one=faces[one], other=faces[other])
             found += [Spelling(text, dice.value_of(one, other), Form.NUMBER) for text in pair]
         for pips, face in faces.items():
-            double = wordings(worded["double"], die=self.words["numbers"][str(pips)][0], dice=face)
+            double = wordings(worded["double"], die=self.number_names[pips], dice=face)
             found += [Spelling(text, 11 * pips, Form.NAME) for text in double]
         names = ((int(value), text) for value, texts in worded["names"].items() for text in wordings(texts))
         return [*found, *(Spelling(text, value, Form.NAME) for value, text in names)]
@@ -157,7 +171,7 @@ class Grammar:
 
     def _die(self, pips: int) -> str:
         misheard = self.words["values"].get("misheard", {}).get(str(pips), ())
-        return _either(self.words["numbers"][str(pips)], str(pips), *misheard)
+        return _either(self.number_words(pips), str(pips), *misheard)
 
     @cached_property
     def vocabulary(self) -> frozenset[str]:

@@ -1,6 +1,5 @@
 """Players' names: an open vocabulary among the game's closed one."""
 
-import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
@@ -8,6 +7,7 @@ from rapidfuzz import fuzz
 from rapidfuzz.distance import Levenshtein
 
 from voice_mia.language.grammar import Grammar
+from voice_mia.language.sounds import sounds
 from voice_mia.language.words import Word, fold, keys, places, written
 
 NEAR_ENOUGH = 75  # "Clio" for Cleo
@@ -16,7 +16,6 @@ NEAR_ENOUGH = 75  # "Clio" for Cleo
 class Names:
     def __init__(self, grammar: Grammar) -> None:
         data = grammar.words["names"]
-        self._sounds: list[list[str]] = data["sounds"]
         self.titles = set(map(fold, data["titles"]))
         self._between = frozenset(map(keys, data["between"]))
         self._fillers = grammar.fillers
@@ -28,14 +27,8 @@ class Names:
         self._letters = {
             fold(way): letter for letter, ways in grammar.words["letters"].items() for way in (letter, *ways)
         }
-        self.sound = lru_cache(maxsize=512)(self._sound)
+        self.sound = lru_cache(maxsize=512)(sounds(grammar.code).of)
         self.seated = lru_cache(maxsize=2048)(self._seated)
-
-    def _sound(self, name: str) -> str:
-        sound = "".join(keys(name))
-        for old, new in self._sounds:
-            sound = sound.replace(old, new)
-        return re.sub(r"(.)\1+", r"\1", sound)
 
     def alike(self, guests: Sequence[str], seated: Iterable[str]) -> tuple[str, str] | None:
         """The first guest who could be taken for someone else, and that other."""

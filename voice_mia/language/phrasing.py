@@ -78,16 +78,8 @@ class Phrasing(Formatter):
         return name
 
     def number(self, number: int) -> str:
-        words = self._grammar.words["numbers"]
-        if str(number) in words:
-            return str(words[str(number)][0])
-        if number > 100:
-            return str(number)
-        unit = str(number % 10)
-        units = self._grammar.words["values"].get("units", {}).get(unit, words[unit])
-        return str(self._replies["grammar"]["number"]).format(
-            tens=self.number(number // 10 * 10), unit=units[0]
-        )
+        names = self._grammar.number_names
+        return names[number] if number in range(len(names)) else str(number)
 
     def _settings(self, settings: Mapping[str, str]) -> str:
         said = []
