@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 from tests.support.program import eventually
+from voice_mia.errors import Trouble
 from voice_mia.room import devices, sound_card
 from voice_mia.room.microphone import Microphone
 from voice_mia.room.sound_card import SoundCard
@@ -95,3 +96,23 @@ def test_on_windows_a_number_means_that_very_entry(plug):
     with listening("1"):
         assert opened() == [wasapi, mme]
         assert [stream.latency for stream in devices.portaudio().streams] == [0.04, 0.08]
+
+
+@pytest.mark.parametrize("rates", [(48000, 16000, 48000), (16000, 16000, 48000), (44100, 48000, 44100)])
+def test_each_direction_gets_a_rate_that_it_can_do(plug, rates):
+    plug([*USB, *rates])
+    with closing(Mouth(Synthesiser(), pytest.fail)) as mouth, closing(SoundCard(mouth, None, None)) as card:
+        card.check()
+        card.open()
+        assert [stream.samplerate for stream in devices.portaudio().streams] == list(rates[1:])
+        assert mouth.rate == rates[2]
+        blocks = [eventually(card.read) for _ in range(100)]
+    for kind in ("input", "output"):  # 20 ms at the listening rate
+        lengths = [len(block.samples) for block in blocks if block.kind == kind]
+        assert sum(lengths) / len(lengths) == pytest.approx(320, rel=0.15)
+
+
+def test_a_device_that_takes_no_rate_is_named(plug):
+    plug([*USB, 48000, 1, 1])
+    with pytest.raises(Trouble, match=r"Can't open Jabra.*sample rate.*--input-device"), listening():
+        pass

@@ -2,6 +2,7 @@
 
 Like PortAudio it lists devices only when it starts, and the stream of an unplugged one just falls silent.
 The hardware is a JSON file of [name, sound system, inputs, outputs]. The first of a kind is the default.
+Bare hardware adds the rate that it lists, the only one that it records at, and the only one that it plays at.
 """
 
 import json
@@ -45,12 +46,18 @@ def query_hostapis():
 def query_devices():
     keys = ("name", "hostapi", "max_input_channels", "max_output_channels", "default_samplerate")
     return [
-        dict(zip(keys, (name, HOSTS.index(host), *rest, 48000), strict=True)) for name, host, *rest in _listed
+        dict(zip(keys, (name, HOSTS.index(host), *rest, 48000), strict=False))
+        for name, host, *rest in _listed
     ]
 
 
 class InputStream:
-    def __init__(self, device, blocksize, channels, latency, callback, **_):
+    RATE_AT = 5
+
+    def __init__(self, device, samplerate, blocksize, channels, latency, callback, **_):
+        if _listed[device][self.RATE_AT :][:1] not in ([], [samplerate]):
+            raise PortAudioError("Invalid sample rate")
+        self.samplerate = samplerate
         self.device, self.latency, self._callback = _listed[device], latency, callback
         self._block = np.zeros((blocksize, channels), np.float32)
 
@@ -70,5 +77,8 @@ class InputStream:
         pass
 
 
-OutputStream = InputStream
+class OutputStream(InputStream):
+    RATE_AT = 6
+
+
 _initialize()

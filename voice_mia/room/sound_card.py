@@ -6,6 +6,7 @@ import sys
 import threading
 import time
 from contextlib import suppress
+from itertools import product
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -24,12 +25,19 @@ LOOK_EVERY = 3.0  # seconds, for a device that was unplugged
 BACKLOG = 1500  # blocks, about 15 s; beyond this we drop sound rather than answer ever later
 SWITCH = 0.0005  # seconds; a callback waits so long for the interpreter, after each of its calls to numpy
 SILENT_FOR_TOO_LONG = 1.5  # seconds without a callback
+COMMON_RATES = (48_000, 44_100, 32_000, 16_000, 8_000)
 
 
 class Block(NamedTuple):
     kind: Kind
     samples: Samples
     slipped: bool = False  # the driver lost or padded some sound before it
+
+
+def _rates(kind: Kind, device: Device) -> list[int]:
+    """ALSA lists one rate for a device, but a speakerphone may record at 16 kHz and play only at 48."""
+    first = device.rate if kind == "input" else COMMON_RATES[0]
+    return list(dict.fromkeys((first, device.rate, *COMMON_RATES)))
 
 
 class SoundCard:
@@ -74,34 +82,38 @@ class SoundCard:
     def _open(self, kind: Kind) -> Device:
         sounddevice, device = devices.portaudio(), self._device(kind)
         stream_type = sounddevice.InputStream if kind == "input" else sounddevice.OutputStream
-        if kind == "output":
-            self._mouth.use_rate(device.rate)
-        else:
-            self._mono = Mono(device.rate)
-        self._resamplers[kind] = soxr.ResampleStream(device.rate, RATE, 1, quality="LQ")
-        cause = ""
+        causes: dict[int, str] = {}
         # Sound servers claim dozens of channels, and some hardware opens only with exactly its own.
-        for channels in dict.fromkeys((min(2, device.channels), 1, device.channels)):
+        counts = dict.fromkeys((min(2, device.channels), 1, device.channels))
+        for rate, channels in product(_rates(kind, device), counts):
             try:
                 stream = stream_type(
-                    samplerate=device.rate,
-                    blocksize=round(device.rate * BLOCK_SECONDS),
+                    samplerate=rate,
+                    blocksize=round(rate * BLOCK_SECONDS),
                     device=device.number,
                     channels=channels,
                     dtype="float32",
                     latency=LATENCY_OF_MME if device.host == "MME" else LATENCY,
                     callback=self._record if kind == "input" else self._play,
                 )
+                self._use_rate(kind, rate)
                 self._streams[kind], self._last_callback[kind] = stream, time.monotonic() + 2
                 stream.start()
                 return device
             except sounddevice.PortAudioError as error:
-                cause = str(error.args[0])
+                causes[rate] = str(error.args[0])
                 self._close(kind)
         raise Trouble(
-            f"Can't open {device.name} ({cause}). "
+            f"Can't open {device.name} ({causes[device.rate]}). "
             f"Close what is using it, or pick another with --{kind}-device."
         )
+
+    def _use_rate(self, kind: Kind, rate: int) -> None:
+        if kind == "output":
+            self._mouth.use_rate(rate)
+        else:
+            self._mono = Mono(rate)
+        self._resamplers[kind] = soxr.ResampleStream(rate, RATE, 1, quality="LQ")
 
     def _record(self, data: Samples, _count: int, _time: object, status: object) -> None:
         self._pass_on("input", data.copy(), bool(status))
