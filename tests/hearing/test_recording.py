@@ -58,3 +58,23 @@ def test_a_playlist_is_not_followed(tmp_path):
     (tmp_path / "list.wav").write_text("ffconcat version 1.0\nfile call.wav\n")
     with pytest.raises(Trouble, match="Can't read the recording"):
         list(recording.blocks(tmp_path / "list.wav"))
+
+
+def test_a_title_in_latin_1_is_no_obstacle(tmp_path):
+    with soundfile.SoundFile(path := tmp_path / "titled.wav", "w", 16000, 1) as file:
+        file.title = "M?xchen"
+        file.write(call := flite.recording(CALL))
+    path.write_bytes(path.read_bytes().replace(b"M?xchen", "Mäxchen".encode("latin-1")))
+    assert sum(map(len, recording.blocks(path))) == len(call)
+
+
+@pytest.mark.parametrize(("rate", "channels"), [(22050, 1), (44100, 2), (32000, 2)])
+def test_joined_recordings_of_two_forms_are_both_heard(whisper, tmp_path, rate, channels):
+    parts = []
+    for words, its_rate, its_channels in ((CALL, 44100, 1), ("I doubt it", rate, channels)):
+        samples = soxr.resample(flite.recording(words, voice="rms"), 16000, its_rate)
+        soundfile.write(part := tmp_path / "part.mp3", np.tile(samples[:, None], its_channels), its_rate)
+        parts.append(part.read_bytes())
+    (path := tmp_path / "joined.mp3").write_bytes(b"".join(parts))
+    lines = json_lines("play", "--engine", "whisper", "--players", "Anna,Ben", "--audio", path)
+    assert [line["intent"] for line in lines[1:]] == ["claim", "doubt"]
