@@ -3,9 +3,11 @@
 import shutil
 import subprocess
 import sys
+import tomllib
 from pathlib import Path
 
 import pytest
+from packaging.requirements import Requirement
 
 BOOTSTRAP = Path(__file__).parents[2] / "script/bootstrap"
 pytestmark = pytest.mark.linux
@@ -19,6 +21,8 @@ pytestmark = pytest.mark.linux
         ("darwin arm64 14.5", {"python3": 9, "python3.14": 14}, "python3.14\n"),
         ("darwin x86_64 14.5", {"python3": 14, "python3.11": 11}, "python3.11\n"),
         ("darwin x86_64 14.5", {"python3": 14}, "Install 3.13"),
+        ("darwin arm64 13.6", {"python3": 14, "python3.12": 12}, "python3.12\n"),
+        ("darwin arm64 13.6", {"python3": 14}, "Install 3.13"),
         ("darwin arm64 12.7", {"python3": 13}, "macOS 13"),
     ],
 )
@@ -37,3 +41,15 @@ exec(sys.argv[2])"""
     command = [shutil.which("bash"), "-c", f"source '{BOOTSTRAP}'; find_python"]
     done = subprocess.run(command, env={"PATH": str(tmp_path)}, capture_output=True, text=True)
     assert outcome == done.stdout or (done.returncode == 1 and outcome in done.stderr)
+
+
+@pytest.mark.parametrize(("kernel", "newest"), [("22.6.0", "15.1"), ("23.1.0", "19.0")])
+def test_apple_silicon_gets_a_pyav_that_has_a_wheel(kernel, newest):
+    mac = {"sys_platform": "darwin", "platform_machine": "arm64"}
+    mac["platform_version"] = f"Darwin Kernel Version {kernel}: root:xnu/RELEASE_ARM64_T8103"
+    project = tomllib.loads((BOOTSTRAP.parents[1] / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    versions = ["15.1", "16.0", "19.0"]
+    for wanted in map(Requirement, project["dependencies"]):
+        if wanted.name == "av" and (not wanted.marker or wanted.marker.evaluate(mac)):
+            versions = list(wanted.specifier.filter(versions))
+    assert versions[-1] == newest
