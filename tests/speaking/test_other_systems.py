@@ -20,6 +20,7 @@ def system(monkeypatch, tmp_path):
         log = tmp_path / "log"
         monkeypatch.setattr(worker, "COMMAND", [sys.executable, "-P", STAND_IN, platform, default, log])
         monkeypatch.setattr(worker, "TIMEOUT", 100)
+        monkeypatch.setattr(worker, "LOADING_TIMEOUT", 100)
         monkeypatch.setattr(synthesiser, "ONE_SENTENCE_PER_PROCESS", True)
         with closing(synthesiser.Synthesiser()) as synth:
             yield synth, lambda: log.read_text().splitlines()
@@ -59,3 +60,11 @@ def test_a_reply_does_not_wait_for_a_sentence_that_is_rendered_ahead(system):
         eventually(lambda: "Karen: An endless one" in log())
         mouth.say([Sentence("Ben lied.", "Karen")])
         eventually(lambda: mouth.pull(2000).any())
+
+
+def test_the_first_start_may_be_slow_but_a_later_sentence_may_not(monkeypatch):
+    slow = "import sys, time\nfor _ in sys.stdin: time.sleep(1); print('{}', flush=True)"
+    monkeypatch.setattr(worker, "COMMAND", [sys.executable, "-c", slow])
+    monkeypatch.setattr(worker, "TIMEOUT", 0.1)
+    with closing(worker.Worker()) as child:
+        assert [child.ask({}), child.ask({})] == [{}, {"error": "it stopped answering"}]

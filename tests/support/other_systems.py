@@ -101,7 +101,17 @@ class Token:
 
 
 class SpVoice:
-    Voice, AudioOutputStream = Token(default), None
+    Voice, _stream = Token(default), None
+
+    @property
+    def AudioOutputStream(self):
+        if self._stream is None:
+            raise COMError("there is no loudspeaker")
+        return self._stream
+
+    @AudioOutputStream.setter
+    def AudioOutputStream(self, stream):
+        self._stream = stream
 
     def GetVoices(self):
         return map(Token, SAPI)

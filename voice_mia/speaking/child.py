@@ -19,10 +19,14 @@ from typing import Any
 ESPEAK = sys.platform not in ("win32", "darwin")
 PIPERS_RATE = 180  # words a minute
 ONE_CORE = r"HKEY_LOCAL_MACHINE\SOFTWARE\Microsoft\Speech_OneCore\Voices"
+CREATE_FOR_WRITE = 3  # SAPI's mode of a file
 
 
 def _mend_sapi() -> None:
-    """pyttsx3 fails on a voice with several languages, and can't see those that Windows Settings adds."""
+    """pyttsx3 fails on a voice with several languages, and can't see those that Windows Settings adds.
+
+    Before it writes a file it also looks at the loudspeaker, which fails where there is none.
+    """
     import comtypes.client
     from pyttsx3.drivers.sapi5 import SAPI5Driver
     from pyttsx3.voice import Voice
@@ -42,7 +46,14 @@ def _mend_sapi() -> None:
             languages = [locale.windows_locale[code] for code in codes if code in locale.windows_locale]
         return Voice(token.Id, token.GetDescription(), languages)
 
-    get_property = SAPI5Driver.getProperty
+    def save_to_file(driver: Any, text: str, path: str) -> None:
+        stream = comtypes.client.CreateObject("SAPI.SpFileStream")
+        stream.Open(path, CREATE_FOR_WRITE)
+        driver._tts.AudioOutputStream, driver._current_text = stream, text
+        driver._tts.Speak(text)
+        stream.Close()
+
+    get_property, SAPI5Driver.save_to_file = SAPI5Driver.getProperty, save_to_file
     SAPI5Driver._tokenFromId = lambda driver, wanted: {each.Id: each for each in tokens(driver)}[wanted]
     SAPI5Driver.getProperty = lambda driver, name: (
         list(map(voice, tokens(driver))) if name == "voices" else get_property(driver, name)

@@ -10,7 +10,8 @@ from typing import Any
 from voice_mia.speaking import child
 
 TIMEOUT = 8.0
-PIPERS_TIMEOUT = 30.0  # its first request loads the voice
+# Piper loads its voice. The first time, PyObjC is read from a cold disk, and comtypes generates its modules.
+LOADING_TIMEOUT = 30.0
 # Run as a plain script, so that it starts without importing the package.
 COMMAND = [sys.executable, "-P", child.__file__]
 
@@ -20,7 +21,7 @@ class Worker:
         self._single_use, self._piper = single_use, piper
         self._process: subprocess.Popen[str] | None = None
         self._lock = threading.Lock()
-        self.closed = False
+        self.closed = self._warm = False
 
     def ask(self, request: dict[str, Any]) -> dict[str, Any]:
         """The answer has an `error` if it failed."""
@@ -29,8 +30,8 @@ class Worker:
                 return {"error": "it has been shut down"}
             process, line = self._started(), ""
             assert process.stdin and process.stdout
-            watchdog = threading.Timer(PIPERS_TIMEOUT if self._piper else TIMEOUT, process.kill)
-            watchdog.daemon = True
+            watchdog = threading.Timer(TIMEOUT if self._warm else LOADING_TIMEOUT, process.kill)
+            watchdog.daemon, self._warm = True, not self._piper
             watchdog.start()
             with suppress(OSError, ValueError):
                 print(json.dumps(request), file=process.stdin, flush=True)
