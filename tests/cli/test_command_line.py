@@ -118,3 +118,24 @@ def test_the_scoreboard_shows_the_table_and_obeys_no_markup():
         for part in ("[red]Anna", "Fifty-four. {0}Ben.", "♥ ♥ ♥", "→", "To beat: fifty-four", "█████░")
     )
     assert "\x1b" not in shown
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "Andy, Anna Lena and Sigmund",
+        "Andy, Anna Lena, and Sigmund.",
+        "Andy und Anna Lena UND Sigmund",
+        "Andy;Anna Lena&Sigmund",
+        " Andy ,, Anna   Lena ; & Sigmund , ",
+        "Andy\nAnna Lena\tand\tSigmund",
+    ],
+)
+def test_players_as_people_type_a_list(typed):
+    (opening,) = json_lines("--text", "--players", typed)
+    assert list(opening["state"]["lives"]) == ["Andy", "Anna Lena", "Sigmund"]
+
+
+def test_computers_can_be_such_a_list_too():
+    opening, *_ = json_lines("--text", "--players", "Anna, Robo & Hal", "--computer", "Robo and Hal")
+    assert opening["state"]["computers"] == ["Robo", "Hal"]

@@ -6,6 +6,7 @@ import re
 import sys
 from collections.abc import Callable
 from contextlib import suppress
+from itertools import groupby
 from typing import Any, TypeVar
 
 import click
@@ -107,10 +108,18 @@ def preferred_engine(language: str) -> str | None:
     return SettingsFile(paths.home()).peek().engines.get(language)
 
 
+def listed(text: str) -> tuple[str, ...]:
+    """The names in a list as people type it, in any of our languages."""
+    joins = {grammar.read(code, "replies")["grammar"]["and"] for code in grammar.languages()}
+    parts = (printable(part).split() for part in re.split(r"[,;&\n]", text.rstrip(". ")))
+    runs = (run for words in parts for run in groupby(words, lambda word: word.lower() in joins))
+    return tuple(" ".join(words) for is_join, words in runs if not is_join)
+
+
 def players(text: str | None) -> tuple[str, ...]:
     if text is None:
         return ()
-    names = tuple(name for part in text.split(",") if (name := printable(part)))
+    names = listed(text)
     example = "as in --players Anna,Ben,Cleo"
     if not MIN_PLAYERS <= len(names) <= MAX_PLAYERS:
         raise WrongUse(

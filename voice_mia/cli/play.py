@@ -116,7 +116,7 @@ def play(
         raise WrongUse("--speaking needs --json and the loudspeaker. Leave it out with --text and --audio.")
     stretch = _stretch(progress, bool(audio) and as_json)
     seats = options.players(players)
-    computers = _computers(computer, seats)
+    computers = _computers(options.listed(",".join(computer)), seats)
     rules, implied = rule_flags.house_rules(preset, rule_file, rule)
     volume, speed = (
         max(-MANNER_STEPS, min(MANNER_STEPS, steps)) for steps in (louder - quieter, faster - slower)

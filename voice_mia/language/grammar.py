@@ -49,14 +49,18 @@ def languages() -> list[str]:
     return sorted(folder.name for folder in paths.GRAMMARS.iterdir() if (folder / "words.toml").is_file())
 
 
+def read(code: str, name: str) -> dict[str, Any]:
+    return tomllib.loads((paths.GRAMMARS / code / f"{name}.toml").read_text(encoding="utf-8"))
+
+
 class Grammar:
     def __init__(self, code: str) -> None:
         self.code = code
         self.words, self._phrases, self.rules, self.replies = (
-            self._read(name) for name in ("words", "phrases", "rules", "replies")
+            read(code, name) for name in ("words", "phrases", "rules", "replies")
         )
-        self.words |= self._read("hearing")
-        self.room = self._read("room")
+        self.words |= read(code, "hearing")
+        self.room = read(code, "room")
         self.replies["lines"] |= self.room["lines"]
         self.fillers = frozenset(map(fold, self.words["fillers"]))
         self.wake = wordings(self.words["wake"])
@@ -78,9 +82,6 @@ class Grammar:
     def listed(self, name: str) -> frozenset[tuple[str, ...]]:
         """The wordings of a list under [reading] in words.toml."""
         return frozenset(map(keys, wordings(self.words["reading"][name])))
-
-    def _read(self, name: str) -> dict[str, Any]:
-        return tomllib.loads((paths.GRAMMARS / self.code / f"{name}.toml").read_text(encoding="utf-8"))
 
     @cached_property
     def phrases(self) -> list[Phrase]:
