@@ -118,3 +118,12 @@ def test_what_each_degree_of_agreement_is_enough_for(certainty, words, how, verd
     evening.say("43")
     evening.mumble({words: certainty}, **how)
     assert evening.last.understood.decision == verdict
+
+
+def test_with_one_decoder_a_yes_still_settles_a_question():
+    evening = Evening()
+    evening.say("43", "referee quit")
+    evening.host.hear(
+        Utterance(tuple(agreement.weigh_alone("yes", evening.table.expectation())), engine="vosk")
+    )
+    assert evening.host.finished

@@ -1,7 +1,9 @@
 """Models folders as other users have them."""
 
+import io
 import os
 import shutil
+import struct
 from unittest import mock
 
 import numpy as np
@@ -19,6 +21,19 @@ def install_vosk(folder):
     """The small test models, under the official ones' names."""
     for language in vosk_model.LEXICONS:
         shutil.copytree(vosk_model.models() / language, folder / catalogue.fitting("vosk", language)[0].name)
+
+
+def with_a_finished_graph(model):
+    """A test model in the form of Vosk's big ones: one graph, which holds the cost of each word too."""
+    data, states = io.BytesIO((model / "graph/HCLr.fst").read_bytes()), []
+    data.seek(len(vosk_model.fst([], final=0)))
+    while head := data.read(12):
+        arcs = struct.iter_unpack("<iifi", data.read(16 * struct.unpack("<fq", head)[1]))
+        states.append([(phone, word, cost + 5 * bool(word), to) for phone, word, cost, to in arcs])
+    (model / "graph/HCLG.fst").write_bytes(vosk_model.fst(states, final=2))
+    for part in ("HCLr", "Gr"):
+        (model / f"graph/{part}.fst").unlink()
+    return model
 
 
 def piper_voice():

@@ -4,6 +4,7 @@ from rapidfuzz import fuzz
 
 from voice_mia.language.expectation import Expectation
 from voice_mia.messages.inputs import Hypothesis
+from voice_mia.messages.intents import No, Yes
 
 UNKNOWN = "[unk]"
 AGREE, ROUGHLY_AGREE = 82, 66  # similarity of the two sounds, out of 100
@@ -58,6 +59,19 @@ def weigh(guided: str, free: str, expectation: Expectation) -> list[Hypothesis]:
     no_longer = len(words) <= len(known.split()) or in_own_words
     worth_asking = similarity >= (ROUGHLY_AGREE if no_longer else AGREE)
     return [freely, Hypothesis(known, DOUBTFUL)] if worth_asking else [freely]
+
+
+def weigh_alone(free: str, expectation: Expectation) -> list[Hypothesis]:
+    """With no guided decoder, there is no agreement to count."""
+    if free in ("", UNKNOWN):
+        return []
+    text = free.removeprefix(f"{UNKNOWN} ").replace(UNKNOWN, "unk")
+    for spelling in (text, _respelled(text, expectation)):
+        if meant := expectation.sorter.meaning(spelling):
+            # The question bears out a plain answer. Were that doubted too, it would be asked for ever.
+            return [Hypothesis(spelling, ALIKE if isinstance(meant, (Yes, No)) else PLAUSIBLE)]
+    in_own_words = expectation.free_speech or _without_wake(text, expectation) != text
+    return [Hypothesis(text, PLAUSIBLE if in_own_words else FAINT)]
 
 
 def _differ_decisively(known: str, free: str, expectation: Expectation) -> bool:

@@ -21,6 +21,11 @@ def load(folder: Path) -> Any:
         return vosk.Model(".")
 
 
+def takes_a_grammar(folder: Path) -> bool:
+    """The big models come with a finished graph. Vosk then ignores a grammar, with only a warning."""
+    return not any((folder / name).exists() for name in ("graph/HCLG.fst", "HCLG.fst"))
+
+
 def check(folder: Path, core_words: Sequence[str]) -> None:
     remedy = "Name the folder of an unpacked Vosk model, or fetch one with `voice-mia models download`."
     command = [sys.executable, "-m", __name__]

@@ -9,7 +9,7 @@ from typing import Any
 import vosk
 
 from voice_mia.hearing.kaldi import probe
-from voice_mia.hearing.kaldi.agreement import weigh
+from voice_mia.hearing.kaldi.agreement import weigh, weigh_alone
 from voice_mia.hearing.kaldi.vocabulary import Vocabulary
 from voice_mia.language.expectation import Expectation
 from voice_mia.messages.inputs import Hypothesis
@@ -26,6 +26,7 @@ class VoskRecogniser:
 
     def __init__(self, folder: Path) -> None:
         self._model = probe.load(folder)
+        self._guidable = probe.takes_a_grammar(folder)
         self.vocabulary = Vocabulary(
             lru_cache(maxsize=8192)(lambda word: self._model.vosk_model_find_word(word) >= 0)
         )
@@ -41,6 +42,8 @@ class VoskRecogniser:
         self.decoders(expectation)
 
     def decoders(self, expectation: Expectation) -> list[Any]:
+        if not self._guidable:  # a second decoder would only repeat the first
+            return [self._open]
         key = expectation.phrases
         guided = self._guided.pop(key, None)
         self._guided[key] = guided or vosk.KaldiRecognizer(
@@ -65,7 +68,7 @@ class VoskDecoding:
         self._recogniser, self._expectation = recogniser, expectation
         self._decoders: list[Any] = []
         self._fed = bytearray()
-        self._texts: tuple[list[str], list[str]] = [], []
+        self._texts: list[list[str]] = []
 
     def feed(self, samples: Samples, voiced: bool = True) -> None:
         self._fed += (data := pcm16(samples))
@@ -80,15 +83,15 @@ class VoskDecoding:
     def hypotheses(self) -> list[Hypothesis]:
         if not self._decoders:
             self._start()
-        guided, free = self._finish()
-        return weigh(guided, free, self._expectation)
+        *guided, free = self._finish()
+        return weigh(guided[0], free, self._expectation) if guided else weigh_alone(free, self._expectation)
 
     def _start(self) -> None:
         """From the beginning, as a final result can't be continued."""
         if other := self._recogniser.busy_with:
             other._finish()  # `Reset` would keep some of its sound
-        self._recogniser.busy_with, self._texts = self, ([], [])
         self._decoders = self._recogniser.decoders(self._expectation)
+        self._recogniser.busy_with, self._texts = self, [[] for _ in self._decoders]
         self._accept(bytes(self._fed))
 
     def _accept(self, data: bytes) -> None:
