@@ -1,8 +1,23 @@
 """Failures that the user can mend. Each message is one line, with the cause and the remedy."""
 
 from collections.abc import Callable
+from typing import Self
+
+from voice_mia.messages.lines import Line
 
 Notify = Callable[[str], object]
+
+
+class Notice(str):
+    """A message for the screen that affects play, with the line that tells the table."""
+
+    line: Line
+    passing: bool  # it explains a wait, and is no news afterwards
+
+    def __new__(cls, text: str, line: Line, passing: bool = False) -> Self:
+        notice = super().__new__(cls, text)
+        notice.line, notice.passing = line, passing
+        return notice
 
 
 class Trouble(Exception):
@@ -19,6 +34,14 @@ class WrongUse(Trouble):
 
 class Damaged(Trouble):
     """A model that a new download would mend."""
+
+
+class Missing(Trouble):
+    """A model that is not on the disk, or couldn't be downloaded."""
+
+
+class TooSlow(Trouble):
+    """A model that this machine can't keep up with."""
 
 
 def cause_of(error: Exception) -> str:

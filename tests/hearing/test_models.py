@@ -3,7 +3,10 @@
 import hashlib
 import io
 import json
+import resource
 import socket
+import ssl
+import subprocess
 import sys
 import threading
 import zipfile
@@ -23,7 +26,8 @@ NAME = "vosk-model-small-en-us-0.15"
 class Hub(BaseHTTPRequestHandler):
     def do_HEAD(self):
         self.server.requests += 1
-        self.send_response(200 if "vosk" in self.path else 403)
+        refusal = 401 if "Authorization" in self.headers else self.server.refusal
+        self.send_response(refusal or (200 if "vosk" in self.path else 403))
         self.send_header("X-Repo-Commit", "0" * 40)
         self.send_header("ETag", f'"{hashlib.sha256(self.server.archive).hexdigest()}"')
         self.send_header("Content-Length", str(len(self.server.archive)))
@@ -31,7 +35,7 @@ class Hub(BaseHTTPRequestHandler):
 
     def do_GET(self):
         self.do_HEAD()
-        self.wfile.write(self.server.archive)
+        self.wfile.write(self.server.archive[: self.server.cut])
 
     def log_message(self, *_):
         pass
@@ -44,7 +48,7 @@ def hub(vosk_models, tmp_path):
         for path in (vosk_models / "en").rglob("*"):
             archive.write(path, f"{NAME}/{path.relative_to(vosk_models / 'en')}")
     server = ThreadingHTTPServer(("127.0.0.1", 0), Hub)
-    server.archive, server.requests = packed.getvalue(), 0
+    server.archive, server.requests, server.refusal, server.cut = packed.getvalue(), 0, None, None
     threading.Thread(target=server.serve_forever, daemon=True).start()
 
     # The real catalogue, but with the hash of our archive.
@@ -56,8 +60,8 @@ def hub(vosk_models, tmp_path):
     env = {"HF_ENDPOINT": f"http://127.0.0.1:{server.server_port}", "HF_HUB_CACHE": str(tmp_path / "cache")}
     env |= {"PIP_INDEX_URL": env["HF_ENDPOINT"] + "/simple"}
     env |= {"VOICE_MIA_MODELS": str(server.models), "HF_HUB_OFFLINE": "0"}
-    server.run = lambda *arguments, **more: run(
-        *arguments, env=env | more, command=[sys.executable, "-c", start]
+    server.run = lambda *arguments, before=None, **more: run(
+        *arguments, preexec_fn=before, env=env | more, command=[sys.executable, "-c", start]
     )
     server.call = flite.write(tmp_path / "call.wav", flite.recording("sixty four"))
     yield server
@@ -102,6 +106,56 @@ def test_a_broken_download_leaves_nothing_and_can_be_repeated(hub):
     hub.archive = whole
     assert hub.run("models", "download", NAME).returncode == 0
     assert (hub.models / NAME / "am/final.mdl").is_file()
+
+
+def test_a_stored_token_that_has_expired_is_not_sent(hub):
+    assert hub.run("models", "download", NAME, HF_TOKEN="hf_made_up_for_this_test").returncode == 0
+
+
+@pytest.mark.parametrize(
+    ("fault", "words"),
+    [
+        ({"refusal": 403}, "the server or a proxy refuses it. Try another network"),
+        ({"refusal": 404}, "the server no longer has it. Update voice-mia"),
+        ({"refusal": 503}, "the server is busy or out of order. Wait a while"),
+        ({"cut": 1000}, "the server can't be reached, or the connection broke. Check the connection"),
+    ],
+)
+def test_a_failed_download_has_a_cause_and_a_remedy_and_leaves_nothing(hub, fault, words):
+    vars(hub).update(fault)
+    done = hub.run("models", "download", NAME, HF_HUB_DISABLE_PROGRESS_BARS="1")
+    again = f"and run `voice-mia models download {NAME}`."
+    assert (done.returncode, done.stderr.splitlines()[1:]) == (
+        1,
+        [f"Can't download {NAME}: {words}, {again}"],
+    )
+    assert [path for path in hub.models.iterdir() if path.is_dir()] == []
+
+
+def test_a_download_without_room_does_not_blame_the_connection(hub):
+    def little_room():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (50_000, 50_000))
+
+    done = hub.run("models", "download", NAME, before=little_room)
+    assert (done.returncode, "Free some space" in done.stderr) == (1, True)
+
+
+def test_a_certificate_that_nobody_vouches_for(hub, tmp_path):
+    pem = tmp_path / "own.pem"
+    make = "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=127.0.0.1".split()
+    subprocess.run([*make, "-keyout", pem, "-out", pem.with_suffix(".crt")], check=True, capture_output=True)
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(pem.with_suffix(".crt"), pem)
+    with ThreadingHTTPServer(("127.0.0.1", 0), Hub) as server:
+        server.socket = context.wrap_socket(server.socket, server_side=True)
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        done = hub.run("models", "download", NAME, HF_ENDPOINT=f"https://127.0.0.1:{server.server_port}")
+        server.shutdown()
+    assert "certificate isn't valid. Check the computer's date" in done.stderr
+
+
+def test_every_file_of_the_catalogue_has_a_checksum():
+    assert {len(each) for model in catalogue.everything().values() for each in model.files.values()} == {64}
 
 
 def test_an_empty_vosk_folder_is_repaired(hub):

@@ -7,6 +7,7 @@ import pytest
 from tests.support import flite
 from tests.support.installed import as_first_released
 from voice_mia.hosts.single_call import hear_call
+from voice_mia.messages.lines import line
 from voice_mia.models import engines, folders, speed
 
 BASE, TINY = "whisper-base-onnx1", "whisper-tiny-onnx1"
@@ -22,7 +23,7 @@ def values_heard(whisper):
 @pytest.fixture
 def load(monkeypatch):
     def load(engine, seconds):
-        news = []
+        news = load.news = []
         monkeypatch.setattr(speed, "_measured", lambda folder: seconds[folder.name])
         return engines.load(engine, None, "en", news.append), " ".join(news)
 
@@ -53,8 +54,10 @@ def test_where_whisper_is_too_slow(install, load):
     alone, news = load("auto", seconds)
     assert alone.engine == "vosk"
     assert "Vosk alone. whisper-base takes 3.0 s for a call here, which is too slow. For whisper-tiny" in news
+    assert load.news[0].line == line("vosk_alone", why=line("model_too_slow"))
     insisted, news = load("whisper", seconds)
     assert (insisted.engine, news.startswith("Replies will be late")) == ("whisper", True)
+    assert load.news[0].line == line("replies_late")
 
     shutil.copytree(folder / BASE, folder / TINY)
     both, news = load("auto", seconds)
@@ -62,3 +65,4 @@ def test_where_whisper_is_too_slow(install, load):
         "auto",
         "Taking whisper-tiny, since whisper-base takes 3.0 s for a call here.",
     )
+    assert load.news[0].line == line("smaller_model")

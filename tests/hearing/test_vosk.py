@@ -9,8 +9,10 @@ import numpy as np
 import pytest
 
 from tests.support import flite
+from tests.support.installed import with_a_finished_graph
 from tests.support.program import fails, json_lines
 from tests.support.talking import Evening
+from voice_mia.hearing.kaldi import agreement
 from voice_mia.hearing.kaldi.vocabulary import Vocabulary
 from voice_mia.hearing.recogniser import recognise
 from voice_mia.hosts.single_call import hear_call
@@ -167,3 +169,18 @@ def test_a_damaged_model_gets_a_message_not_a_crash(vosk_models, tmp_path, damag
 def test_a_model_of_another_language(vosk_models, tmp_path):
     call = flite.write(tmp_path / "call.wav", flite.recording("sixty four"))
     assert "doesn't know the words one, two" in fails("hear", call, "--model", vosk_models / "de")
+
+
+def test_a_model_that_ignores_grammars_never_agrees_with_itself(vosk_models, tmp_path):
+    big = with_a_finished_graph(shutil.copytree(vosk_models / "en", tmp_path / "big"))
+    heard = recognise(
+        engines.load("vosk", str(big), "en", print),
+        flite.recording("five three"),
+        Evening().table.expectation(),
+    )
+    assert (heard[0].text, heard[0].probability < agreement.ALIKE) == ("five three", True)
+    calls = ["fifty three", "who wants another beer", "i doubt it", "yes", "five one", "yes"]
+    opening, *lines = play(tmp_path, big, calls, "--players", "Anna,Ben")
+    assert "can't be held to the game's words" in opening["said"]
+    assert [line["verdict"] for line in lines] == ["act", "ignore", "ask", "act", "ask", "act"]
+    assert lines[-1]["state"]["lives"] == {"Anna": 2, "Ben": 3}

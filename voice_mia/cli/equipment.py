@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from dataclasses import replace
 from typing import NamedTuple
 
+from voice_mia.errors import Notice
 from voice_mia.messages.lines import line
 from voice_mia.room.sound_card import SoundCard
 from voice_mia.room.voice import RefereeVoice
@@ -27,10 +29,16 @@ def equipment(
     def voice_lost(_: object) -> None:
         view.notice(table.sentence(line("voice_lost")))
 
+    def notify(text: str) -> None:
+        view.notice(text)
+        if isinstance(text, Notice) and not text.passing:  # that is while it speaks, so there is a voice
+            referee.say(table.phrase([replace(text.line, vital=True)]), replacing=False)
+
     with (
-        closing(Synthesiser(view.notice)) as synth,
+        closing(Synthesiser(notify)) as synth,
         closing(Mouth(synth, voice_lost)) as mouth,
         closing(SoundCard(mouth, microphone, loudspeaker)) as card,
     ):
         card.check()
-        yield Equipment(card, RefereeVoice(table, synth, mouth, voice))
+        referee = RefereeVoice(table, synth, mouth, voice)
+        yield Equipment(card, referee)

@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 import click
 
 from voice_mia import paths
-from voice_mia.errors import Trouble, WrongUse
+from voice_mia.errors import Notify, Trouble, WrongUse
 from voice_mia.game.state import MAX_NAME_LENGTH, MAX_PLAYERS, MIN_PLAYERS
 from voice_mia.hearing.recogniser import Recogniser
 from voice_mia.hearing.turns import Voiceprinting
@@ -85,7 +85,9 @@ input_device = click.option(
 )
 
 
-def load_recogniser(engine: str, model: str | None, language: str, voiceprints: bool = True) -> Recogniser:
+def load_recogniser(
+    engine: str, model: str | None, language: str, voiceprints: bool = True, notify: Notify = notify
+) -> Recogniser:
     """The voiceprint model comes with a run that downloads anyway, as no other may go online."""
     had = catalogue.on_disk()
     recogniser = engines.load(engine, model, language, notify, preferred_engine(language))

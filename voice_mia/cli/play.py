@@ -12,7 +12,8 @@ import click
 
 from voice_mia import paths
 from voice_mia.cli import options, rule_flags
-from voice_mia.errors import Trouble, WrongUse
+from voice_mia.cli.news import News
+from voice_mia.errors import Notice, Trouble, WrongUse
 from voice_mia.hearing import raw_stream
 from voice_mia.hearing.ear import Ear
 from voice_mia.hosts.recording import Recording, reporting
@@ -41,7 +42,11 @@ class Hardware:
 
 
 @click.command()
-@click.option("--players", metavar="A,B,C", help="Seats in order. Skips the spoken set-up.")
+@click.option(
+    "--players",
+    metavar="A,B,C",
+    help='Seats in order, as in Anna,Ben or "Anna, Ben and Cleo". Skips the spoken set-up.',
+)
 @click.option(
     "--computer", metavar="NAME", multiple=True, help="That one of the players is a computer. Repeats."
 )
@@ -180,31 +185,34 @@ def _view(as_json: bool, typing: bool, why: bool) -> View:
 
 
 def _ear(
-    table: Table, view: View, hardware: Hardware, also: Callable[[str], object] = str
+    table: Table, news: News, hardware: Hardware, learn_voice: Callable[[str], object] = str
 ) -> tuple[Ear, Callable[[str], bool], list[Line]]:
     """The ear, how to get it ready for another language, and what the table should know of it."""
-    language = table.manner.language
-    recogniser = options.load_recogniser(hardware.engine, hardware.model, language, hardware.voiceprints)
-    voiceprinter, news = options.load_voiceprinter(hardware.voiceprints)
+    engine, model = hardware.engine, hardware.model
+    recogniser = options.load_recogniser(engine, model, table.manner.language, hardware.voiceprints, news)
+    voiceprinter, of_voiceprints = options.load_voiceprinter(hardware.voiceprints)
     ear = Ear(recogniser, table.expectation(), voiceprinter=voiceprinter)
 
     def switch(language: str) -> bool:
         try:
-            also(language)
-            ear.recogniser = engines.for_language(
-                ear.recogniser,
-                hardware.engine,
-                hardware.model,
-                language,
-                view.notice,
-                options.preferred_engine(language),
-            )
+            learn_voice(language)
         except Trouble as trouble:
-            view.notice(str(trouble))
+            news(Notice(str(trouble), line("voice_missing")))
+            return False
+        try:
+            preferred = options.preferred_engine(language)
+            ear.recogniser = engines.for_language(ear.recogniser, engine, model, language, news, preferred)
+        except Trouble as trouble:
+            news(Notice(str(trouble), engines.why(trouble)))
             return False
         return True
 
-    return ear, switch, news
+    def switch_and_tell(language: str) -> bool:
+        switched = switch(language)
+        ear.news += news.take()
+        return switched
+
+    return ear, switch_and_tell, [*news.take(), *of_voiceprints]
 
 
 def _from_recording(
@@ -217,9 +225,9 @@ def _from_recording(
 
         recording.check(Path(source))
         blocks = recording.blocks(Path(source))
-    ear, switch, news = _ear(table, view, hardware)
+    ear, switch, first = _ear(table, News(view.notice), hardware)
     blocks = reporting(blocks, stretch, show_progress) if stretch else blocks
-    Recording(table, ear, view.show, switch).run(opening(news), blocks)
+    Recording(table, ear, view.show, switch).run(opening(first), blocks)
 
 
 def _live(
@@ -233,14 +241,16 @@ def _live(
         card,
         voice,
     ):
-        ear, switch, news = _ear(table, view, hardware, voice.learn)
+        news = News(view.notice)
+        ear, switch, first = _ear(table, news, hardware, voice.learn)
         live = Live(table, ear, voice, card, view, barge_in, switch, show_speaking if speaking else bool)
+        news.on_wait = live.tell
 
         def sound_check() -> None:
             recognisers = engines.installed(table.manner.language, view.notice, ear.recogniser)
             SoundCheck(table, live.microphone, voice, view.notice).run(recognisers)
 
-        live.run(opening([*news, *_check_offer(table)]), sound_check)
+        live.run(opening([*first, *_check_offer(table)]), sound_check)
 
 
 def _check_offer(table: Table) -> list[Line]:

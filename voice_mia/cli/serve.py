@@ -12,6 +12,7 @@ import click
 
 from voice_mia import paths
 from voice_mia.cli import options
+from voice_mia.cli.news import News
 from voice_mia.errors import Trouble, WrongUse
 from voice_mia.hearing.recogniser import Recogniser
 from voice_mia.models import engines
@@ -25,7 +26,8 @@ class Recognisers:
 
     def __init__(self, engine: str, model: str | None, language: str, voiceprints: bool) -> None:
         self._engine, self._model = engine, model
-        self._first = options.load_recogniser(engine, model, language, voiceprints)
+        self.news = News(notify)
+        self._first = options.load_recogniser(engine, model, language, voiceprints, self.news)
         self._loaded = {language: self._first}
 
     def get(self, language: str) -> Recogniser:
@@ -93,6 +95,7 @@ def serve(uri: str, engine: str, model: str | None, language: str, voiceprints: 
             JsonView() if as_json else View(),
         )
         voiceprinter, news = options.load_voiceprinter(voiceprints)
+        news = [*recognisers.news.take(), *news]
         agent = worker.submit(Agent, paths.home(), view.show, recognisers.switch, news).result()
         service = Service(lambda: Connection(agent, recognisers.get, language, voiceprinter), worker)
         announce(*port.getsockname()[:2])

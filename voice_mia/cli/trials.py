@@ -12,6 +12,7 @@ import soundfile
 from voice_mia import paths
 from voice_mia.cli import options
 from voice_mia.cli.equipment import equipment
+from voice_mia.cli.news import News
 from voice_mia.errors import Trouble
 from voice_mia.game.house_rules import HouseRules
 from voice_mia.hearing.silero import load_silero
@@ -19,6 +20,7 @@ from voice_mia.hosts.demo import Demo
 from voice_mia.hosts.single_call import hear_call
 from voice_mia.hosts.sound_check import SoundCheck
 from voice_mia.language.words import printable
+from voice_mia.messages.lines import Line
 from voice_mia.models import engines
 from voice_mia.referee.conversation import Manner
 from voice_mia.room.microphone import Microphone
@@ -67,11 +69,18 @@ def check(
     with closing(Keeper(paths.home())) as keeper:
         table = Table(Manner(language), keeper)
         with equipment(table, View(), voice, input_device, output_device) as (card, referee):
-            recognisers = engines.installed(
-                language, notify, options.load_recogniser(engine, model, language)
-            )
-            microphone = Microphone(card, referee.mouth, lambda news: notify(table.sentence(news)))
+
+            def tell(said: Line) -> None:
+                referee.say(table.phrase([said]), replacing=False)
+                notify(table.sentence(said))
+
+            news = News(notify)
+            loaded = options.load_recogniser(engine, model, language, notify=news)
+            recognisers = engines.installed(language, notify, loaded)
+            microphone = Microphone(card, referee.mouth, tell)
             card.open()
+            for each in news.take():
+                tell(each)
             if not SoundCheck(table, microphone, referee, click.echo).run(recognisers):
                 raise Trouble(
                     "No voice was heard. Unmute the microphone and allow its use, "

@@ -19,6 +19,7 @@ from voice_mia.hearing.turns import CHANGED, SIDE, Turns, Voiceprinting
 from voice_mia.hearing.voice_detector import FRAME, FRAME_SECONDS, Frame, VoiceDetector, frames
 from voice_mia.language.expectation import Expectation
 from voice_mia.messages.inputs import Utterance
+from voice_mia.messages.lines import Line
 from voice_mia.sound import Frames, Samples
 
 LOOK_BACK_EVERY = frames(0.25)  # while they talk, for another voice and for a call among it
@@ -39,6 +40,7 @@ class Ear:
         self.detector, self._endpoint = detector or VoiceDetector(), Endpoint()
         self._cutter, self._tape, self._finder = Frames(FRAME), Tape(), Parts()
         self._turns, self._cup = Turns(self._tape, voiceprinter), Cup()
+        self.news: list[Line] = []  # about its models, for whoever listens to tell the table
         self.stretch: Stretch | None = None
         self._attempt: Attempt | None = None  # at the stretch, since its last voiced frame
         self._parts: list[Part] = []  # not tried yet
@@ -50,6 +52,10 @@ class Ear:
     @property
     def now(self) -> float:
         return self._tape.end * FRAME_SECONDS
+
+    def take_news(self) -> list[Line]:
+        news, self.news = self.news, []
+        return news
 
     def prepare(self) -> None:
         self.recogniser.prepare(self.expectation)

@@ -33,4 +33,4 @@ class ByEar(Host):
         super()._announce(reply)
 
     def _news(self) -> list[Line]:
-        return self._unheard.news(self._ear.recogniser, self._ear.expectation)
+        return [*self._ear.take_news(), *self._unheard.news(self._ear.recogniser, self._ear.expectation)]

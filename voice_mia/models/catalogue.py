@@ -18,7 +18,7 @@ class Model:
     licence: str
     repo: str
     megabytes: int
-    files: dict[str, str]  # path in the repository, and its SHA-256 where that is known
+    files: dict[str, str]  # path in the repository, and its SHA-256
     revision: str = "main"
     languages: list[str] = field(default_factory=list)
 

@@ -3,9 +3,10 @@
 from contextlib import suppress
 from pathlib import Path
 
-from voice_mia.errors import Notify, Trouble, WrongUse
+from voice_mia.errors import Damaged, Missing, Notice, Notify, TooSlow, Trouble, WrongUse
 from voice_mia.hearing.recogniser import Recogniser
 from voice_mia.hearing.two_ears import TwoEars
+from voice_mia.messages.lines import Line, line
 from voice_mia.models import catalogue, loading
 
 ENGINES = ("vosk", "whisper")
@@ -46,6 +47,18 @@ def installed(language: str, notify: Notify, loaded: Recogniser) -> list[Recogni
     return [ears[engine] for engine in ENGINES if engine in ears]
 
 
+def why(trouble: Trouble) -> Line:
+    """A recogniser's trouble, as the table is told it."""
+    match trouble:
+        case Missing():
+            return line("model_missing")
+        case Damaged():
+            return line("model_damaged")
+        case TooSlow():
+            return line("model_too_slow")
+    return line("model_unusable")
+
+
 def _ears(recogniser: Recogniser) -> list[Recogniser]:
     return [recogniser.first, recogniser.second] if isinstance(recogniser, TwoEars) else [recogniser]
 
@@ -80,8 +93,14 @@ def _defaults(
     if len(ears) == len(ENGINES):
         return TwoEars(ears["vosk"], ears["whisper"])
     (only,) = ears.values()
-    for why in troubles.values():
-        notify(f"Listening with {only.engine.title()} alone. {why}")
+    for lacking, reason in troubles.items():
+        text = f"Listening with {only.engine.title()} alone. {reason}"
+        if lacking == "vosk" and isinstance(reason, Missing):  # it only makes some replies a little quicker
+            notify(text)
+        else:
+            notify(
+                Notice(text, line("vosk_alone" if lacking == "whisper" else "whisper_alone", why=why(reason)))
+            )
     return only
 
 
@@ -97,17 +116,17 @@ def _default(engine: str, language: str, notify: Notify, download: bool, spare: 
             cause = f"{first.name} takes {ready.seconds:.1f} s for a call here"
             try:
                 ready = loading.from_catalogue(smaller, language, notify, download and ready.downloaded)
-                notify(f"Taking {smaller.name}, since {cause}.")
+                notify(Notice(f"Taking {smaller.name}, since {cause}.", line("smaller_model")))
             except Trouble as trouble:
                 if spare:
-                    raise Trouble(f"{cause}, which is too slow. {trouble}") from trouble
-                notify(f"Replies will be late: {cause}. {trouble}")
+                    raise TooSlow(f"{cause}, which is too slow. {trouble}") from trouble
+                notify(Notice(f"Replies will be late: {cause}. {trouble}", line("replies_late")))
                 return ready.open()
     if ready.seconds > TOO_SLOW:
         cause = f"Whisper takes {ready.seconds:.1f} s for a call here"
         if spare:
-            raise Trouble(f"{cause}, which is too slow. --engine whisper takes it all the same.")
-        notify(f"Replies will be late: {cause}.")
+            raise TooSlow(f"{cause}, which is too slow. --engine whisper takes it all the same.")
+        notify(Notice(f"Replies will be late: {cause}.", line("replies_late")))
     return ready.open()
 
 

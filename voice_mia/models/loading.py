@@ -9,10 +9,11 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from voice_mia.errors import Damaged, Notify, Trouble, cause_of
+from voice_mia.errors import Damaged, Missing, Notice, Notify, Trouble, cause_of
 from voice_mia.hearing.kaldi import probe
 from voice_mia.hearing.recogniser import Recogniser
 from voice_mia.language import grammar
+from voice_mia.messages.lines import line
 from voice_mia.models import downloads, folders, whisper
 from voice_mia.models.catalogue import Model
 
@@ -26,7 +27,7 @@ class Ready(NamedTuple):
 def from_catalogue(model: Model, language: str, notify: Notify, download: bool) -> Ready:
     """With `download`, a model that is missing or damaged is fetched."""
     command = f"`voice-mia models download {model.name}`"
-    problem = f"For {model.name} ({model.megabytes} MB), run {command}."
+    problem: Trouble = Missing(f"For {model.name} ({model.megabytes} MB), run {command}.")
     if folder := model.installed():
         try:
             if (
@@ -37,9 +38,9 @@ def from_catalogue(model: Model, language: str, notify: Notify, download: bool) 
                 _adopt(folder)
             return from_folder(model.engine, folder, language, notify)
         except Damaged:
-            problem = f"The model in {folder} is damaged. To repair it, run {command}."
+            problem = Damaged(f"The model in {folder} is damaged. To repair it, run {command}.")
     if not download:
-        raise Trouble(problem)
+        raise problem
     if model.engine == "whisper":
         _import_runtime()
     if folder:
@@ -53,6 +54,9 @@ def from_folder(engine: str, folder: Path, language: str, notify: Notify) -> Rea
     folders.verify(folder)
     if engine == "vosk":
         probe.check(folder, grammar.load(language).room["vosk"]["core"])
+        if not probe.takes_a_grammar(folder):
+            cause = f"The Vosk model in {folder} can't be held to the game's words, so it is less sure."
+            notify(Notice(f"{cause} Use a small model, or one named lgraph.", line("vosk_unguided")))
         return Ready(lambda: _vosk(folder))
     _import_runtime()
     from voice_mia.models import speed

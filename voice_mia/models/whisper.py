@@ -8,7 +8,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from voice_mia import paths
-from voice_mia.errors import Damaged, Notify, Trouble, cause_of
+from voice_mia.errors import Damaged, Notice, Notify, Trouble, cause_of
+from voice_mia.messages.lines import line
 from voice_mia.models.catalogue import LAYOUTS
 from voice_mia.models.folders import CHECKSUMS, install, intact, locked, seal
 
@@ -59,7 +60,8 @@ def tuned(folder: Path, language: str, notify: Notify) -> Path | None:
         try:
             install(target, lambda staging: _tune(folder / "encoder.onnx", staging))
         except Trouble as trouble:
-            notify(f"Whisper will hear less well in noise, as its tuning can't be kept. {trouble}")
+            text = f"Whisper will hear less well in noise, as its tuning can't be kept. {trouble}"
+            notify(Notice(text, line("untuned")))
             return None
         for earlier in set(paths.models().glob(f"{TUNED}*")) - {target}:
             shutil.rmtree(earlier, ignore_errors=True)

@@ -14,9 +14,10 @@ from typing import Any, NamedTuple
 import numpy as np
 import soundfile
 
-from voice_mia.errors import Trouble, WrongUse
+from voice_mia.errors import Notice, Trouble, WrongUse
 from voice_mia.language import grammar
 from voice_mia.language.words import printable
+from voice_mia.messages.lines import line
 from voice_mia.sound import Samples, resample
 from voice_mia.speaking import natural
 from voice_mia.speaking.worker import Worker
@@ -124,9 +125,8 @@ class Synthesiser:
                 if self._piper.closed:
                     raise
                 self._stand_ins[voice] = self.voice_for(self._natural[voice])
-                self._notify(
-                    f"The voice {voice} doesn't work, so the system's takes over. Download it again."
-                )
+                cause = f"The voice {voice} doesn't work, so the system's takes over. Download it again."
+                self._notify(Notice(cause, line("voice_replaced")))
         return _rendered(
             self._ahead if ahead else self._urgent, text, self._stand_ins.get(voice, voice), rate
         )
