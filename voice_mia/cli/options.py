@@ -6,12 +6,13 @@ import re
 import sys
 from collections.abc import Callable
 from contextlib import suppress
+from itertools import groupby
 from typing import Any, TypeVar
 
 import click
 
 from voice_mia import paths
-from voice_mia.errors import Trouble, WrongUse
+from voice_mia.errors import Notify, Trouble, WrongUse
 from voice_mia.game.state import MAX_NAME_LENGTH, MAX_PLAYERS, MIN_PLAYERS
 from voice_mia.hearing.recogniser import Recogniser
 from voice_mia.hearing.turns import Voiceprinting
@@ -84,7 +85,9 @@ input_device = click.option(
 )
 
 
-def load_recogniser(engine: str, model: str | None, language: str, voiceprints: bool = True) -> Recogniser:
+def load_recogniser(
+    engine: str, model: str | None, language: str, voiceprints: bool = True, notify: Notify = notify
+) -> Recogniser:
     """The voiceprint model comes with a run that downloads anyway, as no other may go online."""
     had = catalogue.on_disk()
     recogniser = engines.load(engine, model, language, notify, preferred_engine(language))
@@ -107,10 +110,18 @@ def preferred_engine(language: str) -> str | None:
     return SettingsFile(paths.home()).read().engines.get(language)
 
 
+def listed(text: str) -> tuple[str, ...]:
+    """The names in a list as people type it, in any of our languages."""
+    joins = {grammar.read(code, "replies")["grammar"]["and"] for code in grammar.languages()}
+    parts = (printable(part).split() for part in re.split(r"[,;&\n]", text.rstrip(". ")))
+    runs = (run for words in parts for run in groupby(words, lambda word: word.lower() in joins))
+    return tuple(" ".join(words) for is_join, words in runs if not is_join)
+
+
 def players(text: str | None) -> tuple[str, ...]:
     if text is None:
         return ()
-    names = tuple(name for part in text.split(",") if (name := printable(part)))
+    names = listed(text)
     example = "as in --players Anna,Ben,Cleo"
     if not MIN_PLAYERS <= len(names) <= MAX_PLAYERS:
         raise WrongUse(
