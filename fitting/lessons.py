@@ -11,8 +11,10 @@ from material import examples, games
 from material.examples import Example, Filling, unpunctuated
 from material.games import Game, Row
 from voice_mia.game import dice
+from voice_mia.language import templates
 from voice_mia.language.grammar import Grammar
 from voice_mia.language.learned.features import Describer, Features
+from voice_mia.language.learned.lexicon import Lexicon
 from voice_mia.language.learned.purposes import (
     DIE,
     MOMENT,
@@ -80,6 +82,7 @@ class Teacher:
         )
         # Words that occur once stand in for those that a real table will bring.
         self.vocabulary = frozenset(key for key, count in counts.items() if count > 1) | grammar.vocabulary
+        self.lexicon = _lexicon(self._examples, grammar)
         self._games = games.to_fit_on(grammar.code)
         self.vocabulary |= _common_words(self._games)
         self._examples, self._games = self._examples[::every], self._games[::every]
@@ -264,6 +267,20 @@ class Teacher:
             self._random.choices((self._asides, self._fillers, ["{someone}"]), (5, 3, 2 * to_somebody))[0]
         )
         return f"{aside}, {text}" if self._random.random() < 0.55 else f"{text}, {aside}"
+
+
+def _lexicon(written: Sequence[Example], grammar: Grammar) -> Lexicon:
+    texts = [(each.label, each.text) for each in written]
+    texts += [(phrase.title, " ".join(templates.words(phrase.template))) for phrase in grammar.phrases]
+    asked = [
+        (label, text)
+        for label, text in texts
+        if label not in (TALK, DIE) and issubclass(intents.kind_of(label), intents.Request | intents.Query)
+    ]
+    used = [(label, key) for label, text in asked for key in keys(re.sub(r"\{.*?\}", "", text))]
+    return Lexicon.of(
+        [*used, *((label, key) for label in {label for label, _ in asked} for key in grammar.fillers)]
+    )
 
 
 def namesakes(grammar: Grammar) -> list[str]:

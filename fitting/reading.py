@@ -30,7 +30,13 @@ def digest(language: str) -> str:
     found = hashlib.sha256(repr((LOOSENESS, EXAMPLE_OF_PLAY, OF_TALK, FEWEST_LESSONS, LEAST_WEIGHT)).encode())
     teacher = Teacher(grammar.load(language), SAMPLE)
     rows = (row[:4] for game in games.to_fit_on(language) for row in game.rows)
-    for part in (*examples.written(language), *rows, sorted(teacher.vocabulary), *teacher.lessons()):
+    for part in (
+        *examples.written(language),
+        *rows,
+        sorted(teacher.vocabulary),
+        teacher.lexicon.entries,
+        *teacher.lessons(),
+    ):
         found.update(repr(part).encode())
     return found.hexdigest()
 
@@ -41,7 +47,9 @@ def fit(language: str, report: Callable[[str], object]) -> None:
     for name, lessons in sorted(lessons_by_head(teacher).items()):
         fitted[name] = head(lessons)
         report(f"{language} {name}: {len(lessons)} lessons, {len(fitted[name].keys)} features")
-    Heads(fitted, teacher.vocabulary, digest(language)).save(paths.GRAMMARS / language / heads.FILE)
+    Heads(fitted, teacher.vocabulary, teacher.lexicon, digest(language)).save(
+        paths.GRAMMARS / language / heads.FILE
+    )
 
 
 def lessons_by_head(teacher: Teacher) -> dict[str, list[Lesson]]:
@@ -66,7 +74,7 @@ def unaware_of(fold: int, fitted: Heads, by_head: Mapping[str, Sequence[Lesson]]
         name: head([each for each in by_head[name] if examples.fold_of(each.game or each.example) != fold])
         for name in (PLAY, MOMENT, SEQUEL)
     }
-    return Heads({**fitted.heads, **anew}, fitted.vocabulary, "")
+    return Heads({**fitted.heads, **anew}, fitted.vocabulary, fitted.lexicon, "")
 
 
 def _weight(lesson: Lesson, rarity: float) -> float:

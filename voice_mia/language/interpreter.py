@@ -110,10 +110,16 @@ class Interpreter:
         """With the time, the condition or the second half that the guesses leave out."""
         words, scopes, best = saying.words, listening.scopes, guesses[0] if guesses else None
         intent = best.intent if best else None
-        if saying.mood in (Mood.ASKING, Mood.RETRACTED) or isinstance(
-            intent, intents.TableRule | intents.SaveRules
-        ):
+        if saying.called and isinstance(intent, intents.Query) and self._wishes.of_another_time(words):
+            return [], intents.Unknown("question")
+        if saying.mood in (Mood.ASKING, Mood.RETRACTED) or isinstance(intent, intents.TableRule):
             return guesses, otherwise
+        if isinstance(intent, intents.SaveRules):
+            return (
+                ([], intents.Unknown("half"))
+                if self._wishes.runs_on(split(intent.text))
+                else (guesses, otherwise)
+            )
         rules = bool(best and isinstance(intent, intents.Rules) and _clear(best))
         if scopes & {Scope.REMATCH, Scope.NEW_GAME} or (
             Scope.SETUP in scopes and not rules and not isinstance(intent, intents.Names | intents.Rename)
@@ -249,8 +255,7 @@ class Interpreter:
             ]
             return clear or [Guess(intents.TableRule(written(words), "overheard"))], None
         if saying.called and (Scope.PAUSED not in scopes or Scope.BREAK in scopes):
-            beyond = _beyond(judged)
-            likelier = [each for each in guesses if each.probability > beyond or intents.is_call(each.intent)]
+            likelier = [each for each in guesses if each.probability > _beyond(judged)]
             return likelier, _unknown(judged, saying.mood)
         awaited = Scope.NAMES in scopes or (Scope.SETUP in scopes and judged.labels[TALK] < CLEARLY)
         return guesses, intents.Unknown("overheard") if awaited else None
@@ -310,10 +315,11 @@ class Interpreter:
         resembles = (intents.GoOn, intents.Answer, intents.Move, intents.Correct) if sure else ()
         rivals = [guess for guess in guesses if not isinstance(guess.intent, resembles)]
         rival = max((guess.probability for guess in rivals), default=0.0)
+        sure &= not listening.addressed or _beyond(judged) < LIKELY
         if sure and (not any(map(_clear, rivals)) if isinstance(rule, intents.Rules) else rival < LIKELY):
             return [Guess(rule)]
         talk = 0.0 if listening.addressed else judged.labels[TALK]
-        return [*guesses, Guess(rule, max(0.0, 1 - rival - talk), Loose.WORDS)]
+        return [*guesses, Guess(rule, max(0.0, 1 - rival - talk - _beyond(judged) / 2), Loose.WORDS)]
 
     def _with_namesakes(self, intent: Intent, listening: Listening) -> Intent:
         if not isinstance(intent, intents.WithGuests):

@@ -12,6 +12,7 @@ from voice_mia.language.words import Word, fold, keys
 from voice_mia.messages.intents import Rules, UnclearRule
 
 NEAR_MISS = 83
+MILD_WORDS = 2  # that may be left over; more make a rule of their own
 
 
 class RuleWordings:
@@ -135,7 +136,7 @@ class RuleWordings:
         unclear = [topic for topic in unclear if topic not in wanted]
         spare = [key for n, key in enumerate(said) if n not in sentence.used and n not in sentence.joins]
         concepts = [{*self._concepts.by_wording.get((key,), ())} for key in spare if key not in self._glue]
-        explained = all(names and names <= self._mild for names in concepts)
+        explained = all(names and names <= self._mild for names in concepts) and len(concepts) <= MILD_WORDS
         if not wanted and whole is None:
             return (UnclearRule(unclear[0]), explained) if unclear and unclear[0] in self._titles else None
         sure &= not exact or any(said[place] == words[place].key for place in sentence.used)

@@ -14,6 +14,7 @@ from voice_mia.messages.listening import Listening, Scope
 Words = tuple[Word, ...]
 BEYOND = 0.6  # the probability from which a part of a sentence is a wish that can't be granted
 MOST_CUTS = 6
+LONGEST_SURNAME = 2  # words, as in "Anna and the boys"
 _WAIT_FOR_THE_ROUND = intents.Rules, intents.Join, intents.ComeBack, intents.Swap, intents.PlayWithUs
 
 
@@ -38,6 +39,7 @@ class Wishes:
         self._read = read
         self._later, self._conditions = grammar.listed("later"), grammar.listed("conditions")
         self._next_round, self._next_game = grammar.listed("next_round"), grammar.listed("next_game")
+        self._but = grammar.listed("but")
         self._now, self._joins = grammar.listed("now"), grammar.listed("joins")
 
     def put_off(self, words: Words, intent: Intent | None, listening: Listening) -> bool:
@@ -52,6 +54,9 @@ class Wishes:
         marks |= set() if between_games or isinstance(intent, intents.NewGame) else self._next_game
         return any(places(said, marks))
 
+    def of_another_time(self, words: Words) -> bool:
+        return any(places([word.key for word in words], self._later))
+
     def with_a_second_half(self, words: Words, whole: Intent | None, listening: Listening) -> Intent | None:
         """Both requests, or that it can't do both. None if the words ask for one thing at most."""
         for halves in self._halves(words):
@@ -62,10 +67,11 @@ class Wishes:
                 each for each in (first, second) if is_a_wish(each.intent) and each.probability > LIKELY
             ]
             beyond = any(is_beyond(each.intent) and each.probability > BEYOND for each in (first, second))
-            if beyond and (wishes or is_a_wish(whole)) and halves.joined:
+            if beyond and (wishes or is_a_wish(whole)) and halves.joined and not is_beyond(first.intent):
                 return intents.Unknown("half")
             if halves.joined and len(wishes) == 2 and _differ(first.intent, second.intent):
-                sure = all(map(_sure, wishes))
+                sure = all(map(_sure, wishes)) and not isinstance(first.intent, intents.Pause)
+                sure &= (words[len(halves.first)].key,) not in self._but  # that is a catch, and no second wish
                 return intents.Both(first.intent, second.intent) if sure else intents.Unknown("half")
         return None
 
@@ -87,6 +93,10 @@ class Wishes:
                     return intents.Both(answer, rest.intent)
         return None
 
+    def runs_on(self, name: Words) -> bool:
+        """Whether what was taken for a name goes on into another sentence."""
+        return any(len(halves.second) > LONGEST_SURNAME for halves in self._halves(name))
+
     def _halves(self, words: Words) -> Iterator[Halves]:
         joins = {
             place.start: len(place)
@@ -99,10 +109,8 @@ class Wishes:
 
 
 def _sure(guess: Guess) -> bool:
-    unnamed = (
-        () in (getattr(guess.intent, key, None) for key in ("names",))
-        or (getattr(guess.intent, "name", "") is None
-        and isinstance(guess.intent, intents.AboutPlayer))
+    unnamed = () in (getattr(guess.intent, key, None) for key in ("names",)) or (
+        getattr(guess.intent, "name", "") is None and isinstance(guess.intent, intents.AboutPlayer)
     )
     return guess.probability > CLEAR and not guess.loose and not unnamed
 

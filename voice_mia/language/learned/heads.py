@@ -8,6 +8,8 @@ from pathlib import Path
 import numpy as np
 import numpy.typing as npt
 
+from voice_mia.language.learned.lexicon import Lexicon
+
 FILE = "reader.npz"
 
 
@@ -36,6 +38,7 @@ class Head:
 class Heads:
     heads: Mapping[str, Head]
     vocabulary: frozenset[str]  # the words that the examples use more than once
+    lexicon: Lexicon
     digest: str  # of what it was fitted to
 
     @classmethod
@@ -51,12 +54,22 @@ class Heads:
                 )
                 for name in file["heads"].tolist()
             }
-            return cls(heads, frozenset(file["vocabulary"].tolist()), str(file["digest"]))
+            return cls(
+                heads,
+                frozenset(file["vocabulary"].tolist()),
+                Lexicon(file["lexicon"].tolist()),
+                str(file["digest"]),
+            )
 
     def save(self, path: Path) -> None:
         arrays = {
             f"{name}.{part}": value for name, head in self.heads.items() for part, value in vars(head).items()
         }
         np.savez_compressed(
-            path, heads=list(self.heads), vocabulary=sorted(self.vocabulary), digest=self.digest, **arrays
+            path,
+            heads=list(self.heads),
+            vocabulary=sorted(self.vocabulary),
+            lexicon=self.lexicon.entries,
+            digest=self.digest,
+            **arrays,
         )

@@ -23,6 +23,8 @@ from voice_mia.messages.listening import Listening, Scope
 from voice_mia.messages.readings import Loose
 
 NEGLIGIBLE = 0.15
+DESPITE_A_WORD = 0.6  # the probability that a question needs if one of its words is strange
+LAST_WORDS = 2  # of a question, where what it is about mostly stands
 FAINTEST_CALL = 0.002  # the round and the voice may yet make it likely
 # The calls that every round is made of are never ruled out. A wrong name is seated without a question.
 LEAST = {"claim": 0.0, "doubt": 0.0, "reveal": 0.0, "names": LIKELY}
@@ -62,7 +64,7 @@ class OwnWords:
         self._tokeniser = Tokeniser(grammar, names, slots, model.vocabulary)
         self._describer, self._filler = Describer(grammar), Filler(grammar, names)
         self._unreal = grammar.listed("unreal")
-        self._but = grammar.listed("but")
+        self._but, self._joins = grammar.listed("but"), grammar.listed("joins")
         self._negations, self._supposing = grammar.listed("negations"), grammar.listed("supposing")
         self._sort = lru_cache(maxsize=64)(self._sorted)
 
@@ -126,6 +128,12 @@ class OwnWords:
                 slots["span"] = self._spans[tuple(said[place.start : place.stop])]
             slots |= {"value": values[-1]} if values and kind is intents.Yes else {}
             slots |= {"name": players.pop()} if len(players) == 1 else {}
+            if (
+                issubclass(kind, intents.Query)
+                and listening.addressed
+                and self._about_something_else(label, tokens, listening)
+            ):
+                return
             catch = kind is intents.Yes and any((key,) in self._but for key in said)
             yield Guess(intents.build(label, slots), 1.0, unless(not catch))
 
@@ -180,6 +188,8 @@ class OwnWords:
             return None  # somebody is missing or new, and only the phrases tell which
         if kind is intents.Names and not slots["guests"]:
             return None
+        if kind is intents.Forget and len({*slots["names"], *slots["guests"]}) != 1:
+            return None
         try:
             request = intents.build(label, slots)
         except TypeError:  # the sentence lacks what the request needs
@@ -193,20 +203,56 @@ class OwnWords:
         strange = _short(tokens) and any(
             token.mention is Mention.RARE and token.name.casefold() not in named for token in tokens
         )
+        strange |= kind is not intents.Names and self._unexplained(label, tokens, listening, slots)
         return request, sure and not (supposed or negated or strange)
+
+    def _own_clause(self, label: str, tokens: Sequence[Token], listening: Listening) -> list[Token]:
+        """The one that makes the request, or asks the question."""
+        return max(_clauses(tokens), key=lambda clause: self._likelihood(label, clause, listening))
+
+    def _likelihood(self, label: str, clause: Sequence[Token], listening: Listening) -> float:
+        features = self._describer.sentence(clause, False, listening)
+        return self._model.heads[REQUEST].probabilities(features).get(label, 0.0)
+
+    def _unexplained(
+        self, label: str, tokens: Sequence[Token], listening: Listening, slots: dict[str, Any]
+    ) -> bool:
+        """Another clause is mostly the reason, unless it is joined on with "and" or "but"."""
+        if label not in self._model.heads[REQUEST].labels:
+            return False
+        own = self._own_clause(label, tokens, listening)
+        words = [
+            token
+            for clause in _clauses(tokens)
+            if clause == own or (clause[0].key,) in self._joins
+            for token in clause
+        ]
+        amounts = {token.number for token in words if token.mention is Mention.NUMBER} - {
+            1,
+            slots.get("number"),
+        }
+        return bool(amounts or self._model.lexicon.strange(label, words, slots["guests"]))
+
+    def _about_something_else(self, label: str, tokens: Sequence[Token], listening: Listening) -> bool:
+        """As "the score in the cup final" is. A strange word leaves only the clearest question standing."""
+        own = self._own_clause(label, tokens, listening)
+        strange = self._model.lexicon.strange(label, own)
+        if not strange or label.startswith(("help", "rules_in_force:one")):
+            return False
+        return self._likelihood(label, own, listening) < DESPITE_A_WORD or any(
+            each.start > own[-1].start - LAST_WORDS and len(own) > 4 for each in strange
+        )
 
     def _negated(self, label: str, tokens: Sequence[Token], listening: Listening) -> bool:
         """Whether the clause that makes the request holds a negation, and would make it without that too."""
         head = self._model.heads[REQUEST]
         if label not in head.labels or not any((token.key,) in self._negations for token in tokens):
             return False
-
-        def likelihood(clause: Sequence[Token]) -> float:
-            return head.probabilities(self._describer.sentence(clause, False, listening))[label]
-
-        clause = max(_clauses(tokens), key=likelihood)
+        clause = self._own_clause(label, tokens, listening)
         bare = [token for token in clause if (token.key,) not in self._negations]
-        return len(bare) < len(clause) and likelihood(bare) > CLEAR * likelihood(clause)
+        return len(bare) < len(clause) and self._likelihood(
+            label, bare, listening
+        ) > CLEAR * self._likelihood(label, clause, listening)
 
 
 def _short(tokens: Sequence[Token]) -> bool:

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from voice_mia.game import moves
+from voice_mia.game.events import Paid
 from voice_mia.game.state import MAX_NAME_LENGTH
 from voice_mia.messages import intents
 from voice_mia.messages.lines import line
@@ -49,6 +50,9 @@ def _sit_out(intent: intents.SitOut, plan: Plan) -> Plan:
 @handle.register
 def _come_back(intent: intents.ComeBack, plan: Plan) -> Plan:
     away = [seat.name for seat in plan.state.seats if seat.away and seat.name in intent.names]
+    if len(intent.names) == 1 and (points := _put_out_by(intent.names[0], plan)):
+        asked = line("meant_refund", names=intent.names, number=points)
+        return plan.ask(Question(asked, intents.Refund(intent.names, points), intents.WhoseTurn()))
     if plan.state.over and set(intent.names) <= set(plan.state.may_return):
         return plan.do(intents.Join(intent.names))
     return plan.play(*map(moves.ComeBack, away or intent.names))  # of "everyone", only those who were away
@@ -58,3 +62,11 @@ def _come_back(intent: intents.ComeBack, plan: Plan) -> Plan:
 def _swap(intent: intents.Swap, plan: Plan) -> Plan:
     assert intent.name
     return plan.play(moves.Swap(intent.name, intent.other))
+
+
+def _put_out_by(name: str, plan: Plan) -> int | None:
+    """The points of the last penalty, for a player who is out."""
+    if not any(seat.out for seat in plan.state.seats if seat.name == name):
+        return None
+    events = (event for step in plan.conversation.history.this_game() for event in step.events)
+    return next((event.points for event in events if isinstance(event, Paid) and name in event.out), None)
