@@ -240,7 +240,7 @@ def _live(
             recognisers = engines.installed(table.manner.language, view.notice, ear.recogniser)
             SoundCheck(table, live.microphone, voice, view.notice).run(recognisers)
 
-        live.run(opening([*news, *_check_offer(table)]), sound_check)
+        live.play(opening([*news, *_check_offer(table)]), sound_check)
 
 
 def _check_offer(table: Table) -> list[Line]:

@@ -4,13 +4,13 @@ from collections.abc import Callable
 
 from voice_mia.hearing.ear import Ear
 from voice_mia.hearing.unheard import UnheardWords
-from voice_mia.hosts.host import Clock, Host, Show
+from voice_mia.hosts.host import Clock, Host, Piece, Show
 from voice_mia.messages.inputs import Input
 from voice_mia.messages.lines import Line
 from voice_mia.table import Reply, Table
 
 
-class ByEar(Host):
+class ByEar(Host[Piece]):
     """It tells the ear what to expect, as the ear knows nothing of the table."""
 
     def __init__(
@@ -23,6 +23,9 @@ class ByEar(Host):
     ) -> None:
         super().__init__(table, show, clock or (lambda: ear.now), switch)
         self._ear, self._unheard = ear, UnheardWords()
+
+    def _ran_out(self) -> None:
+        self._ear.finish(self.hear)
 
     def _send(self, happened: Input) -> None:
         super()._send(happened)

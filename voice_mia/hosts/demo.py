@@ -1,6 +1,6 @@
 """Synthetic players speak a game, and the real recogniser and referee deal with it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from random import Random
 
 import numpy as np
@@ -33,7 +33,7 @@ Speak = Callable[[str, str, str, int], object]
 """Takes the speaker's name, the words, the voice and its speed."""
 
 
-class Demo(ByEar):
+class Demo(ByEar[moves.Move]):
     def __init__(
         self,
         table: Table,
@@ -52,20 +52,21 @@ class Demo(ByEar):
         self._referee_voice = ""
         self._under_the_cup = dice.MEIER
         self._shown = dict.fromkeys(("banter", "correction", "meier"), False)
-        self._last: Reply
 
     @property
     def _state(self) -> State:
-        return self._last.state
+        return self.last_reply.state
 
     def play(self, players: tuple[str, ...], rules: HouseRules, referee_voice: str) -> None:
         base = self._synth.voice_for(self._grammar.code)
         has_variants = not synthesiser.ONE_SENTENCE_PER_PROCESS
         self._voices = {name: base + ESPEAK_VARIANTS[n % 4] * has_variants for n, name in enumerate(players)}
         self._referee_voice = referee_voice
-        self.deliver(self.table.open(players, rules))
+        self.run(self.table.open(players, rules), self._moves())
+
+    def _moves(self) -> Iterator[moves.Move]:
         while not self._state.over:
-            self._make(self._state.turn, self._next_move())
+            yield self._next_move()
 
     def _next_move(self) -> moves.Move:
         state = self._state
@@ -82,8 +83,9 @@ class Demo(ByEar):
             return moves.Claim(self._random.choice(legal_claims(state)[2:6]))
         return player.claim(known, self._under_the_cup, Skill.NORMAL, self._random)
 
-    def _make(self, name: str, move: moves.Move) -> None:
+    def feed(self, move: moves.Move) -> None:
         """The first round shows banter, a correction and a Meier."""
+        name = self._state.turn
         if not self._shown["banter"] or not isinstance(move, moves.Claim) or self._shown["correction"]:
             self._get_across(name, move, "" if self._shown["banter"] else "banter")
             self._shown["banter"] = True
@@ -120,7 +122,7 @@ class Demo(ByEar):
             else None
         )
         kind = "give_up" if isinstance(move, moves.GiveUp) else type(move).__name__.lower()
-        _, taken_for, decision, *_ = ((attempt or misheard) and self._last.understood) or (
+        _, taken_for, decision, *_ = ((attempt or misheard) and self.last_reply.understood) or (
             "",
             None,
             Decision.IGNORE,
@@ -148,6 +150,5 @@ class Demo(ByEar):
         self._ear.hear(np.concatenate([silence(0.5), spoken, silence(1.5)]), self.hear)
 
     def _answer(self, reply: Reply) -> None:
-        self._last = reply
         if reply.said:
             self._speak(self._words["referee"], reply.said, self._referee_voice, 0)

@@ -1,7 +1,9 @@
-"""What every host does with a reply."""
+"""The one run loop, and what every host does with a reply."""
 
-from collections.abc import Callable
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable
 from dataclasses import replace
+from typing import Generic, TypeVar
 
 from voice_mia.messages.effects import CheckSound, Effect, Exit, SwitchLanguage
 from voice_mia.messages.inputs import Input, Report, Tick, Utterance
@@ -10,13 +12,33 @@ from voice_mia.table import Reply, Table
 
 Clock = Callable[[], float]
 Show = Callable[[Reply], object]
+Piece = TypeVar("Piece")
 
 
-class Host:
+class Host(ABC, Generic[Piece]):
+    """A host says only what a piece of its input is, such as a line or some sound, and how to take one."""
+
     def __init__(self, table: Table, show: Show, clock: Clock, switch: Callable[[str], bool] = bool) -> None:
         """`switch` gets ready for another language, and says whether it could."""
         self.table, self.clock, self.finished = table, clock, False
         self._show, self._switch = show, switch
+        self.last_reply: Reply
+
+    def run(self, opening: Reply, pieces: Iterable[Piece]) -> None:
+        """Until the table quits or the input ends. Waiting for a piece may block, so none is read ahead."""
+        self.deliver(opening)
+        for piece in pieces:
+            self.feed(piece)
+            if self.finished:
+                return
+        self._ran_out()
+
+    @abstractmethod
+    def feed(self, piece: Piece, /) -> None:
+        """One turn of the loop. A host whose input is pushed to it calls this itself."""
+
+    def _ran_out(self) -> None:
+        """The input has ended in mid-game."""
 
     def hear(self, utterance: Utterance) -> None:
         if not self.finished:
@@ -40,7 +62,8 @@ class Host:
         self._announce(reply)
 
     def _announce(self, reply: Reply) -> None:
-        self._show(replace(reply, sentences=(*self.table.phrase(self._news()), *reply.sentences)))
+        self.last_reply = replace(reply, sentences=(*self.table.phrase(self._news()), *reply.sentences))
+        self._show(self.last_reply)
 
     def _news(self) -> list[Line]:
         """What the table should know first, and only the host can tell."""

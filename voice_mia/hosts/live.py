@@ -1,4 +1,4 @@
-"""The loop of a live game."""
+"""A live game, with microphone and loudspeaker."""
 
 import gc
 import time
@@ -28,7 +28,7 @@ LAST_WORDS = 5.0
 NAP = 0.1  # waking for every block costs more than the listening does, and no call is over this soon
 
 
-class Live(ByEar):
+class Live(ByEar[list[Cleaned]]):
     def __init__(
         self,
         table: Table,
@@ -48,6 +48,7 @@ class Live(ByEar):
         self._held_since = 0.0
         self._began_over_us = self._check_wanted = self._speaking = False
         self._on_speaking = on_speaking
+        self._sound_check: Callable[[], object]
 
     def tell(self, news: Line) -> None:
         """Something that the table should know, apart from the game."""
@@ -78,32 +79,34 @@ class Live(ByEar):
             self._voice.think_ahead(reply.state)
         self._ear.prepare()
 
-    def run(self, opening: Reply, sound_check: Callable[[], object]) -> None:
+    def play(self, opening: Reply, sound_check: Callable[[], object]) -> None:
+        self._sound_check = sound_check
         self._ear.expectation = self.table.expectation()
         self._ear.prepare()
         gc.freeze()  # a look at all of the models' objects takes longer than the loudspeaker can wait
         self._card.open()
-        self.deliver(opening)
-        while not self.finished:
-            for frame in self.microphone.read():
-                self._listen(frame)
-                self._note_speaking(frame.echo)
-            if self._check_wanted:
-                self._check_wanted = False
-                sound_check()
-                self._send(Report(CheckSound(), True))
-            quiet = self._ear.stretch is None
-            if self._mouth.held and (quiet or self._ear.now - self._held_since > LONGEST_HOLD):
-                self._mouth.go_on()
-            if not self.finished and (self._mouth.busy or quiet):
-                self.tick(speaking=self._mouth.busy)
-            self._view.level(self._ear.detector.level)
-            if self._card.caught_up and quiet and not self._mouth.busy:
-                time.sleep(NAP)
+        self.run(opening, iter(self.microphone.read, None))
         deadline = time.monotonic() + LAST_WORDS
         while self._mouth.busy and time.monotonic() < deadline:
             time.sleep(0.05)
         time.sleep(0.2)  # the card's buffer
+
+    def feed(self, frames: list[Cleaned]) -> None:
+        for frame in frames:
+            self._listen(frame)
+            self._note_speaking(frame.echo)
+        if self._check_wanted:
+            self._check_wanted = False
+            self._sound_check()
+            self._send(Report(CheckSound(), True))
+        quiet = self._ear.stretch is None
+        if self._mouth.held and (quiet or self._ear.now - self._held_since > LONGEST_HOLD):
+            self._mouth.go_on()
+        if not self.finished and (self._mouth.busy or quiet):
+            self.tick(speaking=self._mouth.busy)
+        self._view.level(self._ear.detector.level)
+        if self._card.caught_up and quiet and not self._mouth.busy:
+            time.sleep(NAP)
 
     def _listen(self, frame: Cleaned) -> None:
         if frame.echo is not Echo.NONE and not self._barge_in:

@@ -6,12 +6,11 @@ import numpy as np
 
 from voice_mia.hosts.by_ear import ByEar
 from voice_mia.sound import RATE, Samples
-from voice_mia.table import Reply
 
 TICK = 0.09  # seconds; a stream's blocks are far shorter than anything that a tick ends
 
 
-class Recording(ByEar):
+class Recording(ByEar[Samples]):
     _ticked = 0.0
 
     def feed(self, samples: Samples) -> None:
@@ -19,14 +18,6 @@ class Recording(ByEar):
         if not self.finished and self._ear.stretch is None and self._ear.now >= self._ticked + TICK:
             self._ticked = self._ear.now
             self.tick()
-
-    def run(self, opening: Reply, blocks: Iterable[Samples]) -> None:
-        self.deliver(opening)
-        for block in blocks:
-            self.feed(block)
-            if self.finished:
-                return
-        self._ear.finish(self.hear)
 
 
 def reporting(

@@ -1,7 +1,7 @@
 """A game of typed lines. Without a clock no time passes, so no question lapses."""
 
 import io
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from typing import BinaryIO, cast
 
 import click
@@ -12,7 +12,7 @@ from voice_mia.hosts.host import Clock, Host, Show
 from voice_mia.language.reader import MAX_CHARACTERS
 from voice_mia.language.words import keys
 from voice_mia.messages.inputs import GUEST, Utterance, surely
-from voice_mia.table import Reply, Table
+from voice_mia.table import Table
 
 
 def lines_of(stream: BinaryIO, warn: Callable[[str], object]) -> Iterator[str]:
@@ -27,7 +27,7 @@ def lines_of(stream: BinaryIO, warn: Callable[[str], object]) -> Iterator[str]:
             yield line
 
 
-class Typed(Host):
+class Typed(Host[str]):
     def __init__(self, table: Table, show: Show, clock: Clock = float) -> None:
         super().__init__(table, show, clock)
 
@@ -40,9 +40,4 @@ class Typed(Host):
         voices = surely(speaker, players) if speaker is not None and players else None
         self.hear(Utterance.typed((text if speaker is None else words.strip())[: MAX_CHARACTERS + 1], voices))
 
-    def run(self, opening: Reply, lines: Iterable[str]) -> None:
-        self.deliver(opening)
-        for text in lines:
-            self.type(text)
-            if self.finished:
-                return
+    feed = type

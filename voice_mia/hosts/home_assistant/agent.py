@@ -65,7 +65,8 @@ class Agent:
         if words(language).stops(text):
             self._stop()
             return Answer(words(language).lines["stopped"])
-        said = game.take_turn(heard or Utterance.typed(text[: MAX_CHARACTERS + 1]))
+        game.feed(heard or Utterance.typed(text[: MAX_CHARACTERS + 1]))
+        said = game.last_reply.said
         if game.finished:
             self._stop()
             return Answer(said)
