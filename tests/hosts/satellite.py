@@ -43,13 +43,14 @@ def stream(data, language="en", rate=16000, width=2, channels=1, size=1024):
 
 
 class Satellite:
-    def __init__(self, port, name="kitchen", language="en"):
-        self.port, self.name, self.language = port, name, language
+    def __init__(self, port, name="kitchen", language="en", known_by="device_id"):
+        """Home Assistant's app, which has a keyboard, has a `device_id`. A speaker has a `satellite_id`."""
+        self.port, self.name, self.language, self._known_by = port, name, language, known_by
         self.turns = 0
 
     def type(self, text):
         self.turns += 1  # every turn has a conversation id of its own
-        context = {"conversation_id": f"conversation {self.turns}", "satellite_id": self.name}
+        context = {"conversation_id": f"conversation {self.turns}", self._known_by: self.name}
         event = exchange(self.port, Transcript(text, context, self.language).event())
         self.handled, answer = Handled.is_type(event.type), Handled.from_event(event)
         self.listening = bool(answer.continue_conversation)

@@ -4,6 +4,7 @@ import json
 import socket
 import subprocess
 import sys
+import time
 import weakref
 
 import numpy as np
@@ -17,10 +18,12 @@ from tests.support import flite, program
 from voice_mia.cli.serve import announce
 from voice_mia.hearing import recording
 from voice_mia.hosts.home_assistant.agent import Agent
+from voice_mia.hosts.home_assistant.follow_ups import FRESH, NO_WORDS, FollowUps
 from voice_mia.hosts.home_assistant.game import DESERTED
 from voice_mia.hosts.home_assistant.pcm import Pcm
 from voice_mia.hosts.home_assistant.recognition import Recognition
 from voice_mia.hosts.home_assistant.service import MOST_CONNECTIONS
+from voice_mia.messages.inputs import Utterance
 from voice_mia.sound import pcm16, resample, silence
 
 TALK = "pass me the crisps please"
@@ -53,15 +56,18 @@ def test_one_port_is_recogniser_and_agent(service):
 
 def test_a_whole_game(kitchen):
     assert kitchen.type("forty three") == "Forty-three. Ben."
-    assert (kitchen.type("who wants another beer"), kitchen.listening) == ("", True)
+    assert (kitchen.type("who wants another beer"), kitchen.listening) == ("", False)
     assert kitchen.say(flite.recording(TALK, 5.0, "sixty five", voice="rms")) == "Sixty-five. Cleo."
+    assert kitchen.listening
     kitchen.type("I doubt it")
     assert "Ben lied" in kitchen.type("a five and a three")
     for words in ("fifty four", "I doubt it"):
         kitchen.type(words)
     assert "Cleo wins" in kitchen.type("sixty two")
-    assert (kitchen.type("referee, quit"), kitchen.listening) == ("Really quit?", True)
-    assert (kitchen.type("yes"), kitchen.listening) == ("Wins tonight: Cleo one. Good night!", False)
+    assert kitchen.say(flite.recording("referee, quit", voice="rms")) == "Really quit?"
+    assert kitchen.listening
+    assert kitchen.say(flite.recording("yes", voice="rms")) == "Wins tonight: Cleo one. Good night!"
+    assert not kitchen.listening
     assert (kitchen.type("sixty four"), kitchen.handled) == ("To begin, say: let's play Mia.", False)
 
 
@@ -100,8 +106,30 @@ def test_starting_by_voice_in_german(service, tmp_path):
     assert kitchen.type("Mäxchen beenden").startswith("Ich habe aufgehört")
 
 
-def test_a_stream_that_ends_after_talk_has_no_transcript(kitchen):
-    assert kitchen.transcribe(flite.recording(TALK, 0.1), stop=True) == ""
+def test_a_stream_that_is_cut_off_keeps_the_satellite_listening_only_in_a_game(kitchen):
+    for sound in (flite.recording(TALK, 0.1), silence(1)):
+        text = kitchen.transcribe(sound, stop=True)
+        assert (text, kitchen.type(text), kitchen.listening) == (NO_WORDS, "I'm listening.", True)
+    assert kitchen.type("forty three") == "Forty-three. Ben."
+    kitchen.type("stop Mia")
+    assert kitchen.transcribe(silence(1), stop=True) == ""
+
+
+def test_a_satellite_whose_follow_up_went_to_another_recogniser_is_never_asked_again(service):
+    porch = Satellite(service.port, "porch", known_by="satellite_id")
+    start = flite.recording("let's play Mia", voice="rms")
+    porch.type("let's play Mia")
+    assert not porch.listening
+    for _ in range(2):
+        porch.say(start)
+        assert porch.listening
+    assert porch.type(TALK).startswith("Another speech recogniser heard that")
+    assert not porch.listening
+    assert "Another" not in porch.type(TALK)
+    assert porch.type("stop Mia").startswith("I've stopped")
+    porch.say(start)
+    assert (porch.handled, porch.listening) == (True, False)
+    porch.type("stop Mia")
 
 
 def test_sound_in_another_format(kitchen):
@@ -207,6 +235,29 @@ def test_a_stream_ends_at_a_deserted_table_and_is_freed_at_once(agent, whisper):
     kept = weakref.ref(recognition)
     del recognition
     assert kept() is None
+
+
+def test_streams_that_are_cut_off_keep_no_deserted_table_listening(agent, whisper):
+    def cut_off():
+        recognition = Recognition(running, lambda _: whisper, "en")
+        recognition.cut_off()
+        return recognition.transcript
+
+    running = agent()
+    running.game.last_turn -= DESERTED - 60
+    assert running.answer(cut_off(), "kitchen", "en").listen_again
+    running.game.last_turn -= 61
+    assert cut_off() == ""
+
+
+def test_a_transcript_vouches_for_one_turn_and_not_for_long(monkeypatch):
+    ours, call = FollowUps(), Utterance.typed("sixty five")
+    text = ours.transcribe(call)
+    assert [ours.heard(each) for each in ("sixty four", text, text)] == [None, call, None]
+    ours.transcribe(call)
+    later = time.monotonic() + FRESH
+    monkeypatch.setattr(time, "monotonic", lambda: later)
+    assert ours.heard(text) is None
 
 
 @pytest.mark.parametrize("damage", [{"last_turn": 0}, {"language": "../x"}, {"players": 3}, {"version": 99}])

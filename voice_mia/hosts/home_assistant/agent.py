@@ -1,10 +1,10 @@
 """The conversation agent: who has the table, and what each turn is answered with."""
 
-from collections import deque
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from voice_mia.hosts.home_assistant.follow_ups import FollowUps
 from voice_mia.hosts.home_assistant.game import Game, deserted
 from voice_mia.hosts.home_assistant.holder import HolderFile
 from voice_mia.hosts.home_assistant.words import words
@@ -14,7 +14,7 @@ from voice_mia.language.reader import MAX_CHARACTERS
 from voice_mia.messages.inputs import Utterance
 from voice_mia.messages.lines import Line, line
 
-NO_WORDS = "…"  # Home Assistant takes an empty transcript for a failure
+NOTHING = Utterance()  # what a stream held that Home Assistant ended before anybody spoke to the referee
 
 
 class Answer(NamedTuple):
@@ -32,21 +32,23 @@ class Agent:
         """The first game to start is told the `news`."""
         self._home, self._show, self._switch, self._news = home, show, switch, news
         self._file = HolderFile(home)
-        self._transcribed: deque[Utterance] = deque(maxlen=8)
+        self.follow_ups = FollowUps()
         self.game: Game | None = None
         if (holder := self._file.read()) and not deserted(holder.last_turn):
             self.game = Game(holder.satellite, holder.language, home, show, switch)
             self.game.go_on(holder)
 
-    def transcribe(self, utterance: Utterance) -> str:
-        """Only the text comes back, with the satellite's name. How sure the ear was must wait here."""
-        self._transcribed.append(utterance)
-        return _transcript(utterance)
+    def answer(self, text: str, satellite: str, language: str, has_keyboard: bool = False) -> Answer:
+        """An app keeps to the assistant that was chosen in it, so other words from there were typed."""
+        heard = self.follow_ups.heard(text)
+        astray = not has_keyboard and self.follow_ups.went_astray(satellite, heard)
+        answer = self._answer(text, heard, satellite, language)
+        if astray:
+            spoken = self.game.table.manner.language if self.game else language
+            answer = answer._replace(text=f"{words(spoken).lines['astray']} {answer.text}".strip())
+        return answer._replace(listen_again=answer.listen_again and self.follow_ups.ask(satellite, heard))
 
-    def answer(self, text: str, satellite: str, language: str) -> Answer:
-        heard = next((each for each in reversed(self._transcribed) if _transcript(each) == text), None)
-        if heard:
-            self._transcribed.remove(heard)
+    def _answer(self, text: str, heard: Utterance | None, satellite: str, language: str) -> Answer:
         game = self.game
         if game and game.satellite != satellite and not deserted(game.last_turn):
             return Answer(words(language).lines["taken"], handled=False)
@@ -60,6 +62,8 @@ class Agent:
 
     def _take_turn(self, game: Game, heard: Utterance | None, text: str) -> Answer:
         language = game.table.manner.language
+        if heard is NOTHING:  # no turn, so a table that has gone home is still found deserted
+            return Answer(words(language).lines["listening"], listen_again=True)
         if asked := start_language(text, language):
             return self._start(game.satellite, asked)
         if words(language).stops(text):
@@ -94,7 +98,3 @@ class Agent:
 def start_language(text: str, likeliest: str) -> str | None:
     """The language in which the text asks for a game, if that is all it does."""
     return next((code for code in (likeliest, *grammar.languages()) if words(code).starts(text)), None)
-
-
-def _transcript(utterance: Utterance) -> str:
-    return utterance.text.strip() or NO_WORDS

@@ -73,7 +73,12 @@ class Connection:
     def _take_turn(self, turn: Transcript) -> Event:
         context = turn.context or {}
         satellite = str(context.get("satellite_id") or context.get("device_id") or "")[:LONGEST_NAME]
-        answer = self._agent.answer(turn.text.strip(), satellite, self._spoken(turn.language))
+        answer = self._agent.answer(
+            turn.text.strip(),
+            satellite,
+            self._spoken(turn.language),
+            has_keyboard="satellite_id" not in context,
+        )
         if answer.handled:
             return Handled(answer.text, continue_conversation=answer.listen_again).event()
         return NotHandled(answer.text).event()
@@ -84,7 +89,7 @@ class Connection:
         )
         self._recognition = recognition
         if AudioStop.is_type(event.type):
-            recognition.finish()
+            recognition.cut_off()
         else:
             chunk = AudioChunk.from_event(event)
             form = chunk.rate, chunk.width, chunk.channels

@@ -8,8 +8,8 @@ from voice_mia.game.house_rules import HouseRules
 from voice_mia.hearing.ear import Ear
 from voice_mia.hearing.recogniser import Recogniser
 from voice_mia.hearing.turns import Voiceprinting
-from voice_mia.hosts.home_assistant.agent import Agent, start_language
-from voice_mia.hosts.home_assistant.game import DESERTED
+from voice_mia.hosts.home_assistant.agent import NOTHING, Agent, start_language
+from voice_mia.hosts.home_assistant.game import DESERTED, deserted
 from voice_mia.hosts.home_assistant.words import words
 from voice_mia.language.expectation import Expectation
 from voice_mia.messages.inputs import Utterance
@@ -50,9 +50,15 @@ class Recognition:
             self._game = None
         self._ear.hear(samples, self._heard)
         if self.transcript is None and self._ear.now > (DESERTED if self._game else AFTER_THE_WAKE_WORD):
-            self.finish()
+            self._finish()
 
-    def finish(self) -> None:
+    def cut_off(self) -> None:
+        """Home Assistant has ended the stream. It may do so at every pause, which must not end the game."""
+        self._finish()
+        if not self.transcript and self._game and not deserted(self._game.last_turn):
+            self.transcript = self._agent.follow_ups.transcribe(NOTHING)
+
+    def _finish(self) -> None:
         self._ear.finish(self._heard)
         self.transcript = self.transcript or ""
 
@@ -60,11 +66,11 @@ class Recognition:
         if self.transcript is not None:
             return
         if not self._game:
-            self.transcript = self._agent.transcribe(utterance) if utterance.text else None
+            self.transcript = self._agent.follow_ups.transcribe(utterance) if utterance.text else None
             return
         self._game.now = max(self._game.now, self._began + utterance.at)
         if _needs_an_answer(replace(utterance, at=self._game.now), self._game.table):
-            self.transcript = self._agent.transcribe(utterance)
+            self.transcript = self._agent.follow_ups.transcribe(utterance)
         else:
             self._game.hear(utterance)  # talk makes the referee slower to butt in
             self._ear.expectation = self._game.table.expectation()
