@@ -1,93 +1,107 @@
-"""Runs in Home Assistant's own Python: its core, with the Wyoming integration and an Assist pipeline.
+"""Runs in Home Assistant's own Python: its core, with the ESPHome and Wyoming integrations and satellites.
 
-Arguments: a folder for its configuration, its own port, and the service's. Each line of standard input is a
-turn as JSON, with `text` or with a file of raw `sound`. Each line of standard output is how that turn ended.
+Arguments: a folder for its configuration, its own port, and the service's. Each line of standard input is
+JSON, with the name of one of `House`'s methods and its arguments. Each line of standard output is a result.
 """
 
 import asyncio
 import json
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
+from home_assistant_devices import WAKE_WORDS, Cloud, EspHome, WyomingSatellite, voice_app
 from homeassistant import bootstrap, config_entries, loader
 from homeassistant.auth import auth_manager_from_config
-from homeassistant.components import assist_pipeline, stt
-from homeassistant.components.assist_pipeline import PipelineStage
+from homeassistant.components import assist_pipeline, bluetooth, conversation, labs, zeroconf
 from homeassistant.components.network import util as network
 from homeassistant.core import Context, HomeAssistant
-from homeassistant.helpers import chat_session
+from homeassistant.helpers import entity_registry
 from homeassistant.setup import async_setup_component
 
-CHUNK = 1024  # bytes, as ESPHome's satellites send them
 network.async_get_source_ip = lambda _: "127.0.0.1"  # it would ask for the route to a public address
+zeroconf._async_get_zc_args = lambda _: {"interfaces": ["127.0.0.1"], "unicast": True}  # no multicast here
 
 
-async def start(folder, port, service):
-    hass = HomeAssistant(folder)
-    hass.config.skip_pip = True
-    loader.async_setup(hass)
-    hass.config_entries = config_entries.ConfigEntries(hass, {})
-    await bootstrap.async_load_base_functionality(hass)
-    hass.auth = await auth_manager_from_config(hass, [], [])
-    config = {"http": {"server_host": ["127.0.0.1"], "server_port": int(port)}}
-    for domain in ("homeassistant", "http", "wyoming"):
-        assert await async_setup_component(hass, domain, config), domain
-    await hass.async_start()
-    await hass.config_entries.flow.async_init(
-        "wyoming", context={"source": "user"}, data={"host": "127.0.0.1", "port": int(service)}
-    )
-    await hass.async_block_till_done()
-    return hass
+class House:
+    async def start(self, folder, port, service):
+        hass = self._hass = HomeAssistant(folder)
+        hass.config.skip_pip = True
+        loader.async_setup(hass)
+        hass.config_entries = config_entries.ConfigEntries(hass, {})
+        await bootstrap.async_load_base_functionality(hass)
+        hass.auth = await auth_manager_from_config(hass, [], [])
+        # ESPHome needs Bluetooth, which would take this machine's adapters.
+        hass.config.components.add("bluetooth")
+        bluetooth.api._get_manager = lambda _: SimpleNamespace(async_remove_scanner=str)
+        config = {"http": {"server_host": ["127.0.0.1"], "server_port": int(port)}}
+        for domain in ("homeassistant", "http", "labs", "wyoming", "esphome"):
+            assert await async_setup_component(hass, domain, config), domain
+        await hass.config.async_update(internal_url=f"http://127.0.0.1:{port}")
+        await hass.async_start()
+        self._cloud, self._satellites = Cloud(), {}
+        await self._add("wyoming", int(service))
+        await self._add("wyoming", await self._cloud.start())
+        await self._assistant("Mia", "stt.voice_mia", "conversation.voice_mia")
+        await self._assistant("Mia by cloud", "stt.cloud", "conversation.voice_mia")
+        await self._assistant("Cloud", "stt.cloud", conversation.HOME_ASSISTANT_AGENT)
 
+    async def _add(self, domain, port):
+        flows = self._hass.config_entries.flow
+        step = await flows.async_init(domain, context={"source": "user"})
+        step = await flows.async_configure(step["flow_id"], {"host": "127.0.0.1", "port": port})
+        assert step["type"] == "create_entry", step
+        await self._hass.async_block_till_done()
+        return step["result"]
 
-async def microphone(path):
-    """It never ends: the service has to."""
-    data = await asyncio.to_thread(Path(path).read_bytes)
-    while True:
-        yield data[:CHUNK].ljust(CHUNK, b"\0")
-        data = data[CHUNK:]
-        await asyncio.sleep(CHUNK / 32000)
+    async def _assistant(self, name, recogniser, agent):
+        made = await assist_pipeline.async_create_default_pipeline(self._hass, recogniser, "tts.cloud", name)
+        await assist_pipeline.async_update_pipeline(self._hass, made, conversation_engine=agent)
 
+    async def satellite(self, name, assistants, integration="esphome"):
+        """Each of the assistants gets the wake word in the same place."""
+        device = self._satellites[name] = {"esphome": EspHome, "wyoming": WyomingSatellite}[integration](name)
+        entry = await self._add(integration, await device.start())
+        await device.joined.wait()
+        await asyncio.sleep(1)  # for the answer to reach its menus
+        wanted = dict(zip(("pipeline", "pipeline_2"), assistants, strict=False))
+        wanted |= dict(zip(("wake_word", "wake_word_2"), WAKE_WORDS, strict=True))
+        registry = entity_registry.async_get(self._hass)
+        for entity in entity_registry.async_entries_for_config_entry(registry, entry.entry_id):
+            if option := wanted.get(entity.unique_id.rpartition("-")[2]):
+                choice = {"entity_id": entity.entity_id, "option": option}
+                await self._hass.services.async_call("select", "select_option", choice, blocking=True)
+        await self._hass.async_block_till_done()
 
-async def take_turn(hass, satellite, language, text=None, sound=None):
-    await assist_pipeline.async_update_pipeline(
-        hass,
-        assist_pipeline.async_get_pipeline(hass),
-        conversation_engine="conversation.voice_mia",
-        stt_engine="stt.voice_mia",
-        **dict.fromkeys(("language", "conversation_language", "stt_language"), language),
-    )
-    events = []
-    common = {"context": Context(), "event_callback": events.append, "end_stage": PipelineStage.INTENT}
-    if sound:
-        form = stt.AudioFormats.WAV, stt.AudioCodecs.PCM, stt.AudioBitRates(16), stt.AudioSampleRates(16000)
-        await assist_pipeline.async_pipeline_from_audio_stream(
-            hass,
-            stt_metadata=stt.SpeechMetadata(language, *form, stt.AudioChannels(1)),
-            stt_stream=microphone(sound),
-            satellite_id=satellite,
-            **common,
+    async def next_generation_voice(self):
+        assert await async_setup_component(self._hass, "voice_support", {})
+        await labs.async_update_preview_feature(self._hass, "voice_support", "next_generation_voice", True)
+        await self._add("voice_support", await voice_app())
+
+    async def say(self, name, sound, words, wake_word):
+        """Gives the reply, and whether the satellite listens on. The cloud would hear the `words`."""
+        device, self._cloud.transcript = self._satellites[name], words
+        sound = await asyncio.to_thread(Path(sound).read_bytes)
+        said = await device.hear(sound, wake_word and WAKE_WORDS[wake_word - 1])
+        return [said, device.listening]
+
+    async def type(self, text, language):
+        result = await conversation.async_converse(
+            self._hass, text, None, Context(), language, "conversation.voice_mia"
         )
-    else:
-        pipeline = assist_pipeline.async_get_pipeline(hass)
-        run = assist_pipeline.PipelineRun(hass, pipeline=pipeline, start_stage=PipelineStage.INTENT, **common)
-        with chat_session.async_get_chat_session(hass, None, context=None) as session:
-            turn = assist_pipeline.PipelineInput(
-                run=run, session=session, intent_input=text, satellite_id=satellite
-            )
-            await turn.execute(validate=True)
-    ends = {event.type: event.data for event in events}
-    if "error" in ends:
-        return ends["error"]
-    output = ends["intent-end"]["intent_output"]
-    return [output["response"]["speech"]["plain"]["speech"], output["continue_conversation"]]
+        return [result.response.speech["plain"]["speech"], result.continue_conversation]
+
+    async def streams_to_the_cloud(self):
+        return self._cloud.streams
 
 
 async def main():
-    hass = await start(*sys.argv[1:])
+    house = House()
+    await house.start(*sys.argv[1:])
     while line := await asyncio.to_thread(sys.stdin.readline):
-        print(json.dumps(await take_turn(hass, **json.loads(line))), flush=True)
-    await hass.async_stop()
+        method, *arguments = json.loads(line)
+        async with asyncio.timeout(60):
+            print(json.dumps(await getattr(house, method)(*arguments)), flush=True)
 
 
 if __name__ == "__main__":
