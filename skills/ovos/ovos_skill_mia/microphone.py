@@ -20,10 +20,10 @@ class Microphone:
         self._handed_over = True
         self._mute(True)
 
-    def keep_open(self) -> None:
+    def keep_open(self, keeps_whole_calls: bool) -> None:
         """Otherwise it shuts after three seconds of silence, and beeps at each reopening."""
         state = self._bus.wait_for_response(Message("recognizer_loop:state.get"), "recognizer_loop:state", 1)
-        if state:  # not every listener has modes
+        if state and (keeps_whole_calls or state.data["mode"] == CONTINUOUS):  # not every listener has modes
             self._note.write_text(state.data["mode"])
             self.stays_open = True
             self._set_mode(CONTINUOUS)

@@ -8,20 +8,26 @@ from pathlib import Path
 from threading import RLock, Thread
 from typing import Any
 
-from ovos_bus_client.message import Message
+from ovos_bus_client.message import Message, dig_for_message
 from ovos_bus_client.session import Session, SessionManager
 from ovos_utils import classproperty
 from ovos_utils.process_utils import RuntimeRequirements
 from ovos_workshop.decorators import intent_handler
 from ovos_workshop.intents import IntentBuilder
 
+from ovos_skill_mia.listener import keeps_whole_calls, may_be_online
+from ovos_skill_mia.markup import without_markup
 from ovos_skill_mia.microphone import Microphone
 from ovos_skill_mia.referee import Referee, find, has_sound_card
 
 try:
     from ovos_workshop.skills.converse import ConversationalSkill
+
+    REFUSED_STOP_IS_DROPPED = True
 except ImportError:  # before ovos-workshop 7, every skill could converse
     from ovos_workshop.skills import OVOSSkill as ConversationalSkill
+
+    REFUSED_STOP_IS_DROPPED = False  # its core goes on to `converse`
 
 DESERTED = 30 * 60  # seconds without a reply, after which the table has probably gone home
 HERE = "default"  # the session of the assistant's own microphone
@@ -29,6 +35,12 @@ HERE = "default"  # the session of the assistant's own microphone
 
 def _session(message: Message) -> str:
     return str(SessionManager.get(message).session_id)
+
+
+def _raw_words(message: Message) -> str | None:
+    """`utterances` has been through the normaliser, which makes "1 4" of "eine drei und eine eins"."""
+    heard = message.context.get("transcriptions")
+    return heard[0][0] if heard else None
 
 
 class MiaSkill(ConversationalSkill):
@@ -39,6 +51,7 @@ class MiaSkill(ConversationalSkill):
         self._referee: Referee | None = None
         self._latest = Message("")  # from the table
         self._replied_at = 0.0
+        self._listens = False  # without the wake word
         self._sound_card: bool | None = None
         super().__init__(*args, **kwargs)
 
@@ -59,6 +72,7 @@ class MiaSkill(ConversationalSkill):
         self.add_event("recognizer_loop:audio_output_start", self._speech_begins)
         self.add_event("recognizer_loop:audio_output_end", self._speech_ends)
         self.add_event("recognizer_loop:speech.recognition.unknown", self._listen_again)
+        self.add_event("ovos.utterance.cancelled", self._cancelled)
         self.add_event("mycroft.stop", self._stop_everything)
         Thread(target=self._look_for_sound_card, daemon=True).start()
 
@@ -108,8 +122,16 @@ class MiaSkill(ConversationalSkill):
             self.speak_dialog("cannot_start")
             return
         self._latest, self._replied_at = message, time.monotonic()
+        self._listens = typed and self._may_listen(message)
+        if typed and not self._listens:
+            self.speak_dialog("wake_word_needed")
         Thread(target=self._follow, args=(message, referee, command), daemon=True).start()
         Thread(target=self._keep_awake, args=(message, referee), daemon=True).start()
+
+    def _may_listen(self, message: Message) -> bool:
+        """The recogniser would get all the table's talk. A satellite's is its own, and we can't see it."""
+        offline = _session(message) == HERE and not may_be_online(self.config_core)
+        return offline or self.settings.get("trust_recogniser") is True
 
     # The game
 
@@ -123,7 +145,6 @@ class MiaSkill(ConversationalSkill):
                     if not began:
                         self._borrow_microphone(message, referee)
                     began = True
-                    self.log.debug(f"{reply['heard']!r} -> {reply['said']!r}")
                     self._pass_on(self._latest, referee, reply)
         finally:
             failed = referee.failed()
@@ -140,8 +161,8 @@ class MiaSkill(ConversationalSkill):
         """Only once the referee is ready, so that "stop" is heard while a model downloads."""
         if not referee.typed:
             self._microphone.hand_over()
-        elif _session(message) == HERE:
-            self._microphone.keep_open()
+        elif self._listens and _session(message) == HERE:
+            self._microphone.keep_open(keeps_whole_calls(self.config_core))
 
     def _pass_on(self, message: Message, referee: Referee, reply: dict[str, Any]) -> None:
         if not reply["said"]:
@@ -149,11 +170,17 @@ class MiaSkill(ConversationalSkill):
             return
         self._replied_at = time.monotonic()
         if referee.typed:
-            self.speak(reply["said"], expect_response=not (reply.get("ended") or self._microphone.stays_open))
+            said = without_markup(reply["said"], self.dialog_renderer.render("ampersand"))
+            self.speak(said, expect_response=self._must_reopen and not reply.get("ended"))
+
+    @property
+    def _must_reopen(self) -> bool:
+        return self._listens and not self._microphone.stays_open
 
     def _listen_again(self, message: Message) -> None:
-        if self.can_converse(message) and not self._microphone.stays_open:
-            self.bus.emit(message.forward("mycroft.mic.listen"))
+        if self.can_converse(message) and self._must_reopen:
+            # The listener's own messages are addressed to the skills, and it ignores an order that is.
+            self.bus.emit(self._latest.forward("mycroft.mic.listen"))
 
     def _speech_begins(self, message: Message) -> None:
         with self._lock:
@@ -186,14 +213,20 @@ class MiaSkill(ConversationalSkill):
         if not (referee and self.can_converse(message)):
             return False
         self._latest = message
-        # `utterances` has been through the normaliser, which makes "1 4" of "eine drei und eine eins".
-        heard = message.context.get("transcriptions")
-        text = heard[0][0] if heard else message.data["utterances"][0]
+        text = _raw_words(message) or message.data["utterances"][0]
         if self._asks_to_stop(text):
             self._end()
         else:
             referee.type(text)
         return True
+
+    def _cancelled(self, message: Message) -> None:
+        """The core drops whatever ends in words like "cancel that", which at this table take a call back."""
+        referee, text = self._referee, _raw_words(message)
+        if referee and text and self.can_converse(message):
+            referee.type(text)
+        else:
+            self._listen_again(message)
 
     # Stopping
 
@@ -207,7 +240,16 @@ class MiaSkill(ConversationalSkill):
         return bool(self._referee) and _session(message) == _session(self._latest)
 
     def stop_session(self, session: Session) -> bool:
-        return session.session_id == _session(self._latest) and self._end()
+        """The core has more words for it than we have. Without a wake word, they are said to the table."""
+        if session.session_id != _session(self._latest):
+            return False
+        referee, message = self._referee, dig_for_message()
+        text = message and message.msg_type == f"{self.skill_id}.stop" and _raw_words(message)
+        if not (referee and self._listens and text) or self._asks_to_stop(text):
+            return self._end()
+        if REFUSED_STOP_IS_DROPPED:
+            referee.type(text)
+        return False
 
     def _stop_everything(self, message: Message) -> None:
         """Whoever said it, the listener has unmuted itself."""

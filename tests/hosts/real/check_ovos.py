@@ -1,11 +1,13 @@
 """The skill on the real OpenVoiceOS."""
 
+import json
+import sys
 import time
 from contextlib import ExitStack
 
 import pytest
 
-from tests.hosts.real.ovos import IDLE, SKILL, Assistant, until
+from tests.hosts.real.ovos import AS_IN_THE_MANUAL, IDLE, SETTLE, SKILL, Assistant, until
 from tests.support import flite, program
 from tests.support.sound_card import VirtualCard
 
@@ -47,6 +49,21 @@ def assistant(tmp_path):
             return made
 
         yield start
+
+
+class Watched:
+    """The real command, with a copy of its JSON, which shows what the referee got and made of it."""
+
+    def __init__(self, folder):
+        self.command, self._copy = folder / "watched", folder / "replies"
+        self.command.write_text(
+            f'#!/bin/bash\nexec {sys.executable} -m voice_mia "$@" > >(tee -a {self._copy})\n'
+        )
+        self.command.chmod(0o755)
+
+    @property
+    def replies(self):
+        return [json.loads(line) for line in self._copy.read_text().splitlines() if line.startswith("{")]
 
 
 def a_saved_game():
@@ -103,7 +120,65 @@ def test_every_other_way_to_end(assistant):
     assert table.silent_after("sixty four") == "nowhere"
 
 
-def test_a_satellite_is_asked_to_listen_again_and_keeps_its_table(assistant):
+def test_the_default_recogniser_is_online_so_it_gets_only_what_follows_the_wake_word(assistant):
+    a_saved_game()
+    table = assistant(config={})
+    mark = table.order(text="let's play Mia", wake=True)
+    warning, offer = until(lambda: len(spoken := table.seen("speak", mark)) == 2 and spoken)
+    assert "wake word before each call" in warning["data"]["utterance"]
+    assert offer["data"]["utterance"].endswith("Resume it?")
+    time.sleep(SETTLE)  # until both have been said
+    assert table.silent_after("yes") == "nowhere"
+    assert "forty-three" in table.say("yes", wake=True)
+    assert table.silent_after("pass me the crisps please", wake=True) == "skill"
+    assert table.silent_after("sixty four") == "nowhere"
+    assert table.say("sixty four", wake=True) == "Sixty-four. Cleo."
+    assert not table.seen("mycroft.mic.listen")
+    assert table.silent_after("stop that", wake=True) == "core"
+    assert not table.referees
+
+
+def test_a_listener_that_would_cut_calls_short_is_reopened_instead(assistant):
+    def say_once_it_listens(words):
+        mark = len(table.messages)
+        until(lambda: table.seen("recognizer_loop:record_begin", mark))
+        return table.say(words)
+
+    a_saved_game()
+    table = assistant(config={"stt": AS_IN_THE_MANUAL["stt"]})
+    table.say("let's play Mia", wake=True)
+    assert "forty-three" in say_once_it_listens("yes")
+    assert say_once_it_listens("sixty four") == "Sixty-four. Cleo."
+
+
+@pytest.mark.parametrize("host", ["ovos", "ovos-stable"])
+def test_words_that_the_core_would_keep_reach_the_referee_once(assistant, host, tmp_path):
+    referee = Watched(tmp_path)
+    settings = {"command": str(referee.command), "options": "--players 'Anna,Tom & <b>Jo'"}
+    table = assistant(host, "de-DE", settings=settings)
+    table.say("lass uns Mäxchen spielen", wake=True)
+    assert table.say("dreiundvierzig") == "Dreiundvierzig. Tom und b Jo."
+    table.say("Schiri, beenden")
+    table.say("vergiss es")
+    table.silent_after("Schluss")
+    assert table.seen("ovos.utterance.cancelled")
+    assert table.seen(f"{SKILL}.stop")
+    assert table.say("vierundfünfzig") == "Vierundfünfzig. Anna."
+    assert [reply["heard"] for reply in referee.replies[3:-1]] == ["vergiss es", "Schluss"]
+    table.silent_after("alles stoppen")
+    assert not table.referees
+
+
+def test_a_satellite_is_not_asked_to_listen_again(assistant):
+    table = assistant()
+    data, context = {"utterances": ["let's play Mia"], "lang": "en-US"}, {"session": {"session_id": "hall"}}
+    mark = table.order(msg_type="recognizer_loop:utterance", data=data, context=context)
+    spoken = until(lambda: len(spoken := table.seen("speak", mark)) == 2 and spoken)
+    assert spoken[1]["data"]["utterance"] == "Who's playing?"
+    assert not any(each["data"]["expect_response"] for each in spoken)
+
+
+def test_a_trusted_satellite_is_asked_to_listen_again_and_keeps_its_table(assistant):
     def send(text, room):
         data, context = {"utterances": [text], "lang": "en-US"}, {"session": sessions[room]}
         return table.order(msg_type="recognizer_loop:utterance", data=data, context=context)
@@ -115,7 +190,8 @@ def test_a_satellite_is_asked_to_listen_again_and_keeps_its_table(assistant):
         return message["data"]["utterance"], message["data"]["expect_response"]
 
     a_saved_game()
-    table, sessions = assistant(), {room: {"session_id": room} for room in ("kitchen", "hall")}
+    table = assistant(settings={"trust_recogniser": True})
+    sessions = {room: {"session_id": room} for room in ("kitchen", "hall")}
     assert spoken(send("let's play Mia", "kitchen"), "kitchen")[1]
     assert spoken(send("yes", "kitchen"), "kitchen")[1]
     assert "taken" in spoken(send("let's play Mia", "hall"), "hall")[0]
@@ -127,6 +203,26 @@ def test_a_satellite_is_asked_to_listen_again_and_keeps_its_table(assistant):
 def test_without_the_command_it_says_how_to_install_it(assistant):
     table = assistant(settings={"command": "no-such-command"})
     assert "pip x, install" in table.say("let's play Mia", wake=True)
+
+
+def test_it_learns_the_voices_where_the_microphone_is_handed_over(assistant, tmp_path):
+    def call(words, voice):
+        card.say(flite.speak(words, voice))
+        card.referee_finishes(time.monotonic(), quiet=1.0)
+        return referee.replies[-1]
+
+    referee = Watched(tmp_path)
+    settings = {"command": str(referee.command), "options": "--engine whisper --players Anna,Ben,Cleo"}
+    with VirtualCard() as card:
+        table = assistant(env=card.env, settings=settings)
+        table.say("let's play Mia", wake=True)
+        until(lambda: table.muted)
+        card.referee_finishes(time.monotonic(), quiet=2.0)
+        for value, voice in zip((43, 52, 54, 62, 64, 65), ("slt", "rms", "awb") * 2, strict=True):
+            assert call(str(value), voice)["state"]["claim"] == value
+        for name, voice in (("Ben", "rms"), ("Cleo", "awb")):  # it is Anna's turn
+            reply = call("how many lives have I got", voice)
+            assert (reply["speaker"], reply["said"]) == (name, f"{name} has three lives.")
 
 
 def test_handing_over_the_microphone(assistant):

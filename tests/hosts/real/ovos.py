@@ -16,6 +16,8 @@ from tests.hosts.real.hosts import HERE, free_port, python_of
 SKILL = "ovos-skill-mia.voice-mia"
 IDLE = 8  # seconds after which the core drops a skill
 SETTLE = 3.0  # seconds in which a reply would have begun
+# The scripted recogniser takes the place of whichever is named.
+AS_IN_THE_MANUAL = {"stt": {"module": "ovos-stt-plugin-vosk"}, "listener": {"speech_begin": 0.1}}
 
 
 def until(condition, seconds=90):
@@ -26,7 +28,7 @@ def until(condition, seconds=90):
     return result
 
 
-def configuration(language, port):
+def configuration(language, port, changes):
     nowhere = dict.fromkeys(
         ("ip_url", "web_url", "web_url_secondary", "captive_portal_url"), f"http://127.0.0.1:{port}/"
     )
@@ -45,17 +47,19 @@ def configuration(language, port):
         "confirm_listening": False,
         "enable_old_audioservice": False,
         "play_wav_cmdline": "sleep 1.2",  # longer than the echo of a sentence
-    }
+    } | changes
 
 
 class Assistant:
-    def __init__(self, folder, host="ovos", language="en-US", env=None, settings=None):
+    def __init__(
+        self, folder, host="ovos", language="en-US", env=None, settings=None, config=AS_IN_THE_MANUAL
+    ):
         self._folder, self._python, self._port = folder, python_of(host), free_port()
         self._env = os.environ | {f"XDG_{kind}_HOME": str(folder) for kind in ("CONFIG", "DATA", "STATE")}
         self._env |= {"PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"} | (env or {})
         self._processes, self.messages = [], []
         for path, data in (
-            ("mycroft.conf", configuration(language, self._port)),
+            ("mycroft.conf", configuration(language, self._port, config)),
             (f"skills/{SKILL}/settings.json", settings or {}),
         ):
             (folder / "mycroft" / path).parent.mkdir(parents=True)

@@ -24,14 +24,18 @@ from ovos_plugin_manager.templates.tts import TTS
 from ovos_plugin_manager.templates.vad import VADEngine
 
 CHUNK, CHUNK_SECONDS = 2048, 0.064
-LENGTH, ENOUGH = 12, 9  # chunks in an utterance, and how many of them must reach the recogniser
+LENGTH, SHORT = 12, 3  # chunks in an utterance, and in one of a word. All of them must reach the recogniser.
 SILENCE, WAKE_WORD = bytes(CHUNK), b"W" * CHUNK
 LANGUAGE = Configuration()["lang"]
 air = queue.Queue()
 
 
+def length(text):
+    return SHORT if len(text) <= 4 else LENGTH
+
+
 def say(text, wake=False):
-    for chunk in [WAKE_WORD, *[SILENCE] * 3] * wake + [f"<{text}>".encode().ljust(CHUNK)] * LENGTH:
+    for chunk in [WAKE_WORD, *[SILENCE] * 3] * wake + [f"<{text}>".encode().ljust(CHUNK)] * length(text):
         air.put(chunk)
 
 
@@ -58,7 +62,7 @@ class Recogniser(STT):
 
     def execute(self, audio, language=None):
         texts = re.findall(rb"<(.*?)>", audio.frame_data)
-        return texts[-1].decode() if texts and texts.count(texts[-1]) >= ENOUGH else ""
+        return texts[-1].decode() if texts and texts.count(texts[-1]) >= length(texts[-1].decode()) else ""
 
     def transcribe(self, audio, lang=None):
         text = self.execute(audio)
