@@ -2,16 +2,18 @@
 
 import json
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
 
 from voice_mia.language import grammar
 from voice_mia.storage import files
+from voice_mia.storage.records import converter
 
 FORMAT, VERSION = "voice-mia satellite", 1
 
 
-class Holder(NamedTuple):
+@dataclass(frozen=True)
+class Holder:
     satellite: str
     language: str  # the one that the game began in
     players: tuple[str, ...]
@@ -28,9 +30,8 @@ class HolderFile:
         with suppress(OSError, *files.UNREADABLE):
             data = json.loads(self._path.read_bytes())
             files.check_header(data, FORMAT, VERSION)
-            players = tuple(map(str, data["players"]))
-            if data["language"] in grammar.languages():
-                return Holder(data["satellite"], data["language"], players, float(data["last_turn"]))
+            holder = converter.structure(data, Holder)
+            return holder if holder.language in grammar.languages() else None
         return None
 
     def write(self, holder: Holder | None) -> None:
@@ -39,5 +40,5 @@ class HolderFile:
                 self._path.unlink()
             else:
                 self._path.parent.mkdir(parents=True, exist_ok=True)
-                data = {"format": FORMAT, "version": VERSION, **holder._asdict()}
+                data = {"format": FORMAT, "version": VERSION, **converter.unstructure(holder)}
                 files.write_whole(self._path, json.dumps(data).encode())
