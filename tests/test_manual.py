@@ -112,7 +112,13 @@ EFFECTS = """
     43 DOUBT 41 => says=league_liar: who lies most | wer lügt am meisten
     stakes=sips 43 DOUBT 41 => says=league_drinker: who's drunk the most | wer hat am meisten getrunken
     => says=ask_who_asks: how am I doing against Ben | wie stehe ich gegen Ben
-    43 DOUBT 43 => says=ask_forget: Referee, forget Ben | Schiri, vergiss Ben
+    43 DOUBT 43 => says=ask_forget_seated: Referee, forget Ben | Schiri, vergiss Ben
+    => says=comes_after: who's after Ben | wer kommt nach Ben
+    => says=who_is_playing: Referee, who's playing | Schiri, wer spielt mit
+    => says=who_is_away_nobody: who's sitting out | wer setzt aus
+    => says=seats: which way is the cup going | in welche Richtung geht der Becher
+    => says=has_won: how many games has Ben won | wie viele Spiele hat Ben gewonnen
+    => lives.Cleo=0: Referee, Cleo is out | Schiri, Cleo ist raus
     => says=ask_reset_league: Referee, reset the league | Schiri, Liga zurücksetzen
     => best_of=3: best of three | best of drei
     => take_turns=True: let's take turns to start | wir fangen abwechselnd an
@@ -123,7 +129,7 @@ WORDS = {
     "QUIT": ("Referee, quit", "Schiri, beenden"),
     "WHO": ("Referee, I lose a life", "Schiri, ich verliere ein Leben"),
     "BACK": ("back to you", "zurück zu dir"),
-    "RULE": ("no elbows on the table", "keine Ellbogen auf dem Tisch"),
+    "RULE": ("the new rule is no elbows on the table", "die neue Regel ist keine Ellbogen auf dem Tisch"),
     "AWAY": ("Referee, Ben sits out", "Schiri, Ben setzt aus"),
     "PAUSE": ("Referee, pause", "Schiri, Pause"),
     "COMPUTER": ("Referee, play with us", "Schiri, spiel mit"),

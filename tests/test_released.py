@@ -5,6 +5,7 @@ Where the release asked about its guess at a phrase for another moment, silence 
 """
 
 import re
+from itertools import takewhile
 from pathlib import Path
 
 import pytest
@@ -17,6 +18,8 @@ GAMES = Path(__file__).with_name("released.txt").read_text(encoding="utf-8").spl
 MISPLACED = "let's start|change Ben to Ken|new game|keiner hat gezweifelt"
 GUESS = re.compile(rf"^({MISPLACED}) => \[(ignore|ask (doubt|that_was|go_on))\][^|]*$")
 MISREAD = {"das gleiche => [act no]": "das gleiche => [ignore] Nur die Vornamen, bitte."}  # in set-up
+# The release refused this of a player who had left. He now returns, and so the rest is another game.
+RETURNS = "Referee, Ben is back => [act come_back] Nobody here is called Ben."
 
 
 def but_for_guesses(rows):
@@ -48,6 +51,7 @@ def transcript(heading, typed):
 @pytest.mark.parametrize("game", GAMES, ids=range(1, len(GAMES) + 1))
 def test_released_game(game):
     heading, *rows = game.splitlines()
+    rows = list(takewhile(lambda row: row != RETURNS, rows))
     _, *played = transcript(heading, (row.partition(" => ")[0] for row in rows))
     rows = [next((now for was, now in MISREAD.items() if row.startswith(was)), row) for row in rows]
     assert but_for_guesses(played) == but_for_guesses(rows)

@@ -72,7 +72,7 @@ def test_every_intent_is_covered(code):
         return {(phrase.title, phrase.when, phrase.rule) for phrase in language.phrases}
 
     assert entries(grammar.load(code)) == entries(ENGLISH)
-    without_phrases = {"rules", "unclear_rule", "attention", "unknown", "too_long", "missed"}
+    without_phrases = {"rules", "unclear_rule", "attention", "unknown", "too_long", "missed", "both"}
     assert {
         phrase.title.partition(":")[0] for phrase in ENGLISH.phrases
     } == intents.KINDS.keys() - without_phrases

@@ -183,9 +183,10 @@ PLAYED_OUT = {
         Referee, a Meier makes a rule
         Meier
         it's true => ... Anna, make a table rule.
-        nobody touches their nose => The table rule is: nobody touches their nose.
+        nobody touches their nose => Is this the table rule: nobody touches their nose?
         no => Say the rule again.
-        Nobody touches their face! => The table rule is: Nobody touches their face.
+        Nobody touches their face!
+        yes => The table rule is: Nobody touches their face.
         pass the crisps =>
         43
         what's the table rule => The table rule is: Nobody touches their face.
@@ -353,4 +354,4 @@ def test_how_we_play_takes_about_half_a_minute(name):
 
 
 def test_a_stray_word_of_a_rule_changes_nothing_unasked():
-    Evening(rules="pass-unseen=off").talk("Referee, pass the salt => Do you mean: ...?")
+    Evening(rules="pass-unseen=off").talk("Referee, pass the salt => Sorry, I can't do that.")

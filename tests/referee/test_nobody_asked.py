@@ -98,7 +98,7 @@ def test_an_open_question_swallows_nothing_else():
     evening = Evening(rules="meier-makes-rule=on")
     evening.say("Meier", "two and one", "Referee, we play with six lives")
     assert (evening.state["rules"]["lives"], evening.state["table_rule"]) == ("6", None)
-    assert evening.say("nobody touches their face") == "The table rule is: nobody touches their face."
+    assert evening.say("nobody touches their face", "yes") == "The table rule is: nobody touches their face."
 
     evening = Evening()
     assert (evening.say("Referee, louder", "Referee, be quiet"), evening.table.manner.volume) == ("", 1)
@@ -194,8 +194,9 @@ def test_whoever_is_out_does_not_come_back():
     evening = Evening("Anna,Ben,Cleo,David", "lives=1")
     assert (
         evening.say("Referee, Ben sits out", "Referee, Ben loses a life", "Referee, Ben is back")
-        == "Ben is out."
+        == "Does Ben get one life back?"
     )
+    assert evening.state["out"] == ["Ben"]
 
 
 def test_undo_reaches_the_last_table(night):

@@ -126,7 +126,7 @@ def test_an_unclear_request_is_put_back_as_it_was_understood():
     assert evening.mumble({words: 0.7}) == "Does Ben pay two lives?"
     evening.talk("""
         yes                  => The table has spoken. Ben pays two, ...
-        Referee, Cleo is out => Is Cleo leaving the game?
-        no                   => Say it again, please.
     """)
+    assert evening.mumble({"Referee, Cleo is leaving": 0.6}) == "Is Cleo leaving the game?"
+    evening.talk("no => Say it again, please.")
     Evening().talk(f"{words} => The table has spoken. Ben pays two, ...")

@@ -17,7 +17,7 @@ from voice_mia.language.person import Persons
 from voice_mia.language.phrases import Match, Phrases
 from voice_mia.language.rule_wordings import RuleWordings
 from voice_mia.language.slots import Slots
-from voice_mia.language.wishes import Wishes, is_a_wish, is_beyond
+from voice_mia.language.wishes import Wishes
 from voice_mia.language.words import Word, fold, split, written
 from voice_mia.messages import intents
 from voice_mia.messages.intents import Intent
@@ -52,7 +52,7 @@ class Interpreter:
         self.phrases = Phrases(grammar, slots, self._ordinary)
         self._own_words = OwnWords(grammar, self._names, slots, fitted)
         self.wake, self._moods = WakeWord(grammar, self.phrases.nearest), Moods(grammar)
-        self._persons, self._wishes = Persons(grammar), Wishes(grammar, self._part)
+        self._persons, self._wishes = Persons(grammar), Wishes(grammar, self.phrases, self._part)
 
     def interpret(self, text: str, listening: Listening) -> tuple[Reading, ...]:
         """Likeliest first, and last what the text is if none of those: talk, or not understood."""
@@ -81,9 +81,10 @@ class Interpreter:
         guesses, otherwise = (
             ([_guess(match)], None) if match else self._in_own_words(saying, judged, listening)
         )
-        if not match or match.intent.own_words:
-            guesses, otherwise = self._as_a_whole(saying, guesses, otherwise, listening)
-            match = match if match and guesses == [_guess(match)] else None
+        any_words = not match or match.intent.own_words
+        if any_words and (whole := self._as_a_whole(saying, guesses, otherwise, listening)):
+            match = None
+            guesses, otherwise = ([], whole) if isinstance(whole, intents.Unknown) else ([Guess(whole)], None)
         if mood is Mood.WONDERING:
             guesses = [
                 each._replace(loose=Loose.WORDS) if _an_order(each.intent) else each for each in guesses
@@ -106,50 +107,13 @@ class Interpreter:
 
     def _as_a_whole(
         self, saying: Saying, guesses: list[Guess], otherwise: Intent | None, listening: Listening
-    ) -> tuple[list[Guess], Intent | None]:
-        """With the time, the condition or the second half that the guesses leave out."""
-        words, scopes, best = saying.words, listening.scopes, guesses[0] if guesses else None
-        intent = best.intent if best else None
-        if saying.called and isinstance(intent, intents.Query) and self._wishes.of_another_time(words):
-            return [], intents.Unknown("question")
-        if saying.mood in (Mood.ASKING, Mood.RETRACTED) or isinstance(intent, intents.TableRule):
-            return guesses, otherwise
-        if isinstance(intent, intents.SaveRules):
-            return (
-                ([], intents.Unknown("half"))
-                if self._wishes.runs_on(split(intent.text))
-                else (guesses, otherwise)
-            )
-        rules = bool(best and isinstance(intent, intents.Rules) and _clear(best))
-        if scopes & {Scope.REMATCH, Scope.NEW_GAME} or (
-            Scope.SETUP in scopes and not rules and not isinstance(intent, intents.Names | intents.Rename)
-        ):
-            if both := self._wishes.after_an_answer(
-                words, lambda part: self._answer(part, listening), listening
-            ):
-                return [Guess(both)], None
-        wishing = [each for each in guesses if is_a_wish(each.intent)]
-        if not (saying.called or (wishing and Scope.SETUP in scopes)) or Scope.PAUSED in scopes:
-            return guesses, otherwise
-        if best and not is_a_wish(intent) and best.probability > LIKELY:
-            return guesses, otherwise
-        if (wishing or is_beyond(otherwise)) and self._wishes.put_off(
-            words, wishing[0].intent if wishing else None, listening
-        ):
-            return [], otherwise if otherwise == intents.Unknown("rule") and not wishing else intents.Unknown(
-                "later"
-            )
-        if not rules and (both := self._wishes.with_a_second_half(words, intent, listening)):
-            return ([], both) if isinstance(both, intents.Unknown) else ([Guess(both)], None)
-        return guesses, otherwise
-
-    def _answer(self, words: tuple[Word, ...], listening: Listening) -> Intent | None:
-        match = self.phrases.match(words, listening)
-        return (
-            match.intent
-            if match and isinstance(match.intent, intents.Yes | intents.No | intents.Rematch | intents.GoOn)
-            else None
-        )
+    ) -> Intent | None:
+        if guesses and isinstance(guesses[0].intent, intents.Query):
+            other_time = saying.called and self._wishes.of_another_time(saying.words)
+            return intents.Unknown("question") if other_time else None
+        if saying.mood in (Mood.ASKING, Mood.RETRACTED):
+            return None
+        return self._wishes.instead(saying.words, saying.called, guesses, otherwise, listening)
 
     def _part(self, words: tuple[Word, ...], listening: Listening) -> Guess | None:
         """What a part of a sentence would mean if it were all."""
@@ -254,9 +218,11 @@ class Interpreter:
                 if _clear(each) and (asked or not isinstance(each.intent, intents.Answer))
             ]
             return clear or [Guess(intents.TableRule(written(words), "overheard"))], None
-        if saying.called and (Scope.PAUSED not in scopes or Scope.BREAK in scopes):
+        if saying.called and (
+            Scope.PAUSED not in scopes or (Scope.BREAK in scopes and saying.mood is Mood.ASKING)
+        ):
             likelier = [each for each in guesses if each.probability > _beyond(judged)]
-            return likelier, _unknown(judged, saying.mood)
+            return likelier, _unknown(judged, saying.mood, listening)
         awaited = Scope.NAMES in scopes or (Scope.SETUP in scopes and judged.labels[TALK] < CLEARLY)
         return guesses, intents.Unknown("overheard") if awaited else None
 
@@ -308,14 +274,15 @@ class Interpreter:
         # No rule is about one player, though a player may be called as a rule is.
         if playing and not people <= self._rules.vocabulary:
             return guesses
-        rule, sure = self._rules.read(words, listening.rule_sets, exact=playing) or (None, False)
+        rule, sure = self._rules.read(
+            words, listening.rule_sets, exact=playing, strict=_beyond(judged) > LIKELY
+        ) or (None, False)
         if rule is None or (playing and people and isinstance(rule, intents.UnclearRule)):
             return guesses
         # A rule that is fully understood may resemble a no, or a claim: "no social", "without Hamburger".
         resembles = (intents.GoOn, intents.Answer, intents.Move, intents.Correct) if sure else ()
         rivals = [guess for guess in guesses if not isinstance(guess.intent, resembles)]
         rival = max((guess.probability for guess in rivals), default=0.0)
-        sure &= not listening.addressed or _beyond(judged) < LIKELY
         if sure and (not any(map(_clear, rivals)) if isinstance(rule, intents.Rules) else rival < LIKELY):
             return [Guess(rule)]
         talk = 0.0 if listening.addressed else judged.labels[TALK]
@@ -335,7 +302,9 @@ def _beyond(judged: Sorted) -> float:
     return sum(p for label, p in judged.labels.items() if label.startswith("unknown:"))
 
 
-def _unknown(judged: Sorted, mood: Mood) -> Intent:
+def _unknown(judged: Sorted, mood: Mood, listening: Listening) -> Intent:
+    if Scope.NAMES in listening.scopes and mood is not Mood.ASKING:  # most likely it is names
+        return intents.Unknown("rule" if judged.labels.get("rules", 0) > LIKELY else "")
     labels = {label: p for label, p in judged.labels.items() if label.startswith("unknown:")}
     labels["unknown:rule"] = labels.get("unknown:rule", 0) + judged.labels.get("rules", 0)
     labels["unknown"] = judged.labels.get("unknown", 0) + judged.labels[TALK]

@@ -12,7 +12,6 @@ from voice_mia.language.words import Word, fold, keys
 from voice_mia.messages.intents import Rules, UnclearRule
 
 NEAR_MISS = 83
-MILD_WORDS = 2  # that may be left over; more make a rule of their own
 
 
 class RuleWordings:
@@ -107,11 +106,12 @@ class RuleWordings:
         return Rules(((key, value),)) if len(values) == 1 and (value := values.pop()) else None
 
     def read(
-        self, words: Sequence[Word], rule_sets: Sequence[str], exact: bool = False
+        self, words: Sequence[Word], rule_sets: Sequence[str], exact: bool = False, strict: bool = False
     ) -> tuple[Rules | UnclearRule, bool] | None:
         """The rules that a sentence asks for, and whether that reading is safe to act on.
 
         With `exact`, near misses alone are not enough for that: in mid-game, few requests are about rules.
+        With `strict`, no word may be left over, as the sentence sounds like a rule that we don't have.
         """
         sentence, said = self._sentence(words, rule_sets)
         plain: dict[str, str] = {}
@@ -136,7 +136,7 @@ class RuleWordings:
         unclear = [topic for topic in unclear if topic not in wanted]
         spare = [key for n, key in enumerate(said) if n not in sentence.used and n not in sentence.joins]
         concepts = [{*self._concepts.by_wording.get((key,), ())} for key in spare if key not in self._glue]
-        explained = all(names and names <= self._mild for names in concepts) and len(concepts) <= MILD_WORDS
+        explained = all(names and names <= self._mild for names in concepts) and not (strict and concepts)
         if not wanted and whole is None:
             return (UnclearRule(unclear[0]), explained) if unclear and unclear[0] in self._titles else None
         sure &= not exact or any(said[place] == words[place].key for place in sentence.used)

@@ -155,8 +155,6 @@ def _attention(intent: intents.Attention, plan: Plan) -> Plan:
 
 @handle.register
 def _unknown(intent: intents.Unknown, plan: Plan) -> Plan:
-    if isinstance(plan.conversation.mode, Paused) and intent.variant != "question":
-        return plan.say("still_paused")
     if intent.variant == "rule":
         return plan.say("no_such_rule")
     if intent.variant not in ("", "overheard"):

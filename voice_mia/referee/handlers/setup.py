@@ -126,9 +126,7 @@ def _drop(intent: intents.Drop, plan: Plan, setup: Setup) -> Plan:
 
 @handle_in_setup.register
 def _unknown(intent: intents.Unknown, plan: Plan, setup: Setup) -> Plan:
-    if intent.variant in ("later", "half", "question") or (
-        intent.variant == "request" and setup.step is Scope.NAMES
-    ):
+    if intent.variant in ("later", "half", "question"):
         return plan.say(f"cannot_{intent.variant}")
     failures = setup.failures + 1
     plan = plan.change(mode=replace(setup, failures=failures))
