@@ -278,9 +278,9 @@ def _lexicon(written: Sequence[Example], grammar: Grammar) -> Lexicon:
         if label not in (TALK, DIE) and issubclass(intents.kind_of(label), intents.Request | intents.Query)
     ]
     used = [(label, key) for label, text in asked for key in keys(re.sub(r"\{.*?\}", "", text))]
-    return Lexicon.of(
-        [*used, *((label, key) for label in {label for label, _ in asked} for key in grammar.fillers)]
-    )
+    harmless = [*grammar.fillers, *(key for said in grammar.listed("me") for key in said)]
+    used += [(label, key) for label in {label for label, _ in asked} for key in harmless]
+    return Lexicon.of(used, (key for said in grammar.listed("things") for key in said))
 
 
 def namesakes(grammar: Grammar) -> list[str]:

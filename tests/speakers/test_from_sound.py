@@ -2,6 +2,7 @@
 
 import json
 import pickle
+import re
 import subprocess
 import sys
 
@@ -65,7 +66,7 @@ def test_voiceprints_are_never_written_logged_or_sent(install, monkeypatch, tmp_
         assert any(speakers(lines)) == (not flags)
         assert all(row.startswith(f"watched: {home}") for row in messages.splitlines())
         written = [
-            path.read_bytes()
+            re.sub(rb"\d{4}-\d\d-\d\d-\d{6}-[0-9a-f]{6}", b"the night's name", path.read_bytes())
             for path in sorted(home.rglob("*"))
             if path.is_file() and path.name != "order.json"
         ]

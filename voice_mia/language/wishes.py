@@ -7,7 +7,7 @@ from voice_mia.language.grammar import Grammar
 from voice_mia.language.learned.filling import CLEAR, LIKELY
 from voice_mia.language.learned.own_words import Guess
 from voice_mia.language.phrases import Phrases
-from voice_mia.language.words import Word, places, split
+from voice_mia.language.words import Word, fold, places, split
 from voice_mia.messages import intents
 from voice_mia.messages.intents import Intent, Unknown
 from voice_mia.messages.listening import Listening, Scope
@@ -20,6 +20,7 @@ END_OF_A_NAME = 2  # words, as in "Anna and the boys"
 # A correction is about the past, whatever times it names, and the others are made of the table's own words.
 _ANY_WORDS = intents.Correct, intents.TableRule, intents.Names, intents.Rename
 _WAIT_FOR_THE_ROUND = intents.Rules, intents.Join, intents.ComeBack, intents.Swap, intents.PlayWithUs
+_BEYOND = Unknown("request"), Unknown("later"), Unknown("rule")
 _ANSWERS = intents.Yes, intents.No, intents.Rematch, intents.GoOn
 
 
@@ -38,6 +39,8 @@ class Wishes:
         self._later, self._conditions = grammar.listed("later"), grammar.listed("conditions")
         self._next_round, self._next_game = grammar.listed("next_round"), grammar.listed("next_game")
         self._now, self._joins, self._but = map(grammar.listed, ("now", "joins", "but"))
+        subjects = ("me", "another", "articles", "pointers", "because", "negations")
+        self._subjects = {said[0] for kind in subjects for said in grammar.listed(kind)}
 
     def instead(
         self, words: Words, called: bool, guesses: list[Guess], otherwise: Intent | None, listening: Listening
@@ -46,8 +49,11 @@ class Wishes:
         scopes, best = listening.scopes, guesses[0] if guesses else None
         intent = best and best.intent
         if isinstance(intent, intents.SaveRules):
-            runs_on = any(len(each.second) > END_OF_A_NAME for each in self._halves(split(intent.text)))
-            return Unknown("half") if runs_on else None
+            name = split(intent.text)
+            if any(len(each.second) > END_OF_A_NAME for each in self._halves(name)):
+                return Unknown("half")
+            later = len(name) > END_OF_A_NAME and self.put_off(name[1:], intent, listening)
+            return Unknown("later") if later else None
         if isinstance(intent, _ANY_WORDS) or Scope.PAUSED in scopes:
             return None
         wishes = [each.intent for each in guesses if isinstance(each.intent, intents.Request)]
@@ -81,23 +87,37 @@ class Wishes:
         return any(places(said, marks))
 
     def _with_a_second_half(self, words: Words, whole: Intent | None, listening: Listening) -> Intent | None:
-        """Both requests, or that it can't do both. After a mere pause comes the reason, and no wish."""
-        for halves in (each for each in self._halves(words) if each.join):
+        """Both requests, or that it can't do both. After a mere pause mostly comes the reason."""
+        for halves in self._halves(words):
+            bidding = self._without_a_subject(halves.second, listening)
+            if not (halves.join or bidding):
+                continue
             first, second = self._read(halves.first, listening), self._read(halves.second, listening)
             if not (first and second):
                 continue
-            beyond = isinstance(second.intent, Unknown) and second.intent.variant in (
-                "request",
-                "later",
-                "rule",
+            beyond = (
+                second.intent in (_BEYOND if halves.join else _BEYOND[:1]) and second.probability > BEYOND
             )
-            if beyond and second.probability > BEYOND and (whole or _is_a_wish(first)):
+            beyond |= (
+                bool(halves.join) and bidding and isinstance(second.intent, Unknown) and _is_a_wish(first)
+            )
+            if beyond and (_is_a_wish(first) or (whole and halves.join)):
                 return Unknown("half")
-            if _is_a_wish(first) and _is_a_wish(second) and _differ(first.intent, second.intent):
+            if (
+                halves.join
+                and _is_a_wish(first)
+                and _is_a_wish(second)
+                and _differ(first.intent, second.intent)
+            ):
                 catch = halves.join[:1] in self._but or isinstance(first.intent, intents.Pause)
                 unsure = catch or first.loose or second.loose
                 return Unknown("half") if unsure else intents.Both(first.intent, second.intent)
         return None
+
+    def _without_a_subject(self, words: Words, listening: Listening) -> bool:
+        """So an order begins: "order her a taxi"."""
+        named = words[0].key.removesuffix("s") in {fold(name).removesuffix("s") for name in listening.names}
+        return len(words) > 2 and not named and words[0].key not in self._subjects
 
     def _after_an_answer(self, words: Words, listening: Listening) -> Intent | None:
         """As in "yes, one more, but with two lives". In set-up, the answer counts even if the rest can't."""

@@ -227,11 +227,13 @@ class OwnWords:
             if clause == own or (clause[0].key,) in self._joins
             for token in clause
         ]
-        amounts = {token.number for token in words if token.mention is Mention.NUMBER} - {
-            1,
-            slots.get("number"),
-        }
-        return bool(amounts or self._model.lexicon.strange(label, words, slots["guests"]))
+        amounts = {token.number for token in words if token.mention is Mention.NUMBER}
+        amounts -= {1, slots.get("number")}
+        # "Slower for Cleo" is not for everybody.
+        for_one = issubclass(intents.kind_of(label), intents.Manner | intents.Language) and any(
+            token.mention is Mention.PLAYER for token in own
+        )
+        return bool(amounts or for_one or self._model.lexicon.strange(label, words, slots["guests"]))
 
     def _about_something_else(self, label: str, tokens: Sequence[Token], listening: Listening) -> bool:
         """As "the score in the cup final" is. A strange word leaves only the clearest question standing."""
