@@ -144,10 +144,15 @@ class Night(RuleBasedStateMachine):
     evening = None
 
     @initialize(
-        players=st.sampled_from(["", "Anna,Ben", "Anna,Ben,Cleo", "Anna,Ben,Cleo,Max"]), rules=house_rules
+        players=st.sampled_from(
+            ["", "Anna,Ben", "Anna,Ben,Cleo", "Anna,Ben,Cleo,Max", "Anna,Robo", "Robo,Anna,Ben,Pixel"]
+        ),
+        rules=house_rules,
     )
     def sit_down(self, players, rules):
-        self.evening = Evening(players, " ".join(map("=".join, (rules.settings() | {"lives": "2"}).items())))
+        settings = " ".join(map("=".join, (rules.settings() | {"lives": "2"}).items()))
+        computers = tuple(name for name in ("Robo", "Pixel") if name in players)
+        self.evening = Evening(players, settings, computers=computers)
         self.saved = self.evening.table.conversation.history
         self.journal = self.saved.edits_since(History())
 

@@ -27,6 +27,9 @@ def all_that_can_change(evening):
         ("en", "stop repeating the claims", CANNOT),
         ("en", "save these rules as Friday and send them to my phone", CANNOT),
         ("en", "Cleo is leaving, and order her a taxi", CANNOT),
+        ("en", "Ben sits out, put the kettle on for him", CANNOT),
+        ("en", "save these rules as Friday when the game is over", LATER),
+        ("en", "the winner starts except after a Meier", ""),
         ("en", "what's the score in the cup final", "I can't tell you that."),
         ("en", "who's the oldest here", "I can't tell you that."),
         ("de", "Ben geht in einer halben Stunde", "wenn es so weit ist"),
@@ -42,6 +45,14 @@ def test_what_it_cannot_do_changes_nothing_even_after_a_yes(language, words, rep
     said = evening.say(f"{WAKE[language]}, {words}")
     assert said and reply in said
     evening.say("ja" if language == "de" else "yes")
+    assert all_that_can_change(evening) == before
+
+
+@pytest.mark.parametrize("words", ["Ben and Cleo swap lives", "speak slower to Ben only"])
+def test_a_thing_or_a_player_that_the_request_has_no_place_for_is_not_dropped(words):
+    evening = Evening()
+    before = all_that_can_change(evening)
+    assert evening.say(f"Referee, {words}")
     assert all_that_can_change(evening) == before
 
 

@@ -68,7 +68,9 @@ class Wishes:
         wish = wishes[0] if wishes else None
         if (wish or otherwise == Unknown("request")) and self.put_off(words, wish, listening):
             return Unknown("later")
-        return None if rules and not rules.loose else self._with_a_second_half(words, wish, listening)
+        if rules and not rules.loose:
+            return None
+        return self._with_a_second_half(words, None if rules else wish, listening)
 
     def of_another_time(self, words: Words) -> bool:
         return any(places([word.key for word in words], self._later))
@@ -148,7 +150,10 @@ def _is_a_wish(guess: Guess) -> bool:
     nobody |= isinstance(intent, intents.AboutPlayers) and not intent.names
     nobody |= isinstance(intent, intents.Join) and not intent.guests
     request = isinstance(intent, intents.Request) and not isinstance(intent, _ANY_WORDS)
-    return request and guess.probability > CLEAR and not nobody
+    part_of_a_rule = isinstance(intent, intents.UnclearRule) or (
+        isinstance(intent, intents.Rules) and guess.loose
+    )
+    return request and guess.probability > CLEAR and not nobody and not part_of_a_rule
 
 
 def _differ(one: Intent, other: Intent) -> bool:
