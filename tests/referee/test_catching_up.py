@@ -108,10 +108,11 @@ def test_a_beginners_questions():
 
 def test_what_is_not_understood_is_followed_by_a_hint():
     Evening().talk("""
-        Referee, order a pizza => Sorry, I didn't understand. You can ask whose turn it is, or for help.
+        Referee, order a pizza => Sorry, I can't do that. You can ask whose turn it is, or for help.
         43
         liar
-        Referee, order a pizza => Sorry, I didn't understand. You can read out the dice, like five and three.
+        Referee, order a pizza => Sorry, I can't do that. You can read out the dice, like five and three.
+        Referee, I love you    => Sorry, I didn't understand. You can read out the dice, like five and three.
     """)
 
 

@@ -341,7 +341,7 @@ def test_questions_about_rules():
         stop => Okay.
         Referee, what are Danish rules => Danish rules: six lives, ...
         Referee, thirty lives => Lives go from one to twenty.
-        Referee, order a pizza => Sorry, I didn't understand. ...
+        Referee, order a pizza => Sorry, I can't do that. ...
     """)
 
 
@@ -354,4 +354,4 @@ def test_how_we_play_takes_about_half_a_minute(name):
 
 
 def test_a_stray_word_of_a_rule_changes_nothing_unasked():
-    Evening(rules="pass-unseen=off").talk("Referee, pass the salt => Sorry, I can't do that.")
+    Evening(rules="pass-unseen=off").talk("Referee, pass the salt => Sorry, I can't do that. ...")

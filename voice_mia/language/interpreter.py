@@ -283,10 +283,6 @@ class Interpreter:
         resembles = (intents.GoOn, intents.Answer, intents.Move, intents.Correct) if sure else ()
         rivals = [guess for guess in guesses if not isinstance(guess.intent, resembles)]
         rival = max((guess.probability for guess in rivals), default=0.0)
-        # "Switch to English" is about the language, although a preset has that name.
-        sure &= not any(
-            isinstance(each.intent, intents.Language) and each.probability > LIKELY for each in rivals
-        )
         if sure and (not any(map(_clear, rivals)) if isinstance(rule, intents.Rules) else rival < LIKELY):
             return [Guess(rule)]
         talk = 0.0 if listening.addressed else judged.labels[TALK]

@@ -65,7 +65,7 @@ class Wishes:
             return None
         if best and not isinstance(intent, intents.Request) and best.probability > LIKELY:
             return None
-        wish = wishes[0] if wishes else None
+        wish = rules.intent if rules and not rules.loose else wishes[0] if wishes else None
         if (wish or otherwise == Unknown("request")) and self.put_off(words, wish, listening):
             return Unknown("later")
         if rules and not rules.loose:
@@ -78,11 +78,10 @@ class Wishes:
     def put_off(self, words: Words, intent: Intent | None, listening: Listening) -> bool:
         """Whether it is wanted at another time than the referee would do it, or on a condition."""
         said = [word.key for word in words]
-        for place in places(said, self._now):
+        a_rule = isinstance(intent, intents.Rules | intents.UnclearRule)  # every rule has its "if"
+        for place in places(said.copy(), self._now | (self._conditions if a_rule else set())):
             said[place.start : place.stop] = [""] * len(place)
-        marks = set(self._later)
-        if not isinstance(intent, intents.Rules | intents.UnclearRule):  # every rule has its "if"
-            marks |= self._conditions
+        marks = {*self._later, *self._conditions}
         if listening.scopes.isdisjoint({Scope.OVER, Scope.SETUP}):
             marks |= set() if isinstance(intent, _WAIT_FOR_THE_ROUND) else self._next_round
             marks |= set() if isinstance(intent, intents.NewGame) else self._next_game

@@ -157,9 +157,10 @@ def _attention(intent: intents.Attention, plan: Plan) -> Plan:
 def _unknown(intent: intents.Unknown, plan: Plan) -> Plan:
     if intent.variant == "rule":
         return plan.say("no_such_rule")
-    if intent.variant not in ("", "overheard"):
+    if intent.variant not in ("", "overheard", "request"):
         return plan.say(f"cannot_{intent.variant}")
-    return plan.say("not_understood").say(f"hint_{plan.state.phase}")
+    sorry = "cannot_request" if intent.variant == "request" else "not_understood"
+    return plan.say(sorry).say(f"hint_{plan.state.phase}")
 
 
 @handle.register
