@@ -210,6 +210,12 @@ class Interpreter:
             return [Guess(listed)] * mends, intents.Unknown("overheard")
 
         guesses = sorted(self._guesses(saying, judged, listening), key=lambda guess: -guess.probability)
+        if Scope.SETUP in scopes and self.phrases.out_of_place(words, listening):
+            # A phrase of play, such as "nobody doubted", is no sure way to start.
+            guesses = [
+                each._replace(loose=Loose.WORDS) if isinstance(each.intent, intents.GoOn) else each
+                for each in guesses
+            ]
         if Scope.DICTATION in scopes and len(words) > 1 and saying.mood is not Mood.ASKING:
             asked = Scope.ANSWER in scopes
             clear = [
