@@ -210,12 +210,9 @@ class Interpreter:
             return [Guess(listed)] * mends, intents.Unknown("overheard")
 
         guesses = sorted(self._guesses(saying, judged, listening), key=lambda guess: -guess.probability)
-        if Scope.SETUP in scopes and self.phrases.out_of_place(words, listening):
-            # A phrase of play, such as "nobody doubted", is no sure way to start.
-            guesses = [
-                each._replace(loose=Loose.WORDS) if isinstance(each.intent, intents.GoOn) else each
-                for each in guesses
-            ]
+        starts = guesses and isinstance(guesses[0].intent, intents.GoOn) and guesses[0].probability > LIKELY
+        if starts and self.phrases.out_of_place(words, listening):  # such as "nobody doubted"
+            return [guesses[0]._replace(loose=Loose.WORDS)], None
         if Scope.DICTATION in scopes and len(words) > 1 and saying.mood is not Mood.ASKING:
             asked = Scope.ANSWER in scopes
             clear = [
