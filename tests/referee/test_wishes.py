@@ -145,6 +145,20 @@ def test_two_things_in_one_answer(night):
     """)
 
 
+def test_a_rematch_without_somebody():
+    evening = Evening(rules="lives=1")
+    evening.say("43", "I give up", "43", "I give up")
+    assert "can't do all of that" in evening.say("yes, but Ben has to wear a blindfold")
+    evening.say("yes, but without Ben")
+    assert (evening.state["phase"], list(evening.state["lives"])) == ("claim", ["Anna", "Cleo"])
+
+
+@pytest.mark.parametrize(("language", "words"), [("en", "Tom asks to be forgotten"), ("de", "lösche Tom")])
+def test_somebody_who_is_not_at_the_table_is_forgotten_and_not_seated(language, words):
+    evening = Evening(language=language)
+    assert evening.say(f"{WAKE[language]}, {words}").endswith(("can't be undone.", "rückgängig machen."))
+
+
 def test_each_question_gets_its_own_answer():
     Evening("Anna,Ben,Cleo,David").talk("""
         Referee, Cleo sits out
@@ -153,6 +167,8 @@ def test_each_question_gets_its_own_answer():
         Referee, who's playing                  => Anna, Ben and David are playing. Cleo is sitting out.
         Referee, who's sitting out              => Cleo is sitting out.
         Referee, which way is the cup going     => The cup goes round: Anna, Ben and David.
+        Referee, who goes before me             => Who's asking?
+        Ben                                     => Before Ben comes Anna.
         Referee, how many games have I won      => Who's asking?
         Ben                                     => Ben has won zero games so far.
     """)

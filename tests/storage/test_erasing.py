@@ -58,6 +58,12 @@ def test_his_name_is_in_no_file_and_the_others_keep_their_figures(night, home, o
     assert (holding(home), figures(home)) == ([], others)
 
 
+@pytest.mark.parametrize("words", ["forget Ben", "erase Ben", "delete Ben from the league"])
+def test_asked_who_is_playing_it_needs_no_wake_word_to_forget(night, home, others, words):
+    assert night("no", words, "yes", players="").last.said == "Ben is erased. Who's playing?"
+    assert holding(home) == []
+
+
 def test_nothing_is_erased_without_a_yes(night, home, others):
     before = holding(home)
     night("Referee, forget Ben", "no", "Referee, forget Ben", "43", "yes", players="Emil,Fritz")

@@ -113,6 +113,10 @@ class Interpreter:
             return intents.Unknown("question") if other_time else None
         if saying.mood in (Mood.ASKING, Mood.RETRACTED):
             return None
+        if Scope.NAMES in listening.scopes and not saying.called:  # or "forget Ben" would seat him
+            told = self._part(saying.words, replace(listening, scopes=frozenset({Scope.GAME, Scope.CLAIM})))
+            if told and isinstance(told.intent, intents.Forget) and told.probability > LIKELY:
+                return told.intent
         return self._wishes.instead(saying.words, saying.called, guesses, otherwise, listening)
 
     def _part(self, words: tuple[Word, ...], listening: Listening) -> Guess | None:

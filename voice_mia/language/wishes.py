@@ -131,6 +131,11 @@ class Wishes:
                 later = rest.intent == Unknown("later") and Scope.SETUP in listening.scopes
                 if later or (says_more and _is_a_wish(rest) and not rest.loose):
                     return intents.Both(answer.intent, rest.intent)
+            about_a_player = not set(map(fold, listening.names)).isdisjoint(
+                each.key for each in halves.second
+            )
+            if halves.join[:1] in self._but and about_a_player and not isinstance(answer.intent, intents.No):
+                return Unknown("half")
         return None
 
     def _halves(self, words: Words) -> Iterator[Halves]:
