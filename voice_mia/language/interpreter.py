@@ -91,6 +91,8 @@ class Interpreter:
             ]
 
         mentions = _mentions(saying, judged, listening, self._persons.about(words))
+        if mentions.about is About.ME:
+            guesses = [each._replace(intent=_of_the_speaker(each.intent)) for each in guesses]
         if mentions.about is About.ME and mood is Mood.TELLING and not match:
             told = self.phrases.match(words, replace(listening, addressed=True))
             mentions = replace(mentions, if_addressed=told.intent if told and told.sure else None)
@@ -328,6 +330,10 @@ def _unless_backwards(guess: Guess) -> Guess:
     claims = isinstance(guess.intent, intents.Claim | intents.Lifted | intents.Correct)
     backwards = claims and getattr(guess.intent, "form", None) is intents.Form.BACKWARDS
     return guess._replace(loose=Loose.BACKWARDS) if backwards else guess
+
+
+def _of_the_speaker(intent: Intent) -> Intent:
+    return replace(intent, mine=True) if isinstance(intent, intents.Neighbour) else intent
 
 
 def _clear(guess: Guess) -> bool:

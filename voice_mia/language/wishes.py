@@ -39,7 +39,7 @@ class Wishes:
         self._later, self._conditions = grammar.listed("later"), grammar.listed("conditions")
         self._next_round, self._next_game = grammar.listed("next_round"), grammar.listed("next_game")
         self._now, self._joins, self._but = map(grammar.listed, ("now", "joins", "but"))
-        subjects = ("me", "another", "articles", "pointers", "because", "negations")
+        subjects = ("subjects", "me", "another", "articles", "pointers", "because", "negations")
         self._subjects = {said[0] for kind in subjects for said in grammar.listed(kind)}
 
     def instead(
@@ -96,20 +96,16 @@ class Wishes:
             first, second = self._read(halves.first, listening), self._read(halves.second, listening)
             if not (first and second):
                 continue
-            beyond = (
-                second.intent in (_BEYOND if halves.join else _BEYOND[:1]) and second.probability > BEYOND
-            )
-            beyond |= (
-                bool(halves.join) and bidding and isinstance(second.intent, Unknown) and _is_a_wish(first)
-            )
-            if beyond and (_is_a_wish(first) or (whole and halves.join)):
-                return Unknown("half")
-            if (
-                halves.join
-                and _is_a_wish(first)
-                and _is_a_wish(second)
-                and _differ(first.intent, second.intent)
+            if not halves.join:
+                if _is_a_wish(first) and second.intent == Unknown("request"):
+                    return Unknown("half")
+                continue
+            beyond = second.intent in _BEYOND and second.probability > BEYOND
+            if (whole and beyond) or (
+                _is_a_wish(first) and (beyond or (bidding and isinstance(second.intent, Unknown)))
             ):
+                return Unknown("half")
+            if _is_a_wish(first) and _is_a_wish(second) and _differ(first.intent, second.intent):
                 catch = halves.join[:1] in self._but or isinstance(first.intent, intents.Pause)
                 unsure = catch or first.loose or second.loose
                 return Unknown("half") if unsure else intents.Both(first.intent, second.intent)

@@ -46,7 +46,7 @@ class ReadBack(Question):
 class Who(Question):
     """`request` is carried out for whoever is named."""
 
-    request: intents.AboutPlayer | intents.AboutPlayers | intents.Against | intents.Wins
+    request: intents.AboutPlayer | intents.AboutPlayers | intents.Against | intents.Wins | intents.Neighbour
     scope: Scope = Scope.WHO
 
     def answer(self, intent: Intent) -> Intent | None:

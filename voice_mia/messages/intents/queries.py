@@ -81,6 +81,7 @@ class Neighbour(Query):
 
     variant: Literal["after", "before"]
     name: str | None = None
+    mine: bool = False  # as in "who's after me?"
 
 
 @dataclass(frozen=True)

@@ -59,6 +59,8 @@ def _as_meant(reading: Reading, name: str, utterance: Utterance, conversation: C
             return replace(reading, intent=replace(request, names=(name,)))
         case intents.AboutPlayer() | intents.Why() | intents.Against() as one if mine and not one.name:
             return replace(reading, intent=replace(one, name=name))
+        case intents.Wins(name=None) | intents.Neighbour(name=None) as asked if mine:
+            return replace(reading, intent=replace(asked, name=name))
         case intents.Score(name=None) if sure and about is About.MY_SCORE:
             return replace(reading, intent=intents.Score(name))
     return reading

@@ -11,8 +11,9 @@ from voice_mia.messages.lines import Line, line
 from voice_mia.messages.listening import Scope
 from voice_mia.referee import announcing, recap
 from voice_mia.referee.handlers import computer
+from voice_mia.referee.handlers.evening import OKAY
 from voice_mia.referee.plan import Plan, handle
-from voice_mia.referee.questions import Question, Say
+from voice_mia.referee.questions import Question, Say, Who
 
 RULES_IN_A_BREATH = 5
 
@@ -56,6 +57,8 @@ def _who_plays(intent: intents.WhoPlays, plan: Plan) -> Plan:
 
 @handle.register
 def _neighbour(intent: intents.Neighbour, plan: Plan) -> Plan:
+    if intent.mine and not intent.name:
+        return plan.ask(Who(line("ask_who_asks"), no=OKAY, request=intent))
     state, name = plan.state, intent.name or plan.state.turn
     if name not in state.names:
         return plan.refuse("not_seated", name)
