@@ -56,6 +56,20 @@ def test_a_thing_or_a_player_that_the_request_has_no_place_for_is_not_dropped(wo
     assert all_that_can_change(evening) == before
 
 
+@pytest.mark.parametrize("words", ["stell Annas Leben auf eins", "Anna hat in Wahrheit nur noch ein Leben"])
+def test_what_is_left_is_not_taken_for_what_is_paid(words):
+    evening = Evening(language="de")
+    assert evening.say(f"Schiri, {words}")
+    assert evening.lives in ([3, 3, 3], [1, 3, 3])
+
+
+def test_a_language_is_not_taken_for_the_rules_of_its_country():
+    evening = Evening(language="de")
+    rules = evening.state["rules"]
+    assert evening.say("Schiri, stell mal auf Englisch um")
+    assert evening.state["rules"] == rules
+
+
 def test_a_time_that_it_keeps_anyway_is_honoured():
     evening = Evening()
     evening.say("43", "Referee, six lives from the next round", "I give up")

@@ -63,7 +63,7 @@ class OwnWords:
         self._spans = slots.spans
         self._tokeniser = Tokeniser(grammar, names, slots, model.vocabulary)
         self._describer, self._filler = Describer(grammar), Filler(grammar, names)
-        self._unreal = grammar.listed("unreal")
+        self._unreal, self._totals = grammar.listed("unreal"), grammar.listed("totals")
         self._but, self._joins = grammar.listed("but"), grammar.listed("joins")
         self._negations, self._supposing = grammar.listed("negations"), grammar.listed("supposing")
         self._sort = lru_cache(maxsize=64)(self._sorted)
@@ -204,6 +204,8 @@ class OwnWords:
             token.mention is Mention.RARE and token.name.casefold() not in named for token in tokens
         )
         strange |= kind is not intents.Names and self._unexplained(label, tokens, listening, slots)
+        if kind in (intents.Charge, intents.Refund):
+            strange |= any(places([token.key for token in tokens], self._totals))
         return request, sure and not (supposed or negated or strange)
 
     def _own_clause(self, label: str, tokens: Sequence[Token], listening: Listening) -> list[Token]:
