@@ -44,9 +44,13 @@ def test_a_call_out_of_turn_shows_that_one_was_missed(evening):
     assert evening.samples[-2:] == [None, "Ben"]
 
 
-def test_a_doubt_in_the_openers_voice_leaves_the_payer_in_doubt(evening):
+@pytest.mark.parametrize(("payer", "lives"), [("Ben", [3, 2, 3]), ("Cleo", [3, 3, 2])])
+def test_a_doubt_in_the_openers_voice_leaves_the_payer_in_doubt(evening, payer, lives):
     evening.speak("Ben: forty three; Ben: forty one; Cleo: sixty five; Ben: I don't believe you")
-    assert evening.speak("Ben: it's a five and a three") == "Is it Ben who pays?"
+    assert evening.speak("Ben: it's a five and a three") in ("Is it Ben who pays?", "Is it Cleo who pays?")
+    assert evening.lives == [3, 3, 3]
+    evening.speak(f"Ben: {payer}")
+    assert evening.lives == lives
 
 
 def test_a_pause_changes_no_score(voiceprinter):
