@@ -70,11 +70,11 @@ class VirtualCard:
 
     def say(self, samples):
         """Play into the room, and return when that is done."""
-        data = np.concatenate([samples, np.zeros(800)]).astype(np.float32).tobytes()
-        # With a short buffer, a busy machine tears gaps into the words.
-        player = self._open("paplay", "-d", "room", *RAW, "--latency-msec=2000", stdin=subprocess.PIPE)
-        player.communicate(data)
-        assert player.returncode == 0
+        # From a pipe, the player spins through the last second, and starves the referee.
+        with tempfile.NamedTemporaryFile(buffering=0) as sound:
+            sound.write(np.concatenate([samples, np.zeros(800)]).astype(np.float32).tobytes())
+            # With a short buffer, a busy machine tears gaps into the words.
+            assert self._open("paplay", "-d", "room", *RAW, "--latency-msec=2000", sound.name).wait() == 0
 
     def referee_starts(self, since):
         return eventually(lambda: next((when for when in self.sounded["speaker"] if when > since), None))
