@@ -271,3 +271,19 @@ def test_a_call_in_the_wrong_voice_is_asked_about_when_it_is_said_again(who):
     evening.talk(f"{who}: Meier =>")
     evening.say(f"{who}: Meier")
     assert (evening.last.said[-1:], evening.state["claim"]) == ("?", 54)
+
+
+@pytest.mark.parametrize(
+    ("rival", "reply"),
+    [
+        ("Six lives, and Amberger.", "Six lives, and Hamburger."),
+        ("Six lives, and Amberberg.", "Six lives, and Hamburger."),
+        ("Six lives, and no Amberger.", "Do you mean"),
+        ("Six lives, and handstand.", "Do you mean"),
+        ("Sixteen lives, and Amberger.", "Do you mean"),
+    ],
+)
+def test_a_rival_that_only_misspells_a_rule_is_no_reason_to_ask(rival, reply):
+    evening = Evening(players="")
+    evening.say("Anna, Peter and David", "yes")
+    assert evening.mumble({"Six lives, and hamburger.": 0.68, rival: 0.32}).startswith(reply)

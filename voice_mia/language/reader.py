@@ -16,13 +16,14 @@ from voice_mia.language.learned import heads
 from voice_mia.language.learned.filling import LIKELY
 from voice_mia.language.learned.heads import Heads
 from voice_mia.language.learned.own_words import unless
-from voice_mia.language.words import split, squash
+from voice_mia.language.words import keys, split, squash
 from voice_mia.messages import intents
 from voice_mia.messages.inputs import Utterance
 from voice_mia.messages.listening import Listening, Scope
 from voice_mia.messages.readings import Reading
 
-LIKE_OUR_WORDS = 85
+LIKE_OUR_WORDS, MISSPELT = 85, 60  # percent
+LONG_WORD = 7  # letters
 MOSTLY = 0.5  # of an utterance
 SCRAP = 3  # words; so short a text may be a garbled call
 
@@ -38,7 +39,8 @@ class Reader:
         """Each way to take it once, talk among them, with all the hypotheses that can be taken so."""
         pools: dict[Hashable, list[Reading]] = defaultdict(list)
         for text, heard in utterance.hypotheses:
-            for reading in self.interpret(text, listening):
+            meant = utterance.text if self._misspells_a_rule(text, utterance.text, listening) else text
+            for reading in self.interpret(meant, listening):
                 pools[_meaning(reading), reading.plain, reading.loose].append(replace(reading, heard=heard))
         readings = [*_seconded([*map(_pooled, pools.values())]), *self._lost(utterance, listening)]
         if utterance.overlap > MOSTLY and Scope.SETUP in listening.scopes:
@@ -49,6 +51,19 @@ class Reader:
         return (
             readings if echo or Scope.PAUSED in listening.scopes else readings + _missed(utterance, readings)
         )
+
+    def _misspells_a_rule(self, rival: str, likeliest: str, listening: Listening) -> bool:
+        """A recogniser knows few rules by name. Beside "hamburger", its "Amberger" is a vote for that."""
+        rule, other = (self.meant(text, listening) for text in (likeliest, rival))
+        if (
+            not rule
+            or rule.loose
+            or not isinstance(rule.intent, intents.Rules)
+            or (other and not other.loose)
+        ):
+            return False
+        right, heard = keys(likeliest), keys(rival)
+        return len(right) == len(heard) and all(map(_spelt_alike, right, heard))
 
     def _lost(self, utterance: Utterance, listening: Listening) -> Iterator[Reading]:
         """What the hypotheses leave. It was for the referee if the likeliest of them was."""
@@ -81,6 +96,12 @@ class Reader:
         if value := intents.value_of(reading.intent):
             return value in map(intents.value_of, meant) or words in our_words
         return reading.intent in meant or fuzz.partial_ratio(words, our_words) > LIKE_OUR_WORDS
+
+
+def _spelt_alike(word: str, other: str) -> bool:
+    """In a short word, or as a syllable more, a few letters turn the meaning."""
+    comparable = len(word) >= LONG_WORD and abs(len(word) - len(other)) <= 1
+    return word == other or (comparable and fuzz.ratio(word, other) > MISSPELT)
 
 
 def _unless_unclear(reading: Reading) -> Reading:
