@@ -3,13 +3,15 @@
 import json
 import sys
 import time
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 
 import pytest
 
 from tests.hosts.real.ovos import AS_IN_THE_MANUAL, IDLE, SETTLE, SKILL, Assistant, until
 from tests.support import flite, program
 from tests.support.sound_card import VirtualCard
+from tests.support.talking import Evening
+from voice_mia.storage.keeper import Keeper
 
 NO_SOUND_CARD = {"ALSA_CONFIG_PATH": "/dev/null", "PULSE_SERVER": "unix:/dev/null"}
 ROUNDS = {
@@ -152,11 +154,13 @@ def test_a_listener_that_would_cut_calls_short_is_reopened_instead(assistant):
 
 
 @pytest.mark.parametrize("host", ["ovos", "ovos-stable"])
-def test_words_that_the_core_would_keep_reach_the_referee_once(assistant, host, tmp_path):
+def test_words_that_the_core_would_keep_reach_the_referee_once(assistant, host, tmp_path, home):
+    with closing(Keeper(home)) as keeper:  # only a saved game can hold such a name
+        Evening("Anna,Ben,Tom & <b>Jo", language="de", keeper=keeper).say("zweiunddreißig")
     referee = Watched(tmp_path)
-    settings = {"command": str(referee.command), "options": "--players 'Anna,Tom & <b>Jo'"}
-    table = assistant(host, "de-DE", settings=settings)
+    table = assistant(host, "de-DE", settings={"command": str(referee.command)})
     table.say("lass uns Mäxchen spielen", wake=True)
+    table.say("ja")
     assert table.say("dreiundvierzig") == "Dreiundvierzig. Tom und b Jo."
     table.say("Schiri, beenden")
     table.say("vergiss es")
@@ -164,7 +168,7 @@ def test_words_that_the_core_would_keep_reach_the_referee_once(assistant, host, 
     assert table.seen("ovos.utterance.cancelled")
     assert table.seen(f"{SKILL}.stop")
     assert table.say("vierundfünfzig") == "Vierundfünfzig. Anna."
-    assert [reply["heard"] for reply in referee.replies[3:-1]] == ["vergiss es", "Schluss"]
+    assert [reply["heard"] for reply in referee.replies[4:-1]] == ["vergiss es", "Schluss"]
     table.silent_after("alles stoppen")
     assert not table.referees
 
