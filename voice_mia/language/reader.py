@@ -18,7 +18,7 @@ from voice_mia.language.learned.heads import Heads
 from voice_mia.language.learned.own_words import unless
 from voice_mia.language.words import keys, split, squash
 from voice_mia.messages import intents
-from voice_mia.messages.inputs import Utterance
+from voice_mia.messages.inputs import Hypothesis, Utterance
 from voice_mia.messages.listening import Listening, Scope
 from voice_mia.messages.readings import Reading
 
@@ -38,9 +38,8 @@ class Reader:
     def read(self, utterance: Utterance, listening: Listening) -> list[Reading]:
         """Each way to take it once, talk among them, with all the hypotheses that can be taken so."""
         pools: dict[Hashable, list[Reading]] = defaultdict(list)
-        for text, heard in utterance.hypotheses:
-            meant = utterance.text if self._misspells_a_rule(text, utterance.text, listening) else text
-            for reading in self.interpret(meant, listening):
+        for text, heard in self._respelt(utterance, listening):
+            for reading in self.interpret(text, listening):
                 pools[_meaning(reading), reading.plain, reading.loose].append(replace(reading, heard=heard))
         readings = [*_seconded([*map(_pooled, pools.values())]), *self._lost(utterance, listening)]
         if utterance.overlap > MOSTLY and Scope.SETUP in listening.scopes:
@@ -52,18 +51,22 @@ class Reader:
             readings if echo or Scope.PAUSED in listening.scopes else readings + _missed(utterance, readings)
         )
 
-    def _misspells_a_rule(self, rival: str, likeliest: str, listening: Listening) -> bool:
+    def _respelt(self, utterance: Utterance, listening: Listening) -> Sequence[Hypothesis]:
         """A recogniser knows few rules by name. Beside "hamburger", its "Amberger" is a vote for that."""
-        rule, other = (self.meant(text, listening) for text in (likeliest, rival))
-        if (
-            not rule
-            or rule.loose
-            or not isinstance(rule.intent, intents.Rules)
-            or (other and not other.loose)
-        ):
-            return False
-        right, heard = keys(likeliest), keys(rival)
-        return len(right) == len(heard) and all(map(_spelt_alike, right, heard))
+        rule = self.meant(utterance.text, listening) if len(utterance.hypotheses) > 1 else None
+        if not rule or rule.loose or not isinstance(rule.intent, intents.Rules):
+            return utterance.hypotheses
+        right = keys(utterance.text)
+
+        def misspelt(rival: str) -> bool:
+            other, heard = self.meant(rival, listening), keys(rival)
+            alike = len(right) == len(heard) and all(map(_spelt_alike, right, heard))
+            return alike and (not other or bool(other.loose))
+
+        return [
+            each._replace(text=utterance.text) if misspelt(each.text) else each
+            for each in utterance.hypotheses
+        ]
 
     def _lost(self, utterance: Utterance, listening: Listening) -> Iterator[Reading]:
         """What the hypotheses leave. It was for the referee if the likeliest of them was."""
