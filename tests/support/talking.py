@@ -15,6 +15,14 @@ from voice_mia.terminal.views import reply_fields
 PLAYERS = ("Anna", "Ben", "Cleo")
 VOICES = {"Anna": "slt", "Ben": "rms", "Cleo": "awb", "David": "kal16"}
 REMARK = "what a lovely evening this is"
+SMALL_TALK = [
+    "who wants another beer",
+    "my sister is moving to Leeds",
+    "is it raining again",
+    "that dog is enormous",
+    "we should order some food",
+    "I can't find my charger",
+]
 
 
 def listening(scopes, rules=None, names=PLAYERS, **more):
@@ -118,6 +126,10 @@ class Aloud(Evening):
     @property
     def samples(self):
         return self.table.acquaintance.names
+
+
+def claim(evening):
+    return evening.state["claimant"], evening.state["claim"]
 
 
 def fits(pattern, said):

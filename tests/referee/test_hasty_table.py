@@ -1,0 +1,122 @@
+"""Calls as they come from a table that doesn't wait for the referee."""
+
+import pytest
+
+from tests.support.talking import SMALL_TALK, Evening, claim
+
+
+@pytest.mark.parametrize("dice", ["two and a one! get in!", "a one and a two, have that", "yes! two, one!"])
+def test_a_true_meier_in_any_words_and_the_next_opening(dice):
+    evening = Evening()
+    evening.say("Mia", dice, "sixty-two")
+    assert (evening.lives, claim(evening)) == ([3, 2, 3], ("Ben", 62))
+
+
+@pytest.mark.parametrize(
+    ("language", "calls"),
+    [
+        ("de", ["zweiundvierzig", "vierundfünfzig, nee Quatsch, vierundsechzig", "Zweierpasch"]),
+        ("en", ["forty-two", "fifty-four, no, rubbish, sixty-four", "double twos"]),
+    ],
+)
+def test_a_claim_that_is_mended_in_one_breath_is_one_claim(language, calls):
+    evening = Evening("Anna,Ben,Cleo,David", language=language)
+    evening.say(*calls)
+    assert claim(evening) == ("Cleo", 22)
+
+
+@pytest.mark.parametrize("quiet", [0, 3, 50])
+@pytest.mark.parametrize(
+    "call", ["well I'm afraid I've got sixty-two for you", "fine, fifty-four, deal with it"]
+)
+def test_a_call_in_banter_after_many_remarks(call, quiet):
+    evening = Evening()
+    evening.say("43", *SMALL_TALK)
+    evening.wait(quiet)
+    assert evening.say(call)
+    assert evening.last.understood.intent.kind() == "claim"
+
+
+@pytest.mark.parametrize(
+    ("language", "before", "words", "kind"),
+    [
+        ("en", ["62"], "cheat!", "doubt"),
+        ("en", ["62"], "yeah right", "doubt"),
+        ("de", ["62"], "Schummler!", "doubt"),
+        ("de", ["62", "glaub ich nicht"], "zwei eins, bitteschön", "reveal"),
+    ],
+)
+def test_a_call_in_few_and_unusual_words_is_taken_or_asked_about(language, before, words, kind):
+    evening = Evening(language=language)
+    evening.say(*before, words)
+    assert evening.last.understood.intent.kind() == kind
+
+
+def test_a_doubt_of_a_meier_that_is_shown_anyway_is_answered():
+    evening = Evening()
+    assert evening.say("Mia", "bollocks, nobody opens with a Mia")
+    assert evening.lives == [3, 3, 3]
+
+
+@pytest.mark.parametrize(
+    ("language", "said"),
+    [
+        ("en", ["liar", "there's a five", "and a two"]),
+        ("en", ["liar", "a two", "ooh", "and the other one is a five"]),
+        ("de", ["Lügner", "da ist eine Fünf", "und eine Zwei"]),
+    ],
+)
+def test_the_dice_one_at_a_time(language, said):
+    evening = Evening(language=language)
+    evening.say("43", *said)
+    assert (evening.last.understood.intent.value, evening.lives) == (52, [3, 2, 3])
+
+
+@pytest.mark.parametrize(
+    ("language", "before", "words"),
+    [
+        ("en", [], "6,66"),
+        ("en", ["43", "liar"], "a six and a seven"),
+        ("en", ["43"], "eight and three"),
+        ("de", ["43", "Lügner"], "sechs und sieben"),
+        ("de", [], "5,55"),
+    ],
+)
+def test_dice_that_cannot_be_are_asked_for_again(language, before, words):
+    evening = Evening(language=language)
+    evening.say(*before)
+    state = evening.state
+    assert evening.say(words).endswith(("again, please.", "einmal, bitte."))
+    assert evening.state == state
+
+
+@pytest.mark.parametrize(
+    ("language", "words", "value"), [("en", "6:4", 64), ("de", "6:1", 61), ("en", "6:45", 43)]
+)
+def test_two_dice_with_a_colon_are_no_time(language, words, value):
+    evening = Evening(language=language)
+    evening.say("43", words)
+    assert evening.state["claim"] == value
+
+
+@pytest.mark.parametrize("name", ["Mia", "Max"])
+@pytest.mark.parametrize(("language", "your_turn"), [("de", "du bist dran"), ("en", "it's your go")])
+def test_calling_a_player_claims_no_meier(name, language, your_turn):
+    evening = Evening(f"Anna,{name},Ben", language=language)
+    evening.say("43")
+    assert [evening.say(f"{name}?"), evening.say(f"{name}, {your_turn}")] == ["", ""]
+
+
+@pytest.mark.parametrize(
+    ("words", "value"),
+    [
+        ("Vierasechzg", 64),
+        ("zweeundfuffzich", 52),
+        ("Oanserpasch", 11),
+        ("i hob an Fünfer und an Oanser", 51),
+    ],
+)
+def test_a_regional_number_is_that_number(words, value):
+    evening = Evening(language="de")
+    evening.say("43", words)
+    assert evening.state["claim"] == value
