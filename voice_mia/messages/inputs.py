@@ -11,7 +11,7 @@ GUEST = ""
 """Among the voices, anybody who has no seat."""
 
 GUESTS = 0.3  # how often they speak, against any one player
-LEAD = 1.5  # of the speaker over the next likeliest; less names one of two who sound alike
+LEAD = 2.1  # of the speaker over the next likeliest; less names one of two who sound alike
 
 
 class Hypothesis(NamedTuple):

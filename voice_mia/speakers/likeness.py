@@ -27,10 +27,11 @@ GATHERINGS = 4
 FADING = 0.8  # of a call with each later one by that player; lower recovers sooner from wrong names
 # That a player's voice is not that of their calls so far, counted in calls: it is a new one, or another's.
 UNHEARD, MISTAKEN = 0.05, 0.05
-FIRST_LAPS = 1.0  # after so many it is half as sure as in the end; an early mistake would feed itself
+FIRST_LAPS = 2.0  # after so many it is half as sure as in the end; an early mistake would feed itself
 NEW_GUEST = 4.0  # counted in remarks by the guests so far
 STEADIEST = 0.7  # as in telephone band; lower takes the same words in one voice for a voice of their own
 USUAL_ROOM, USUAL_TABLE = 2, 6  # calls that it takes to outweigh the fitted blur, and OTHER_NAME
+USUAL_DRIFT = 1.0  # squared; a direction in which the calls have drifted so far counts half
 
 
 class Calibration(NamedTuple):
@@ -60,7 +61,7 @@ class Company:
         blurs = np.array([each.blur for each, _ in earlier])
         called = np.array([[name == player for _, name in earlier] for player in players], float)
         self.players, self._same_voice = players, fitted.same_voice
-        self._spread = _spread(points, blurs, called)
+        self._spread, self._steadiness = _spread(points, blurs, called), _steadiness(points, blurs, called)
         self._sureness = fitted.sureness * called.sum() / (called.sum() + FIRST_LAPS * len(players))
         named, (alike, self._sharing) = called.any(axis=0), _gathered(points, blurs, called, self._log_odds)
         self._blurs = 1 / (alike @ (1 / blurs))
@@ -70,7 +71,9 @@ class Company:
 
     def whose(self, new: Voiceprint) -> dict[str, float]:
         """The share of each player and of the guests."""
-        distances, calls = np.square(self._centres - new.point).sum(1), self._calls
+        apart, calls = self._centres - new.point, self._calls
+        distances = (apart @ self._steadiness * apart).sum(1)
+        distances *= np.square(apart).sum() / max(distances.sum(), 1e-9)  # or a guest would seem nearer too
         odds = np.exp(self._sureness * self._log_odds(distances, new.blur + self._blurs))
         guest = (self._strangers @ odds + NEW_GUEST) / (self._strangers.sum() + NEW_GUEST)
         anybody = calls.sum(axis=0) @ odds / max(1.0, calls.sum())
@@ -111,6 +114,14 @@ def _from_the_others(points: Floats, blurs: Floats, members: Floats) -> tuple[Fl
     centres, rest = weights @ points / total, np.maximum(total - weights, 1e-6)
     distances = np.square(centres).sum(1)[:, None] + np.square(points).sum(1) - 2 * centres @ points.T
     return distances.clip(0) * (total / rest) ** 2, blurs + np.minimum(1 / rest, blurs.max())
+
+
+def _steadiness(points: Floats, blurs: Floats, called: Floats) -> Floats:
+    """A metric that discounts whatever changes between one player's calls, in this room and its noise."""
+    weights = called[called.any(axis=1)] / blurs
+    centres = weights @ points / weights.sum(axis=1, keepdims=True)
+    drift = (points - (weights > 0).T @ centres)[called.any(axis=0)]
+    return np.asarray(np.linalg.inv(np.eye(points.shape[1]) + drift.T @ drift / USUAL_DRIFT), float)
 
 
 def _spread(points: Floats, blurs: Floats, called: Floats) -> float:
