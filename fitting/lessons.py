@@ -8,7 +8,7 @@ from random import Random
 from typing import NamedTuple
 
 from material import examples, games
-from material.examples import Example, Filling, unpunctuated
+from material.examples import TUNELESS, Example, Filling, unpunctuated
 from material.games import Game, Row
 from voice_mia.game import dice
 from voice_mia.language import templates
@@ -17,6 +17,7 @@ from voice_mia.language.learned.features import Describer, Features
 from voice_mia.language.learned.lexicon import Lexicon
 from voice_mia.language.learned.purposes import (
     DIE,
+    FIGURE,
     MOMENT,
     OTHER_QUESTION,
     PLAY,
@@ -26,6 +27,7 @@ from voice_mia.language.learned.purposes import (
     TALK,
     is_call,
     is_query,
+    sort_of_talk,
 )
 from voice_mia.language.learned.tokens import Mention, Token, Tokeniser
 from voice_mia.language.names import Names
@@ -40,6 +42,9 @@ ROLE = "role"
 SHORT_ASIDE = 5  # words
 ANSWERS = ("yes", "no", "hush:never_mind")
 FEWEST_GAMES = 3  # for a word of theirs to count as known
+REPLIES = {FIGURE: FIGURE, "words": TALK}  # by an example's context
+# Assumptions. By whether each of two rows is talk: a call mostly waits for the cup, and for its reply.
+JOINED = {(True, True): 0.4, (True, False): 0.1, (False, True): 0.1}
 LABELS = {
     games.TALK: TALK,
     "low": "claim",
@@ -75,7 +80,8 @@ class Teacher:
     def __init__(self, grammar: Grammar, every: int = 1) -> None:
         """With `every`, only so many examples give lessons."""
         self._grammar, self._random = grammar, Random(0)
-        written = list(examples.written(grammar.code))
+        written = [each for each in examples.written(grammar.code) if each.context not in REPLIES]
+        self._answered = [each for each in examples.written(grammar.code) if each.context in REPLIES][::every]
         self._examples = [*written, *examples.from_the_grammar(grammar, {each.label for each in written})]
         counts = Counter(
             key for each in self._examples for key in set(keys(re.sub(r"\{\w+\}", "", each.text)))
@@ -117,6 +123,10 @@ class Teacher:
                     )
         for game in self._games:
             yield from self._from_a_game(game)
+        for game in self._games:
+            yield from self._joined(game)
+        for example in self._answered:
+            yield from self._with_its_reply(example)
         yield from self.of_talk()
 
     def _from_a_game(self, game: Game) -> Iterator[Lesson]:
@@ -130,26 +140,41 @@ class Teacher:
             if other.words != row.words or row.value == dice.MEIER:
                 yield from self._from_a_row(renamed, other, other.words)
 
+    def _joined(self, game: Game) -> Iterator[Lesson]:
+        """Where nobody waits, the ear hands on two speakers' words as one utterance."""
+        for row, following in pairwise(game.rows):
+            talk = row.kind == games.TALK, following.kind == games.TALK
+            people = {row.speaker, following.speaker}.isdisjoint(game.computers)
+            if people and self._random.random() < JOINED.get(talk, 0):
+                text = self._written_down(f"{row.words} {following.words}")
+                yield from self._from_a_row(game, following if talk[0] else row, text)
+
+    def _written_down(self, text: str) -> str:
+        return examples.without_a_tune(text) if self._random.random() < TUNELESS else text
+
     def of_talk(self) -> Iterator[Lesson]:
         for game in self._games:
             for row, following in pairwise(game.rows):
                 if row.kind == games.TALK and not row.before.state.over:
-                    features, tokens = (
-                        self._described(game, row.words)[0],
-                        self._described(game, following.words)[1],
-                    )
+                    features = self._described(game, self._written_down(row.words))[0]
                     yield Lesson(MOMENT, moment(row.before.state, row.speaker), features, game.name)
-                    valued = any(token.mention is Mention.VALUE for token in tokens)
-                    sequel = {
-                        games.TALK: "talk with a value" if valued else TALK,
-                        "claim": "claim",
-                        "doubt": "doubt",
-                    }
-                    yield from (
-                        [Lesson(SEQUEL, sequel[following.kind], features, game.name)]
-                        if following.kind in sequel
-                        else []
-                    )
+                    if following.kind == games.TALK:
+                        sequel = sort_of_talk(self._described(game, following.words)[1])
+                        yield Lesson(SEQUEL, sequel, features, game.name)
+                    elif following.kind in ("claim", "doubt"):
+                        yield Lesson(SEQUEL, following.kind, features, game.name)
+
+    def _with_its_reply(self, example: Example) -> Iterator[Lesson]:
+        """Of a remark that is answered with a figure, or in words."""
+        random, game = self._random, self._random.choice(self._games)
+
+        def described(template: str) -> Features:
+            filled = self._filling.fill(template, random.choice(dice.MIXED), None, game.start.players)
+            return self._described(game, self._written_down(filled.text))[0]
+
+        yield Lesson(SEQUEL, REPLIES[example.context], described(example.text), example=example.text)
+        if example.context == FIGURE:
+            yield Lesson(PLAY, TALK, described(f"{example.text} {{value}}."), example=example.text)
 
     def _described(self, game: Game, text: str) -> tuple[Features, list[Token]]:
         listening = Listening(frozenset({Scope.GAME}), game.start.rules, game.start.players)

@@ -22,6 +22,7 @@ ROLES = {"value": "value", "die1": "die", "die2": "die"} | {
 }
 """By placeholder. The others, such as {old} and {someone}, mark what is mentioned but not meant."""
 FOLDS = 3
+TUNELESS = 0.2  # how often a recogniser is taken to miss that a sentence is a question
 
 
 def fold_of(text: str) -> int:
@@ -78,6 +79,10 @@ def from_the_grammar(grammar: Grammar, labels: set[str]) -> Iterator[Example]:
 
 def unpunctuated(text: str) -> str:
     return re.sub(r"[,.!?;]", " ", text).lower()
+
+
+def without_a_tune(text: str) -> str:
+    return text.replace("?", ".")
 
 
 @cache

@@ -120,3 +120,44 @@ def test_a_regional_number_is_that_number(words, value):
     evening = Evening(language="de")
     evening.say("43", words)
     assert evening.state["claim"] == value
+
+
+@pytest.mark.parametrize(
+    ("language", "joined"),
+    [
+        ("en", "Which platform does the train leave from? Fifty-three."),
+        ("en", "How many guests are coming. I forget. Fifty-three."),
+        ("de", "Wie viele Gäste kommen denn? Dreiundfünfzig."),
+    ],
+)
+def test_a_question_and_the_figure_that_answers_it_heard_as_one_are_talk(language, joined):
+    evening = Evening(language=language)
+    evening.mumble({"42": 0.99})
+    assert (evening.mumble({joined: 0.99}), claim(evening)) == ("", ("Anna", 42))
+
+
+@pytest.mark.parametrize(
+    ("question", "stands"),
+    [("What did the plumber charge you?", ("Anna", 42)), ("Anybody want more tea?", ("Ben", 53))],
+)
+def test_a_number_is_a_claim_unless_somebody_has_asked_for_a_figure(question, stands):
+    evening = Evening()
+    for words in ("42", question, "53"):
+        evening.mumble({words: 0.99})
+    assert claim(evening) == stands
+
+
+def test_it_must_be_surer_to_butt_in_on_a_sentence_than_to_take_a_bare_number():
+    def certainties_that_move(words):
+        for percent in range(5, 100):
+            evening = Evening()
+            evening.mumble({"42": 0.99})
+            evening.mumble({words: percent / 100, "nice weather we're having today": 1 - percent / 100})
+            if claim(evening) == ("Ben", 53):
+                yield evening.last.transition.choices[0].certainty
+
+    assert (
+        min(certainties_that_move("53"))
+        < 0.8
+        < min(certainties_that_move("then I shall claim fifty-three, my friends"))
+    )

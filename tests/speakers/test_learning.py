@@ -47,7 +47,7 @@ def test_a_call_out_of_turn_shows_that_one_was_missed(evening):
 @pytest.mark.parametrize(("payer", "lives"), [("Ben", [3, 2, 3]), ("Cleo", [3, 3, 2])])
 def test_a_doubt_in_the_openers_voice_leaves_the_payer_in_doubt(evening, payer, lives):
     evening.speak("Ben: forty three; Ben: forty one; Cleo: sixty five; Ben: I don't believe you")
-    assert evening.speak("Ben: it's a five and a three") in ("Is it Ben who pays?", "Is it Cleo who pays?")
+    assert evening.speak("Ben: it's a five and a three") == "Is it Ben who pays?"
     assert evening.lives == [3, 3, 3]
     evening.speak(f"Ben: {payer}")
     assert evening.lives == lives
@@ -164,6 +164,24 @@ def test_voices_that_all_lie_close_together_are_told_apart_if_each_is_steady():
     company = Company(said[:12], players, calibration())
     heard = [Utterance(voices=company.whose(new)) for new, _ in said[12:]]
     assert tuple(each.speaker for each in heard) == players
+
+
+def test_what_changes_from_call_to_call_in_this_room_tells_nobody_apart():
+    """Ben's calls happened to come in a lull, and Anna's while the kitchen was loud."""
+    random, kitchen = np.random.default_rng(0), np.eye(128)[0]
+    centres = dict(zip(("Anna", "Ben"), random.normal(0, 0.065, (2, 128)), strict=True))
+
+    def said(name, din):
+        return Voiceprint(centres[name] + random.normal(0, 0.05, 128) + din * kitchen, 1.0)
+
+    calls = [
+        (said(name, din + more), name)
+        for din in (0, 0.6, 1.2) * 2
+        for name, more in (("Anna", 0.7), ("Ben", 0))
+    ]
+    company = Company(calls, tuple(centres), calibration())
+    heard = [Utterance(voices=company.whose(said(name, din))) for name, din in (("Anna", 0), ("Ben", 1.9))]
+    assert [each.speaker for each in heard] == ["Anna", "Ben"]
 
 
 def test_the_very_same_sound_again_and_again(voiceprinter):

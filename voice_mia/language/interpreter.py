@@ -9,7 +9,7 @@ from voice_mia.language.grammar import Grammar
 from voice_mia.language.learned.filling import LIKELY
 from voice_mia.language.learned.heads import Heads
 from voice_mia.language.learned.own_words import Guess, OwnWords, Sorted, unless
-from voice_mia.language.learned.purposes import OTHER_QUESTION, TALK, is_call
+from voice_mia.language.learned.purposes import OTHER_QUESTION, TALK, is_call, sort_of_talk
 from voice_mia.language.learned.tokens import Mention
 from voice_mia.language.mood import Mood, Moods
 from voice_mia.language.names import Names
@@ -355,6 +355,7 @@ def _mentions(saying: Saying, judged: Sorted, listening: Listening, about: About
         sum(p for label, p in judged.labels.items() if is_call(label) and Scope.GAME in listening.scopes),
         judged.moments,
         judged.sequels,
+        sort_of_talk(judged.tokens),
         about,
     )
 

@@ -40,7 +40,9 @@ class Reader:
         pools: dict[Hashable, list[Reading]] = defaultdict(list)
         for text, heard in self._respelt(utterance, listening):
             for reading in self.interpret(text, listening):
-                pools[_meaning(reading), reading.plain, reading.loose].append(replace(reading, heard=heard))
+                pools[_meaning(reading), reading.plain, reading.loose].append(
+                    replace(reading, heard=heard, by_ear=bool(utterance.engine))
+                )
         readings = [*_seconded([*map(_pooled, pools.values())]), *self._lost(utterance, listening)]
         if utterance.overlap > MOSTLY and Scope.SETUP in listening.scopes:
             readings = [*map(_unless_unclear, readings)]

@@ -47,6 +47,7 @@ class Mentions:
     # If it is talk, the probabilities of the moments at which it is said, and of what follows it.
     moments: Mapping[str, float] = field(default_factory=dict, hash=False)
     sequels: Mapping[str, float] = field(default_factory=dict, hash=False)
+    as_a_sequel: str = "talk"  # which of those it is itself
     about: About | None = None
     if_addressed: Intent | None = None  # the plain request that talk in the first person would be
 
@@ -65,6 +66,7 @@ class Reading:
     mentions: Mentions = Mentions()
     heard: float = 1.0  # the probability that they were said
     seconded: float = 0.0  # and that other words were, which probably mean the same
+    by_ear: bool = False  # a recogniser wrote them down
     lost: bool = False  # it stands for words that the recogniser never found
     ours: bool = False  # the referee was saying the same at that time
 

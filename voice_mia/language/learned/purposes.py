@@ -1,9 +1,11 @@
 """What a sentence is for, as a probability for each label of the examples."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 
 from voice_mia.language.learned.features import Features
 from voice_mia.language.learned.heads import Heads
+from voice_mia.language.learned.tokens import Mention, Token
 from voice_mia.messages import intents
 from voice_mia.messages.listening import Listening, Scope
 
@@ -11,11 +13,14 @@ PLAY = "play"
 """The head for a game in progress. It knows nothing of the round, so that it serves every account of it."""
 
 MOMENT, SEQUEL = "moment", "sequel"
-"""Heads for talk: when in a round it is said and by whom, and what comes next. Only games teach them."""
+"""Heads for talk: when in a round it is said and by whom, and what comes next. Mostly games teach them."""
 
 TALK, DIE = "talk", "die"
 QUERY, REQUEST = "query", "request"
 """Labels that the head for the latter divides further, both together."""
+
+FIGURE = "figure"
+"""Talk that begins with a value, as the reply to "how old is she?" does."""
 
 OTHER_QUESTION = "unknown:question"
 
@@ -31,6 +36,12 @@ def is_query(label: str) -> bool:
 
 def is_call(label: str) -> bool:
     return issubclass(intents.KINDS.get(label.partition(":")[0], object), intents.Move | intents.Correct)
+
+
+def sort_of_talk(tokens: Sequence[Token]) -> str:
+    """What the sentence is as a sequel, if it is talk."""
+    values = [token.mention is Mention.VALUE for token in tokens]
+    return FIGURE if any(values[:2]) else "talk with a value" if any(values) else TALK
 
 
 def head_for(listening: Listening) -> str:

@@ -34,8 +34,10 @@ COSTS = {
 }
 SILENCE = 0.5  # more for a call that gets no word at all
 MISHEARD = 4.0  # more for one call in place of another, as the turn moves on and nobody notices
+BUTTING_IN = 2.5  # more for a call made of a spoken sentence that was talk; a bare number is forgiven sooner
 QUESTION, TWO_WAY_QUESTION = 1.15, 1.35
 CHANGE_OF_MIND = 0.3  # even when it is right, as a referee that dithers is worse than one that asks
+TOO_CLOSE = 0.1  # of probability; within it, a question goes on from what the table was told
 FAIRLY_HEARD, HARDLY_HEARD = 0.5, 0.1  # limits and no costs, as the other clues can make any noise likely
 WORTH_PLANNING, WORTH_COUNTING = 0.02, 0.0005  # probabilities; below them, nothing would change but the time
 OUTCOMES, CHANGES_OF_MIND, TWO_WAY = 14, 2, 3  # the likeliest so many are weighed, which bounds the time
@@ -66,6 +68,13 @@ class Course(NamedTuple):
     @property
     def intent(self) -> Intent | None:
         return self.option.reading.intent if self.option else None
+
+    @property
+    def may_butt_in(self) -> bool:
+        """It takes a spoken sentence for a claim or a doubt. The dice are what everybody waits for."""
+        reading = self.option.reading if self.option and self.moves else None
+        sentence = reading is not None and reading.by_ear and not reading.plain
+        return sentence and isinstance(self.intent, intents.Claim | intents.Doubt)
 
     @property
     def moves(self) -> bool:
@@ -113,7 +122,7 @@ def choices(options: Sequence[Option], conversation: Conversation) -> list[Choic
 
 
 def _order(choice: Choice) -> tuple[float, float]:
-    return round(choice.cost, 6), -choice.certainty
+    return round(choice.cost, 6), TOO_CLOSE * isinstance(choice.course.deed, ChangeMind) - choice.certainty
 
 
 def _outcomes(options: Sequence[Option]) -> list[Outcome]:
@@ -173,7 +182,8 @@ def _harm(course: Course, truth: Outcome, wait: Course, spoke: bool) -> float:
         return owed + (COSTS[risk].wrong if risk is Risk.PENALTY else behind)
     final = risk > Risk.CLAIM and value_of(course.intent) is not None  # a Meier, or the dice
     misheard = truth.option.moved or (unclear and final)
-    return owed + COSTS[risk].wrong + already + MISHEARD * misheard
+    more = MISHEARD if misheard else BUTTING_IN * course.may_butt_in
+    return owed + COSTS[risk].wrong + already + more
 
 
 def _asks_again_for(course: Course, truth: Outcome) -> bool:

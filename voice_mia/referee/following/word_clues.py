@@ -68,16 +68,15 @@ def _of_lost_words(scene: Scene, what: str) -> Clues:
 def _of_the_sequel(scene: Scene, sort: str) -> Clues:
     """A number after "how old is she?" is an answer, and after "your go" a claim."""
     last = scene.conversation.floor.last_talk
-    return (
-        {f"as a sequel: {sort}": log(last.sequels[sort] * len(last.sequels))}
-        if last and sort in last.sequels
-        else {}
-    )
+    if not (last and sort in last.sequels):
+        return {}
+    fits = log(last.sequels[sort] * len(last.sequels))
+    return {f"as a sequel: {sort}": fits, f"as a likely sequel: {sort}": max(fits, 0.0)}
 
 
 def _of_talk(scene: Scene, reading: Reading) -> Clues:
     lively, unlike = scene.conversation.floor.lively, log(1 - reading.mentions.call)
-    found = _of_the_sequel(scene, "talk with a value" if reading.mentions.values else "talk")
+    found = _of_the_sequel(scene, reading.mentions.as_a_sequel)
     if reading.lost:
         return found | _of_lost_words(scene, "lost words")
     if phrase := next(
