@@ -287,3 +287,18 @@ def test_a_rival_that_only_misspells_a_rule_is_no_reason_to_ask(rival, reply):
     evening = Evening(players="")
     evening.say("Anna, Peter and David", "yes")
     assert evening.mumble({"Six lives, and hamburger.": 0.68, rival: 0.32}).startswith(reply)
+
+
+@pytest.mark.parametrize(
+    ("language", "talk", "undo"),
+    [("en", "the bus was late", "undo"), ("de", "der Bus kam spät", "rückgängig")],
+)
+@pytest.mark.parametrize(("again", "stands"), [(0.6, None), (0.2, 42)])
+def test_a_faint_undo_that_is_said_again_is_not_asked_about_for_ever(language, talk, undo, again, stands):
+    evening = Evening(language=language)
+    evening.mumble({"42": 0.99})
+    evening.mumble({talk: 0.99})
+    assert evening.mumble({undo: 0.7}).endswith("?")
+    evening.mumble({"hm": 0.4})
+    evening.mumble({undo: again})
+    assert evening.state["claim"] == stands

@@ -9,7 +9,7 @@ from voice_mia.messages import intents
 from voice_mia.messages.effects import SwitchLanguage
 from voice_mia.messages.inputs import Report, Tick, Utterance
 from voice_mia.messages.intents import value_of
-from voice_mia.messages.readings import Decision, Reading
+from voice_mia.messages.readings import Decision, Reading, Risk
 from voice_mia.referee import coaching, computers
 from voice_mia.referee.clarifying import clarify
 from voice_mia.referee.conversation import Conversation, Floor, Taken
@@ -99,6 +99,7 @@ def hear(
     choice, *_ = ranked = choices(options, now)
     if insists and choice.decision is Decision.IGNORE and first.heard > FAIRLY_HEARD:
         choice = next((each for each in ranked if each.decision is Decision.ASK), choice)
+    choice = _asked_for_again(first, ranked, now) or choice
     course, question = choice.course, now.question
     if choice.decision is Decision.ASK:
         plan = clarify(choice, Plan(now))
@@ -114,6 +115,15 @@ def hear(
     if course.option and course.intent:
         return Transition(plan, choice.decision, course.option.reading, options, ranked)
     return Transition(plan, options=options, choices=ranked)
+
+
+def _asked_for_again(said: Reading, ranked: Sequence[Choice], conversation: Conversation) -> Choice | None:
+    """To repeat a request that was asked about is a yes. Calls have clues for that."""
+    again = conversation.question and conversation.question.about == said.intent
+    if not (again and isinstance(said.intent, intents.Request) and said.exact) or said.ours:
+        return None
+    deeds = (each for each in ranked if each.decision is Decision.ACT and each.course.intent == said.intent)
+    return next((each for each in deeds if said.heard > FAIRLY_HEARD and each.course.risk < Risk.TABLE), None)
 
 
 def _crossed_ours(utterance: Utterance, floor: Floor) -> bool:
