@@ -69,6 +69,8 @@ def _utterance(said: str, at: float) -> Utterance:
 
 
 def _voices(speaker: str) -> dict[str, float]:
+    if shares := {name: float(share) for name, share in re.findall(r"(\w+) ([\d.]+)", speaker)}:
+        return shares | {GUEST: 1 - sum(shares.values())}
     likely, _, other = speaker.replace("guest", GUEST).partition(" or ")
     return surely(likely, PLAYERS) | ({likely: 1 - PERHAPS, other: PERHAPS} if other else {})
 

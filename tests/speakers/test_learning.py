@@ -156,6 +156,12 @@ def test_one_caller_or_two_alike_play_exactly_as_without_voices(voiceprinter, vo
     assert (sum(alike) > 0.9, max(alike) < SURELY) == (True, True)
 
 
+@pytest.mark.parametrize("caller", VOICES)
+def test_one_caller_is_not_asked_who_pays_for_the_first_round(evening, caller):
+    evening.speak(f"{caller}: forty three; {caller}: sixty five; {caller}: I don't believe you")
+    assert evening.speak(f"{caller}: five and three", heard=0.94).startswith("Fifty-three. Ben lied")
+
+
 def test_voices_that_all_lie_close_together_are_told_apart_if_each_is_steady():
     """A narrow band, or a table of brothers, shrinks all distances alike."""
     random, players = np.random.default_rng(0), ("Anna", "Ben", "Cleo")
