@@ -204,7 +204,7 @@ def cost(load: Load, people: Path, folder: Path) -> Row:
         "more before a reply: median": ms(np.median(reply)),
         "95%": ms(np.percentile(reply, 95)),
         "in the next pause": ms(np.median(pause)),
-        "more memory": f"{memory:.0f} MB",
+        "more memory": f"{max(0.0, memory):.0f} MB",
     }
 
 

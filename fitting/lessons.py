@@ -8,7 +8,7 @@ from random import Random
 from typing import NamedTuple
 
 from material import examples, games
-from material.examples import TUNELESS, Example, Filling, unpunctuated
+from material.examples import Example, Filling, unpunctuated, written_down
 from material.games import Game, Row
 from voice_mia.game import dice
 from voice_mia.language import templates
@@ -80,8 +80,9 @@ class Teacher:
     def __init__(self, grammar: Grammar, every: int = 1) -> None:
         """With `every`, only so many examples give lessons."""
         self._grammar, self._random = grammar, Random(0)
-        written = [each for each in examples.written(grammar.code) if each.context not in REPLIES]
-        self._answered = [each for each in examples.written(grammar.code) if each.context in REPLIES][::every]
+        written = list(examples.written(grammar.code))
+        self._answered = [each for each in written if each.context in REPLIES][::every]
+        written = [each for each in written if each.context not in REPLIES]
         self._examples = [*written, *examples.from_the_grammar(grammar, {each.label for each in written})]
         counts = Counter(
             key for each in self._examples for key in set(keys(re.sub(r"\{\w+\}", "", each.text)))
@@ -146,17 +147,14 @@ class Teacher:
             talk = row.kind == games.TALK, following.kind == games.TALK
             people = {row.speaker, following.speaker}.isdisjoint(game.computers)
             if people and self._random.random() < JOINED.get(talk, 0):
-                text = self._written_down(f"{row.words} {following.words}")
+                text = written_down(f"{row.words} {following.words}", self._random)
                 yield from self._from_a_row(game, following if talk[0] else row, text)
-
-    def _written_down(self, text: str) -> str:
-        return examples.without_a_tune(text) if self._random.random() < TUNELESS else text
 
     def of_talk(self) -> Iterator[Lesson]:
         for game in self._games:
             for row, following in pairwise(game.rows):
                 if row.kind == games.TALK and not row.before.state.over:
-                    features = self._described(game, self._written_down(row.words))[0]
+                    features = self._described(game, written_down(row.words, self._random))[0]
                     yield Lesson(MOMENT, moment(row.before.state, row.speaker), features, game.name)
                     if following.kind == games.TALK:
                         sequel = sort_of_talk(self._described(game, following.words)[1])
@@ -170,7 +168,7 @@ class Teacher:
 
         def described(template: str) -> Features:
             filled = self._filling.fill(template, random.choice(dice.MIXED), None, game.start.players)
-            return self._described(game, self._written_down(filled.text))[0]
+            return self._described(game, written_down(filled.text, random))[0]
 
         yield Lesson(SEQUEL, REPLIES[example.context], described(example.text), example=example.text)
         if example.context == FIGURE:

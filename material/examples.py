@@ -22,7 +22,7 @@ ROLES = {"value": "value", "die1": "die", "die2": "die"} | {
 }
 """By placeholder. The others, such as {old} and {someone}, mark what is mentioned but not meant."""
 FOLDS = 3
-TUNELESS = 0.2  # how often a recogniser is taken to miss that a sentence is a question
+TUNELESS = 0.2  # of the questions; an assumption
 
 
 def fold_of(text: str) -> int:
@@ -81,8 +81,9 @@ def unpunctuated(text: str) -> str:
     return re.sub(r"[,.!?;]", " ", text).lower()
 
 
-def without_a_tune(text: str) -> str:
-    return text.replace("?", ".")
+def written_down(text: str, random: Random) -> str:
+    """By a recogniser, which now and then misses the tune of a question."""
+    return text.replace("?", ".") if random.random() < TUNELESS else text
 
 
 @cache

@@ -10,7 +10,7 @@ from dataclasses import replace
 from random import Random
 from typing import NamedTuple
 
-from material.examples import TUNELESS, without_a_tune
+from material.examples import written_down
 from material.sayings import Sayings
 from voice_mia.game import dice
 from voice_mia.game.state import State
@@ -61,7 +61,7 @@ class Room:
         if not self.aloud:
             return Heard(Utterance.typed(text), True)
         random = self._random
-        text = without_a_tune(text) if random.random() < TUNELESS else text
+        text = written_down(text, random)
         how = Utterance(engine=ENGINE, amid_talk=after_talk and random.random() < AMID_TALK[meant])
         if random.random() < DAMAGED:
             sized = meant or random.random() < 0.4

@@ -40,7 +40,7 @@ RESPONSES = {
 class Cue(NamedTuple):
     row: str
     utterance: Utterance
-    response: str  # empty where any will do
+    responses: set[str]  # empty where any will do
     sure: bool  # of how the game then stands
 
 
@@ -51,9 +51,8 @@ def scenes() -> Iterator[list[Cue]]:
             said, _, response = row.partition(" => ")
             said, _, times = said.partition(" * ")
             utterance = _utterance(said, at)
-            cues += [Cue(row, utterance, response.removesuffix(", sure"), response.endswith(", sure"))] * int(
-                times or 1
-            )
+            responses = set(response.removesuffix(", sure").split(" or ")) - {""}
+            cues += [Cue(row, utterance, responses, response.endswith(", sure"))] * int(times or 1)
             at = utterance.at
         yield cues
 
@@ -87,31 +86,29 @@ def rehearse(weights: Mapping[str, float]) -> tuple[Lattice, list[str]]:
             transition = table.handle(cue.utterance).transition
             assert transition
             options, settled = transition.options, len(before.belief) == 1
-            for gains in _gains(options, before, cue) if cue.response else ():
+            for gains in _gains(options, before, cue) if cue.responses else ():
                 lattice.demand(options, gains, settled)
             ours = [each.account.key == table.conversation.belief[0].key for each in options]
             if cue.sure:
                 lattice.demand(options, [each - SURE for each in ours], settled)
             lattice.add(options, None, settled)
             unsure = cue.sure and math.exp(table.conversation.belief[0].weight) < SURE
-            if unsure or (cue.response and not _fits(transition.choices[0], cue)):
+            if unsure or (cue.responses and not _fits(transition.choices[0], cue)):
                 wrong.append(cue.row)
                 break
     return lattice.close(), wrong
 
 
 def _fits(choice: Choice, cue: Cue) -> bool:
-    """It is the wanted response, and to the first of the hypotheses."""
+    """It is a wanted response, and to the first of the hypotheses."""
     if isinstance(choice.course.intent, Missed):
-        return cue.response == "ask for a repeat"
+        return "ask for a repeat" in cue.responses
     reading = choice.course.option.reading if choice.course.option else None
     about_it = not reading or (reading.text == cue.utterance.hypotheses[0].text and not reading.lost)
     response = RESPONSES[choice.decision, isinstance(choice.course.deed, ChangeMind)]
     claim = choice.course.state.standing
-    return about_it and cue.response in (
-        response,
-        claim and f"{response}, to {claim.claimant}'s {claim.value}",
-    )
+    exactly = claim and f"{response}, to {claim.claimant}'s {claim.value}"
+    return about_it and not cue.responses.isdisjoint((response, exactly))
 
 
 def _gains(options: Sequence[Option], conversation: Conversation, cue: Cue) -> Iterator[list[float]]:

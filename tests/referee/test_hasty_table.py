@@ -138,13 +138,26 @@ def test_a_question_and_the_figure_that_answers_it_heard_as_one_are_talk(languag
 
 @pytest.mark.parametrize(
     ("question", "stands"),
-    [("What did the plumber charge you?", ("Anna", 42)), ("Anybody want more tea?", ("Ben", 53))],
+    [
+        ("What did the plumber charge you?", ("Anna", 42)),
+        ("Which platform does the train leave from?", ("Anna", 42)),
+        ("How many guests are coming. I forget.", ("Anna", 42)),
+        ("Anybody want more tea?", ("Ben", 53)),
+    ],
 )
-def test_a_number_is_a_claim_unless_somebody_has_asked_for_a_figure(question, stands):
+@pytest.mark.parametrize("clearly", [0.99, 0.3])
+def test_a_number_is_a_claim_unless_somebody_has_asked_for_a_figure(question, clearly, stands):
     evening = Evening()
-    for words in ("42", question, "53"):
-        evening.mumble({words: 0.99})
+    for heard in ({"42": 0.99}, {question: clearly}, {"53": 0.99}):
+        evening.mumble(heard)
     assert claim(evening) == stands
+
+
+@pytest.mark.parametrize("words", ["four hundred and sixty-two", "I've got five hundred fifty-three"])
+def test_a_number_in_the_hundreds_holds_no_claim(words):
+    evening = Evening()
+    evening.say("42", words)
+    assert claim(evening) == ("Anna", 42)
 
 
 def test_it_must_be_surer_to_butt_in_on_a_sentence_than_to_take_a_bare_number():

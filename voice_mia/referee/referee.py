@@ -9,7 +9,7 @@ from voice_mia.messages import intents
 from voice_mia.messages.effects import SwitchLanguage
 from voice_mia.messages.inputs import Report, Tick, Utterance
 from voice_mia.messages.intents import value_of
-from voice_mia.messages.readings import Decision, Reading, Risk
+from voice_mia.messages.readings import Decision, Reading
 from voice_mia.referee import coaching, computers
 from voice_mia.referee.clarifying import clarify
 from voice_mia.referee.conversation import Conversation, Floor, Taken
@@ -99,7 +99,6 @@ def hear(
     choice, *_ = ranked = choices(options, now)
     if insists and choice.decision is Decision.IGNORE and first.heard > FAIRLY_HEARD:
         choice = next((each for each in ranked if each.decision is Decision.ASK), choice)
-    choice = _asked_for_again(first, ranked, now) or choice
     course, question = choice.course, now.question
     if choice.decision is Decision.ASK:
         plan = clarify(choice, Plan(now))
@@ -115,15 +114,6 @@ def hear(
     if course.option and course.intent:
         return Transition(plan, choice.decision, course.option.reading, options, ranked)
     return Transition(plan, options=options, choices=ranked)
-
-
-def _asked_for_again(said: Reading, ranked: Sequence[Choice], conversation: Conversation) -> Choice | None:
-    """To repeat a request that was asked about is a yes. Calls have clues for that."""
-    again = conversation.question and conversation.question.about == said.intent
-    if not (again and isinstance(said.intent, intents.Request) and said.exact) or said.ours:
-        return None
-    deeds = (each for each in ranked if each.decision is Decision.ACT and each.course.intent == said.intent)
-    return next((each for each in deeds if said.heard > FAIRLY_HEARD and each.course.risk < Risk.TABLE), None)
 
 
 def _crossed_ours(utterance: Utterance, floor: Floor) -> bool:
@@ -170,7 +160,9 @@ def _overrules(intent: intents.Intent | None, before: Conversation) -> bool:
 def _floor_after(choice: Choice, scene: Scene, readings: Readings, after: Conversation) -> Floor:
     before, intent = scene.conversation, choice.course.intent
     likeliest = max(readings[before.phase], key=lambda each: (each.heard, not each.lost))
-    said = (each for some in readings.values() for each in some if each.text == likeliest.text)
+    said = [each for some in readings.values() for each in some if each.text == likeliest.text]
+    # A sentence that is half garbled still shows whether it asked something.
+    worded = next((each for each in (likeliest, *said) if not each.lost), likeliest)
     plain = any(each.plain or each.of_the_manual for each in said)
     settled, first = _settles(choice, before), readings[before.phase][0]
     took_back = settled and not before.question and bool(after.history.fork(before.history)[0])
@@ -180,7 +172,7 @@ def _floor_after(choice: Choice, scene: Scene, readings: Readings, after: Conver
         lively=max(LIVELY_STAYS * before.floor.lively, float(not plain and not likeliest.addressed)),
         repairing=max(REPAIRING_STAYS * before.floor.repairing, float(took_back)),
         unheeded=first.intent if unheeded else None,
-        last_talk=None if intent else likeliest.mentions,
+        last_talk=None if intent else worded.mentions,
         rolling=_rolling_after(choice, scene),
     )
     if intent is None:
@@ -191,8 +183,8 @@ def _floor_after(choice: Choice, scene: Scene, readings: Readings, after: Conver
     if intents.is_call(intent):
         floor = replace(floor, last_caller=scene.utterance.voices)
     if value_of(intent) and choice.course.option:
-        worded = not choice.course.option.reading.plain
-        floor = replace(floor, wordy=WORDY_STAYS * floor.wordy + (1 - WORDY_STAYS) * worded)
+        wordy = not choice.course.option.reading.plain
+        floor = replace(floor, wordy=WORDY_STAYS * floor.wordy + (1 - WORDY_STAYS) * wordy)
     # What was lost under our own words may have been only a laugh, so it counts as unanswered from the start.
     failures = floor.failures if isinstance(intent, intents.No) else 0
     return replace(

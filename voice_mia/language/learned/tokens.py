@@ -13,6 +13,7 @@ from voice_mia.messages.intents import Form
 from voice_mia.messages.listening import Listening, Scope
 
 _SIGNS = frozenset("$€£%:")  # beside one of these, a number is a price, a share or a time
+LARGE = 101  # more than any number that we use
 
 
 class Mention(StrEnum):
@@ -43,6 +44,7 @@ class Tokeniser:
     def __init__(self, grammar: Grammar, names: Names, slots: Slots, vocabulary: frozenset[str]) -> None:
         self._grammar, self._names, self._slots, self._vocabulary = grammar, names, slots, vocabulary
         self._everyone, self._meier_kinds = grammar.listed("everyone"), grammar.listed("meier_kinds")
+        self._joins = grammar.listed("joins")
 
     def tokens(self, words: tuple[Word, ...], listening: Listening) -> list[Token]:
         found: dict[int, list[Token]] = {}
@@ -59,12 +61,14 @@ class Tokeniser:
     def _mentions(self, words: tuple[Word, ...], listening: Listening) -> Iterator[tuple[range, list[Token]]]:
         """Where two overlap, the earlier one counts."""
         said = [word.key for word in words]
+        numbers = list(places(said, self._grammar.numbers))
+        for place in self._hundreds(words, numbers):
+            yield place, [replace(_plain(words, place.start), mention=Mention.NUMBER, number=LARGE)]
         values = sorted(self._values(words, listening), key=lambda pair: _preference(words, pair[0]))
         # A player's name is a value only where nothing else could be.
         alone = len({token.number for _, token in values}) == 1 and not listening.addressed
         yield from ((place, [token]) for place, token in values if alone and token.unsure and len(place) == 1)
         capitals = any(word.raw.istitle() for word in words)
-        numbers = list(places(said, self._grammar.numbers))
         for start, end, name, owns in self._players(said, listening.names):
             # Where names have capitals, "will" is not Will.
             if not (capitals and said[start] in self._names.also_words and words[start].raw.islower()):
@@ -78,6 +82,15 @@ class Tokeniser:
             yield place, [replace(_plain(words, place.start), mention=Mention.NUMBER, number=number)]
         for place in places(said, self._everyone):
             yield place, [replace(_plain(words, place.start), mention=Mention.EVERYONE)]
+
+    def _hundreds(self, words: tuple[Word, ...], numbers: list[range]) -> Iterator[range]:
+        """In "four hundred and sixty-two" there are no double fours, and no sixty-two."""
+        said = [word.key for word in words]
+        for hundred in (n for n in numbers if self._grammar.numbers[tuple(said[n.start : n.stop])] == 100):
+            rest = hundred.stop + (tuple(said[hundred.stop : hundred.stop + 1]) in self._joins)
+            start = min((n.start for n in numbers if n.stop == hundred.start), default=hundred.start)
+            if stop := max((n.stop for n in numbers if n.start == rest), default=0):
+                yield from [range(start, stop)] if _whole(words, range(start, stop)) else []
 
     def _values(self, words: tuple[Word, ...], listening: Listening) -> Iterator[tuple[range, Token]]:
         for start, word in enumerate(words):
@@ -119,9 +132,7 @@ class Tokeniser:
         owns = word.raw.lower().endswith("'s")
         bare = fold(word.raw[:-2]) if owns else word.key
         if word.key.isdecimal():
-            return [
-                replace(_plain(words, at), mention=Mention.NUMBER, number=101)
-            ]  # more than any that we use
+            return [replace(_plain(words, at), mention=Mention.NUMBER, number=LARGE)]
         first_name = bare in self._names.first or (
             Scope.NAMES in listening.scopes and bare in self._names.also_words and word.raw.istitle()
         )
