@@ -227,7 +227,9 @@ class Night(RuleBasedStateMachine):
         if self.evening:
             history, state = self.evening.table.conversation.history, self.evening.state
             assert state["turn"] not in state["out"] + state["away"]
-            assert state["claim"] is None or state["claimant"] not in [state["turn"], *state["out"]]
+            if claim := history.state.standing:
+                assert claim.claimant not in state["out"]
+                assert (claim.claimant == state["turn"]) == bool(claim.handed_back_by and not claim.lift)
             assert min(state["lives"].values(), default=0) >= 0
             self.journal += records.decode(
                 records.encode(records.Record(tuple(history.edits_since(self.saved))))
