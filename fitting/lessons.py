@@ -17,7 +17,6 @@ from voice_mia.language.learned.features import Describer, Features
 from voice_mia.language.learned.lexicon import Lexicon
 from voice_mia.language.learned.purposes import (
     DIE,
-    FIGURE,
     MOMENT,
     OTHER_QUESTION,
     PLAY,
@@ -36,7 +35,7 @@ from voice_mia.language.slots import Slots
 from voice_mia.language.words import fold, keys, places, split
 from voice_mia.messages import intents
 from voice_mia.messages.listening import Listening, Scope
-from voice_mia.messages.readings import moment
+from voice_mia.messages.readings import FIGURE, moment
 
 ROLE = "role"
 SHORT_ASIDE = 5  # words

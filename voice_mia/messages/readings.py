@@ -8,6 +8,8 @@ from voice_mia.game.state import State
 from voice_mia.messages.intents import Intent
 
 IN_PASSING = 0.01  # the odds that a plain phrase is only talk, before any clue
+FIGURE = "figure"
+"""As a sequel, talk that begins with a value, like the reply to "how old is she?"."""
 
 
 class Loose(StrEnum):

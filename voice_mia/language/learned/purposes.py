@@ -8,6 +8,7 @@ from voice_mia.language.learned.heads import Heads
 from voice_mia.language.learned.tokens import Mention, Token
 from voice_mia.messages import intents
 from voice_mia.messages.listening import Listening, Scope
+from voice_mia.messages.readings import FIGURE
 
 PLAY = "play"
 """The head for a game in progress. It knows nothing of the round, so that it serves every account of it."""
@@ -18,9 +19,6 @@ MOMENT, SEQUEL = "moment", "sequel"
 TALK, DIE = "talk", "die"
 QUERY, REQUEST = "query", "request"
 """Labels that the head for the latter divides further, both together."""
-
-FIGURE = "figure"
-"""Talk that begins with a value, as the reply to "how old is she?" does."""
 
 OTHER_QUESTION = "unknown:question"
 

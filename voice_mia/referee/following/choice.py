@@ -237,7 +237,8 @@ def _can_be_done(course: Course, conversation: Conversation) -> bool:
     """No claim is made up, no noise costs a life, and unexplained words change nothing until confirmed."""
     assert course.option
     reading, question = course.option.reading, conversation.question
-    if isinstance(course.deed, ChangeMind) and course.option.account.guessed:
+    shows = isinstance(reading.intent, intents.Claim) and course.risk is Risk.LIFT  # onlookers shout "Meier!"
+    if isinstance(course.deed, ChangeMind) and (course.option.account.guessed or shows):
         return False
     if _once_and_faintly(course, conversation) and payers(conversation.state, course.state):
         return False

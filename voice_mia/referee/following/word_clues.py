@@ -5,7 +5,7 @@ import math
 from voice_mia.messages import intents
 from voice_mia.messages.inputs import GUEST
 from voice_mia.messages.intents import value_of
-from voice_mia.messages.readings import About, Reading
+from voice_mia.messages.readings import FIGURE, About, Reading
 from voice_mia.referee.conversation import WORDY
 from voice_mia.referee.following.clues import Clues, Scene, log, sort_of
 from voice_mia.referee.questions import Question, WhoPays
@@ -74,6 +74,12 @@ def _of_the_sequel(scene: Scene, sort: str) -> Clues:
     return {f"as a sequel: {sort}": fits, f"as a likely sequel: {sort}": max(fits, 0.0)}
 
 
+def _asked_for_a_figure(scene: Scene) -> float:
+    """Squared, so that only a clear question counts, with or without its mark."""
+    last = scene.conversation.floor.last_talk
+    return last.sequels.get(FIGURE, 0.0) ** 2 if last else 0.0
+
+
 def _of_talk(scene: Scene, reading: Reading) -> Clues:
     lively, unlike = scene.conversation.floor.lively, log(1 - reading.mentions.call)
     found = _of_the_sequel(scene, reading.mentions.as_a_sequel)
@@ -82,7 +88,10 @@ def _of_talk(scene: Scene, reading: Reading) -> Clues:
     if phrase := next(
         (each for each in scene.readings if each.text == reading.text and each.exact and each.intent), None
     ):
-        return found | _of_the_moment(scene, phrase, "talk like a")
+        # Only a call is its rival as a sequel.
+        return (found if intents.is_call(phrase.intent) else {}) | _of_the_moment(
+            scene, phrase, "talk like a"
+        )
     return found | {"unlike a call": unlike, "unlike a call: lively table": unlike * lively}
 
 
@@ -120,6 +129,7 @@ def _of_the_moment(scene: Scene, reading: Reading, how: str) -> Clues:
         family = "value" if value_of(intent) else "call"
         found["with an I"] = bool(scene.utterance.voices) and reading.mentions.about is About.ME
         found["said twice"] = floor.unheeded == intent
+        found["after they asked for a figure"] = _asked_for_a_figure(scene) * bool(value_of(intent))
     elif question and sort == "answer":
         waited = math.log1p(scene.utterance.at - floor.spoke_at)
         found |= {
