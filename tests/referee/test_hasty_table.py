@@ -142,6 +142,7 @@ def test_a_question_and_the_figure_that_answers_it_heard_as_one_are_talk(languag
         ("What did the plumber charge you?", ("Anna", 42)),
         ("Which platform does the train leave from?", ("Anna", 42)),
         ("How many guests are coming. I forget.", ("Anna", 42)),
+        ("What did you get in the exam? Be honest.", ("Anna", 42)),
         ("Anybody want more tea?", ("Ben", 53)),
     ],
 )

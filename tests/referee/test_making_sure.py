@@ -302,3 +302,17 @@ def test_a_faint_undo_that_is_said_again_is_not_asked_about_for_ever(language, t
     evening.mumble({"hm": 0.4})
     evening.mumble({undo: again})
     assert evening.state["claim"] == stands
+
+
+@pytest.mark.parametrize(
+    ("language", "talk", "undo", "yes"),
+    [("en", "the bus was late", "undo", "yes"), ("de", "der Bus kam spät", "rückgängig", "ja")],
+)
+def test_an_undo_that_is_too_faint_once_is_asked_about_the_second_time(language, talk, undo, yes):
+    evening = Evening(language=language)
+    evening.mumble({"42": 0.99})
+    evening.mumble({talk: 0.99})
+    evening.mumble({undo: 0.35})
+    assert evening.mumble({undo: 0.35}).endswith("?")
+    evening.mumble({yes: 0.99})
+    assert evening.state["claim"] is None

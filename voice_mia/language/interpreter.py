@@ -90,7 +90,7 @@ class Interpreter:
                 each._replace(loose=Loose.WORDS) if _an_order(each.intent) else each for each in guesses
             ]
 
-        mentions = _mentions(saying, judged, listening, self._persons.about(words))
+        mentions = _mentions(text, saying, judged, listening, self._persons.about(words))
         if mentions.about is About.ME:
             guesses = [each._replace(intent=_of_the_speaker(each.intent)) for each in guesses]
         if mentions.about is About.ME and mood is Mood.TELLING and not match:
@@ -346,7 +346,9 @@ def _an_order(intent: Intent) -> bool:
     )
 
 
-def _mentions(saying: Saying, judged: Sorted, listening: Listening, about: About | None) -> Mentions:
+def _mentions(
+    text: str, saying: Saying, judged: Sorted, listening: Listening, about: About | None
+) -> Mentions:
     return Mentions(
         frozenset(token.number for token in judged.tokens if token.mention is Mention.VALUE),
         frozenset(token.name for token in judged.tokens if token.mention is Mention.PLAYER),
@@ -357,6 +359,7 @@ def _mentions(saying: Saying, judged: Sorted, listening: Listening, about: About
         judged.sequels,
         sort_of_talk(judged.tokens),
         about,
+        "?" in text,
     )
 
 

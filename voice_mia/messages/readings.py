@@ -51,6 +51,7 @@ class Mentions:
     sequels: Mapping[str, float] = field(default_factory=dict, hash=False)
     as_a_sequel: str = "talk"  # which of those it is itself
     about: About | None = None
+    asks: bool = False  # in any of its sentences
     if_addressed: Intent | None = None  # the plain request that talk in the first person would be
 
 

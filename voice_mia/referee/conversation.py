@@ -145,9 +145,7 @@ class Floor:
     wordy: float = WORDY  # the part of the last values that were called in their own words
     repairing: float = 0.0  # from 1 after the table has put the referee right
     last_talk: Mentions | None = None  # of the last utterance, if it was talk
-    unheeded: Intent | None = (
-        None  # the plain call that the last utterance may have been, if it wasn't acted on
-    )
+    unheeded: Intent | None = None  # the last utterance, if it was a plain call or request and got no deed
     ignored: bool = False  # nobody answered the referee
     die: int | None = None  # read out by itself
     last_caller: Mapping[str, float] = field(default_factory=dict, hash=False)  # the voices of the last call

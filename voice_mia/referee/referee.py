@@ -166,7 +166,8 @@ def _floor_after(choice: Choice, scene: Scene, readings: Readings, after: Conver
     plain = any(each.plain or each.of_the_manual for each in said)
     settled, first = _settles(choice, before), readings[before.phase][0]
     took_back = settled and not before.question and bool(after.history.fork(before.history)[0])
-    unheeded = choice.decision is not Decision.ACT and first.plain and intents.is_call(first.intent)
+    wanted = intents.is_call(first.intent) or isinstance(first.intent, intents.Request)
+    unheeded = choice.decision is not Decision.ACT and first.plain and wanted
     floor = replace(
         after.floor,
         lively=max(LIVELY_STAYS * before.floor.lively, float(not plain and not likeliest.addressed)),

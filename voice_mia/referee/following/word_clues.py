@@ -121,14 +121,14 @@ def _of_the_moment(scene: Scene, reading: Reading, how: str) -> Clues:
     }
     if sort != "wish":
         found["question mark"] = reading.mentions.question_mark
-        found["after their question"] = bool(floor.last_talk and floor.last_talk.question_mark)
+        found["after their question"] = bool(floor.last_talk and floor.last_talk.asks)
         found["padded"] = reading.padded
     if sort != "answer":
+        found["said twice"] = floor.unheeded == intent
         found["asked about"] = question is not None and question.about == intent
     if intents.is_call(intent):
         family = "value" if value_of(intent) else "call"
         found["with an I"] = bool(scene.utterance.voices) and reading.mentions.about is About.ME
-        found["said twice"] = floor.unheeded == intent
         found["after they asked for a figure"] = _asked_for_a_figure(scene) * bool(value_of(intent))
     elif question and sort == "answer":
         waited = math.log1p(scene.utterance.at - floor.spoke_at)
