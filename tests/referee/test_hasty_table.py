@@ -161,6 +161,16 @@ def test_a_number_in_the_hundreds_holds_no_claim(words):
     assert claim(evening) == ("Anna", 42)
 
 
+@pytest.mark.parametrize(
+    "words", ["it's five forty-one", "the oven says fifty-three", "mine's sixty-two in May"]
+)
+def test_spoken_words_that_hardly_read_as_a_call_move_nothing_even_after_a_roll(words):
+    evening = Evening()
+    evening.mumble({"42": 0.99}, shaken=True)
+    evening.mumble({words: 0.99}, shaken=True)
+    assert claim(evening) == ("Anna", 42)
+
+
 def test_it_must_be_surer_to_butt_in_on_a_sentence_than_to_take_a_bare_number():
     def certainties_that_move(words):
         for percent in range(5, 100):

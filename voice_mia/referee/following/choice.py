@@ -34,11 +34,12 @@ COSTS = {
 }
 SILENCE = 0.5  # more for a call that gets no word at all
 MISHEARD = 4.0  # more for one call in place of another, as the turn moves on and nobody notices
-BUTTING_IN = 2.5  # more for a call made of a spoken sentence that was talk; a bare number is forgiven sooner
+BUTTING_IN = 4.0  # more for a call made of their conversation; a stray number is forgiven sooner
 QUESTION, TWO_WAY_QUESTION = 1.15, 1.35
 CHANGE_OF_MIND = 0.3  # even when it is right, as a referee that dithers is worse than one that asks
 TOO_CLOSE = 0.1  # of probability; within it, a question goes on from what the table was told
 FAIRLY_HEARD, HARDLY_HEARD = 0.5, 0.1  # limits and no costs, as the other clues can make any noise likely
+HARDLY_A_CALL = 0.1  # and so for words that may be misheard, and hardly read as the call
 WORTH_PLANNING, WORTH_COUNTING = 0.02, 0.0005  # probabilities; below them, nothing would change but the time
 OUTCOMES, CHANGES_OF_MIND, TWO_WAY = 14, 2, 3  # the likeliest so many are weighed, which bounds the time
 
@@ -71,10 +72,12 @@ class Course(NamedTuple):
 
     @property
     def may_butt_in(self) -> bool:
-        """It takes a spoken sentence for a claim or a doubt. The dice are what everybody waits for."""
-        reading = self.option.reading if self.option and self.moves else None
-        sentence = reading is not None and reading.by_ear and not reading.plain
-        return sentence and isinstance(self.intent, intents.Claim | intents.Doubt)
+        """It takes a spoken sentence, or what follows a question, for a call. The dice are awaited."""
+        if not (self.option and self.moves and self.option.reading.by_ear):
+            return False
+        last = self.plan.conversation.floor.last_talk
+        talking = not self.option.reading.plain or bool(last and last.asks)
+        return talking and isinstance(self.intent, intents.Claim | intents.Doubt | intents.Correct)
 
     @property
     def moves(self) -> bool:
@@ -239,6 +242,8 @@ def _can_be_done(course: Course, conversation: Conversation) -> bool:
     reading, question = course.option.reading, conversation.question
     shows = isinstance(reading.intent, intents.Claim) and course.risk is Risk.LIFT  # onlookers shout "Meier!"
     if isinstance(course.deed, ChangeMind) and (course.option.account.guessed or shows):
+        return False
+    if course.may_butt_in and reading.wording < HARDLY_A_CALL and not course.option.answers:
         return False
     if _once_and_faintly(course, conversation) and payers(conversation.state, course.state):
         return False
