@@ -161,13 +161,13 @@ def test_a_number_in_the_hundreds_holds_no_claim(words):
     assert claim(evening) == ("Anna", 42)
 
 
-@pytest.mark.parametrize(
-    "words", ["it's five forty-one", "the oven says fifty-three", "mine's sixty-two in May"]
-)
-def test_spoken_words_that_hardly_read_as_a_call_move_nothing_even_after_a_roll(words):
+@pytest.mark.parametrize("words", ["the oven says fifty-three", "mine's sixty-two in May"])
+def test_spoken_words_that_hardly_read_as_a_call_are_asked_about_whatever_the_clues_say(words):
     evening = Evening()
-    evening.mumble({"42": 0.99}, shaken=True)
-    evening.mumble({words: 0.99}, shaken=True)
+    evening.table.weights = {**evening.table.weights, "worded claim": 12}
+    evening.mumble({"42": 0.99})
+    assert evening.mumble({words: 0.99}).endswith("?")
+    assert evening.last.transition.choices[0].certainty > 0.95
     assert claim(evening) == ("Anna", 42)
 
 
