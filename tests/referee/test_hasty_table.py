@@ -3,6 +3,7 @@
 import pytest
 
 from tests.support.talking import SMALL_TALK, Evening, claim
+from voice_mia.messages.inputs import surely
 
 
 @pytest.mark.parametrize("dice", ["two and a one! get in!", "a one and a two, have that", "yes! two, one!"])
@@ -152,6 +153,18 @@ def test_a_number_is_a_claim_unless_somebody_has_asked_for_a_figure(question, cl
     for heard in ({"42": 0.99}, {question: clearly}, {"53": 0.99}):
         evening.mumble(heard)
     assert claim(evening) == stands
+
+
+def test_a_figure_that_was_asked_for_gets_no_question_from_a_player_out_of_turn():
+    evening, players = Evening(), ("Anna", "Ben", "Cleo")
+    evening.mumble({"42": 0.99}, voices=surely("Anna", players))
+    evening.mumble(
+        {"How many stairs are there to your flat. I lost count.": 0.95}, voices=surely("Anna", players)
+    )
+    assert (evening.mumble({"53": 0.99}, voices=surely("Cleo", players)), claim(evening)) == (
+        "",
+        ("Anna", 42),
+    )
 
 
 @pytest.mark.parametrize("words", ["four hundred and sixty-two", "I've got five hundred fifty-three"])
