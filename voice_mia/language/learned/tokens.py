@@ -62,7 +62,7 @@ class Tokeniser:
         """Where two overlap, the earlier one counts."""
         said = [word.key for word in words]
         numbers = list(places(said, self._grammar.numbers))
-        for place in self._hundreds(words, numbers):
+        for place in self._hundreds(words, said, numbers):
             yield place, [replace(_plain(words, place.start), mention=Mention.NUMBER, number=LARGE)]
         values = sorted(self._values(words, listening), key=lambda pair: _preference(words, pair[0]))
         # A player's name is a value only where nothing else could be.
@@ -83,9 +83,8 @@ class Tokeniser:
         for place in places(said, self._everyone):
             yield place, [replace(_plain(words, place.start), mention=Mention.EVERYONE)]
 
-    def _hundreds(self, words: tuple[Word, ...], numbers: list[range]) -> Iterator[range]:
+    def _hundreds(self, words: tuple[Word, ...], said: list[str], numbers: list[range]) -> Iterator[range]:
         """In "four hundred and sixty-two" there are no double fours, and no sixty-two."""
-        said = [word.key for word in words]
         for hundred in (n for n in numbers if self._grammar.numbers[tuple(said[n.start : n.stop])] == 100):
             rest = hundred.stop + (tuple(said[hundred.stop : hundred.stop + 1]) in self._joins)
             start = min((n.start for n in numbers if n.stop == hundred.start), default=hundred.start)

@@ -88,10 +88,8 @@ def _of_talk(scene: Scene, reading: Reading) -> Clues:
     if phrase := next(
         (each for each in scene.readings if each.text == reading.text and each.exact and each.intent), None
     ):
-        # Only a call is its rival as a sequel.
-        return (found if intents.is_call(phrase.intent) else {}) | _of_the_moment(
-            scene, phrase, "talk like a"
-        )
+        sequel = found if intents.is_call(phrase.intent) else {}  # no other phrase has one to set against it
+        return sequel | _of_the_moment(scene, phrase, "talk like a")
     return found | {"unlike a call": unlike, "unlike a call: lively table": unlike * lively}
 
 
