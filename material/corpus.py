@@ -1,7 +1,7 @@
 """A folder of recorded calls, talk, rooms and noise. docs/hearing.md describes its layout."""
 
 import csv
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from fnmatch import fnmatchcase
 from pathlib import Path
 from random import Random
@@ -26,10 +26,11 @@ class Clip(NamedTuple):
     expect: str  # a value, or "doubt"
     samples: Samples
     source: str = ""
+    path: str = ""
 
 
-def is_held_out(path: str) -> bool:
-    return any(fnmatchcase(path, pattern) for pattern in HELD_OUT)
+def is_among(path: str, patterns: Iterable[str]) -> bool:
+    return any(fnmatchcase(path, pattern) for pattern in patterns)
 
 
 def trimmed(samples: Samples) -> Samples:
@@ -48,7 +49,7 @@ class Corpus:
         try:
             with (folder / "manifest.tsv").open(encoding="utf-8-sig") as file:
                 rows = csv.DictReader(file, delimiter="\t")
-                self._rows = [row for row in rows if held_out in (None, is_held_out(row["path"]))]
+                self._rows = [row for row in rows if held_out in (None, is_among(row["path"], HELD_OUT))]
         except OSError as error:
             raise click.ClickException(f"{folder} has no manifest.tsv. See docs/hearing.md.") from error
         self._folder, self.language, self.random = folder, language, Random(seed)
@@ -61,6 +62,7 @@ class Corpus:
                 row["expect"],
                 np.concatenate([*recording.blocks(self._folder / row["path"])]),
                 row.get("source", ""),
+                row["path"],
             )
             for row in self._rows
             if row["group"] in groups

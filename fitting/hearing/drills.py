@@ -18,12 +18,10 @@ from voice_mia.hearing.whisper.features import log_mel
 from voice_mia.hearing.whisper.network import positions_for
 from voice_mia.sound import RATE
 
-DRILLS, DRILL = 12, 14  # drills of each language in a set, and mixtures in a drill
+SETS, DRILLS, DRILL = 92, 12, 14  # sets, drills of each language in a set, and mixtures in a drill
 SAYINGS = (0.07, 0.7, 0.23)  # how often a mixture has none, one and two
-SHARES: Mapping[str, Sequence[float]] = {
-    "en": (38, 37, 25),
-    "de": (48, 41, 11),
-}  # Kokoro, other voices, people
+# Kokoro, other voices, people's talk, and their calls, which are too few in German to spare any.
+SHARES: Mapping[str, Sequence[float]] = {"en": (37, 35, 22, 6), "de": (48, 41, 11, 0)}
 LONGEST = 5.0  # seconds
 SHAPES = 4  # positions come in multiples, as PyTorch prepares a kernel for each shape
 
@@ -43,9 +41,9 @@ class Material(NamedTuple):
     kept: Path
 
 
-def drills(pool: Executor, material: Material, sets: range) -> Iterator[Drill]:
+def drills(pool: Executor, material: Material) -> Iterator[Drill]:
     """They are made while the earlier ones are used."""
-    for made in pool.map(partial(_set, material), sets):
+    for made in pool.map(partial(_set, material), range(SETS)):
         yield from made
 
 
@@ -68,6 +66,6 @@ def _mixer(material: Material) -> Mixer:
     said, corpus = {}, Corpus(material.corpus, held_out=False)
     for language in script.TEACHERS:
         voices = synthetic((*script.teaching(language), *script.tuning(language)), Voices(material.kept))
-        groups = (*voices, transcribed(*material, language))
+        groups = (*voices, *transcribed(*material, language))
         said[language] = Repertoire.of(*zip(SHARES[language], groups, strict=True))
     return Mixer(said, corpus, SAYINGS, partial(acoustics.some_room, corpus))

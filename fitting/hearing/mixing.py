@@ -77,13 +77,15 @@ class Mixer:
         behind_speech: bool,
     ) -> Samples:
         kind = random.random()
-        if kind < 0.45:
+        if kind < 0.38:
             noise = acoustics.stretch_of(one_of(self._noises, random), 2 * length, random)
             noise = resample(noise, RATE * random.uniform(0.8, 1.25), RATE)[:length]
-        elif kind < 0.8:
+        elif kind < 0.73:
             voices = random.integers(3, 9)
             babble = sum(acoustics.talking(sounds, length, random) for _ in range(voices))
             noise = acoustics.in_room(np.asarray(babble), room)[:length]
+        elif kind < 0.88:
+            noise = acoustics.clatter(length, random)
         else:
             noise = acoustics.hum(length, random)
         other = random.random()

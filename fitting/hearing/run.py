@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor, ProcessPoolExecutor
 from functools import partial
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -15,7 +16,7 @@ from fitting.hearing import lessons, phrasebook, script, trials, turns, weights
 from fitting.hearing.drills import Material, drills
 from fitting.hearing.teaching import teach
 from fitting.hearing.transcripts import transcribed
-from fitting.hearing.tuning import COURSES, Weights, tune
+from fitting.hearing.tuning import Weights, tune
 from fitting.hearing.weights import Case
 from material.corpus import Corpus
 from material.voices import Voices
@@ -33,7 +34,7 @@ def fit(material: Material, report: Report) -> None:
     voices = Voices(kept)
     with ProcessPoolExecutor() as pool:
         seconds = sum(pool.map(voices.seconds_of, script.to_teach(), chunksize=20))
-        told = pool.map(partial(transcribed, *material), script.TEACHERS)
+        told = chain(*pool.map(partial(transcribed, *material), script.TEACHERS))
         report(f"{seconds / 60:.0f} minutes of synthetic speech, and {sum(map(len, told))} cuts of people's")
         if not (kept / "speller.npz").exists():
             taught = teach(lessons.lessons(pool, folder, model, kept), report)
@@ -55,16 +56,13 @@ def fit(material: Material, report: Report) -> None:
 
 def _tuned(pool: Executor, material: Material, model: Path, report: Report) -> tuple[Weights, Weights]:
     base = catalogue.fitting("whisper", "en")[0]
-    so_far: tuple[Weights, Weights] = {}, dict(np.load(material.kept / "speller.npz"))
-    for n, course in enumerate(COURSES):
-        path = material.kept / f"tuned-{n}.pickle"
-        if not path.exists():
-            models = Path(hf_hub_download(base.repo, "model.safetensors", revision=base.revision)), model
-            path.write_bytes(
-                pickle.dumps(tune(course, drills(pool, material, course.sets), models, so_far, report))
-            )
-        so_far = pickle.loads(path.read_bytes())
-    return so_far
+    path = material.kept / "tuned.pickle"
+    if not path.exists():
+        models = Path(hf_hub_download(base.repo, "model.safetensors", revision=base.revision)), model
+        speller = dict(np.load(material.kept / "speller.npz"))
+        path.write_bytes(pickle.dumps(tune(drills(pool, material), models, speller, report)))
+    tuning, speller = pickle.loads(path.read_bytes())
+    return tuning, speller
 
 
 def _without_whisper(folder: Path, voices: Voices, report: Report) -> None:

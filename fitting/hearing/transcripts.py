@@ -1,4 +1,4 @@
-"""People's recordings have no transcripts, so a larger Whisper writes them, from the dry sound."""
+"""Which people tune the encoder, and their words. Where those aren't known, a larger Whisper writes them."""
 
 import pickle
 import re
@@ -9,8 +9,8 @@ import numpy as np
 from huggingface_hub import snapshot_download
 
 from fitting.hearing.mixing import Said
-from material.corpus import Clip, Corpus, is_held_out, trimmed
-from material.people import everybody
+from material.corpus import CALL_GROUPS, Clip, Corpus, is_among, trimmed
+from material.people import cuts_of, everybody
 from voice_mia.hearing.whisper.network import Network
 from voice_mia.hearing.whisper.search import HASTY, Search
 from voice_mia.hearing.whisper.vocabulary import Guide, Vocabulary
@@ -25,6 +25,12 @@ SURE = -0.75  # a score for each token; lower lets in more accents, and more wro
 MOST_TOKENS = 18
 SPOKEN_BY_THE_PEOPLE = "en"
 NOT_AS_SPOKEN = re.compile(r"\d[^\d\s,.-]|(?<!\d)\d{3}(?!\d)|[A-Z][-. ,]*[A-Z]\b")  # "23rd", "100", "A-C-O"
+# Patterns as in held_out.txt. The weights would trust Whisper too much if they met the same people.
+TUNERS = ("an4-f[a-i]*", "an4-m[a-l]*", "speechocean-[1-9]*", "*/an4-*-f[a-i]*-b_*", "*/an4-*-m[a-l]*-b_*")
+
+
+def calls(corpus: Corpus, to_weigh: bool) -> list[Clip]:
+    return [clip for clip in corpus.clips(*CALL_GROUPS) if to_weigh != is_among(clip.path, TUNERS)]
 
 
 def stories(corpus: Corpus, to_weigh: bool) -> list[Clip]:
@@ -37,15 +43,21 @@ def stories(corpus: Corpus, to_weigh: bool) -> list[Clip]:
     ]
 
 
-def transcribed(people: Path, folder: Path, kept: Path, language: str) -> list[Said]:
+def transcribed(people: Path, folder: Path, kept: Path, language: str) -> tuple[list[Said], list[Said]]:
+    """Their talk, and their calls."""
     path = kept / f"transcripts-{language}.pickle"
     if not path.exists():
-        told = stories(Corpus(folder, language, held_out=False), to_weigh=False)
-        cuts = [piece for story in told for piece in _pieces(trimmed(story.samples))]
+        corpus, writer = Corpus(folder, language, held_out=False), Writer(language)
+        cuts = [
+            piece for story in stories(corpus, to_weigh=False) for piece in _pieces(trimmed(story.samples))
+        ]
         if language == SPOKEN_BY_THE_PEOPLE:
-            cuts += (cut for name, some in everybody(people).items() if not is_held_out(name) for cut in some)
-        path.write_bytes(pickle.dumps(list(_written(cuts, language))))
-    return list(pickle.loads(path.read_bytes()))
+            tuners = (each for each in everybody(people) if is_among(each.name, TUNERS))
+            cuts += (cut for each in tuners for cut in cuts_of(each))
+        talk = [said for cut in cuts if (said := writer.talk(cut))]
+        path.write_bytes(pickle.dumps((talk, [*map(writer.call, calls(corpus, to_weigh=False))])))
+    talk, called = pickle.loads(path.read_bytes())
+    return talk, called
 
 
 def _pieces(story: Samples) -> Iterator[Samples]:
@@ -60,17 +72,31 @@ def _pieces(story: Samples) -> Iterator[Samples]:
         yield trimmed(story)
 
 
-def _written(cuts: list[Samples], language: str) -> Iterator[Said]:
-    published = snapshot_download(WRITER, allow_patterns=["model.safetensors", "tokenizer.json"])
-    model = whisper.converted(Path(published), print)
-    network, vocabulary = Network(model, threads=1), Vocabulary(model / "vocabulary.json")
-    nothing, words = Guide(vocabulary, ()), grammar.load(language)
-    for cut in cuts:
-        search = Search(
-            network, vocabulary, network.encode(np.pad(cut, RATE // 5)), vocabulary.opening(language)
-        )
-        best = max(search.transcripts(nothing, MOST_TOKENS, HASTY), key=lambda each: each.score)
-        if best.squashed and best.score > SURE * (best.tokens + 1) and not NOT_AS_SPOKEN.search(best.text):
-            spoken = sorted({words.in_words(best.text, digits) for digits in (2, 1)})
-            scores = search.beginning_with(spoken) if len(spoken) > 1 else [0.0]
-            yield Said(spoken[int(np.argmax(scores))], cut)
+class Writer:
+    def __init__(self, language: str) -> None:
+        published = snapshot_download(WRITER, allow_patterns=["model.safetensors", "tokenizer.json"])
+        model = whisper.converted(Path(published), print)
+        self._network, self._vocabulary = Network(model, threads=1), Vocabulary(model / "vocabulary.json")
+        self._nothing, self._words = Guide(self._vocabulary, ()), grammar.load(language)
+
+    def talk(self, cut: Samples) -> Said | None:
+        search = self._search(cut)
+        best = max(search.transcripts(self._nothing, MOST_TOKENS, HASTY), key=lambda each: each.score)
+        if not best.squashed or best.score <= SURE * (best.tokens + 1) or NOT_AS_SPOKEN.search(best.text):
+            return None
+        return Said(_likeliest({self._words.in_words(best.text, digits) for digits in (2, 1)}, search), cut)
+
+    def call(self, clip: Clip) -> Said:
+        """The corpus has the value, but not which of two dice came first."""
+        cut, value = trimmed(clip.samples), clip.expect
+        ways = [(value, 1), (value[::-1], 1)] if clip.group == "pairs" else [(value, 2)]
+        return Said(_likeliest({self._words.in_words(*way) for way in ways}, self._search(cut)), cut)
+
+    def _search(self, cut: Samples) -> Search:
+        sound = self._network.encode(np.pad(cut, RATE // 5))
+        return Search(self._network, self._vocabulary, sound, self._vocabulary.opening(self._words.code))
+
+
+def _likeliest(texts: set[str], search: Search) -> str:
+    ordered = sorted(texts)
+    return ordered[int(np.argmax(search.beginning_with(ordered))) if len(texts) > 1 else 0]

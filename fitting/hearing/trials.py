@@ -12,10 +12,10 @@ from typing import NamedTuple
 import numpy as np
 
 from fitting.hearing import script
-from fitting.hearing.transcripts import STORY, stories
+from fitting.hearing.transcripts import STORY, calls, stories
 from material import acoustics
 from material.acoustics import below
-from material.corpus import CALL_GROUPS, Clip, Corpus, trimmed
+from material.corpus import Clip, Corpus, trimmed
 from material.disguise import disguised
 from material.voices import Voices
 from voice_mia.game.house_rules import HouseRules
@@ -32,7 +32,7 @@ from voice_mia.referee.conversation import Manner
 from voice_mia.sound import RATE, Frames, Samples, brightness
 from voice_mia.table import Table
 
-CALLS_OF_A_SOURCE = 150  # about, by repeating them
+CALLS_OF_A_SOURCE, TAKES = 150, 6  # at least, by repeating them
 DROWNED = 300  # calls
 KNOCKS = 70  # of dice, and of laughter
 MURMURS = 250  # of the room alone, which the ear hands on whenever a far voice rises out of it
@@ -94,7 +94,7 @@ class Studio:
             for each in Corpus(folder, "en", held_out=False).clips("talk")
             if len(each.samples) < STORY * RATE
         ]
-        self._stories = stories(self._corpus, to_weigh=True)
+        self._calls, self._stories = calls(self._corpus, to_weigh=True), stories(self._corpus, to_weigh=True)
 
     def _any(self, clips: list[Clip]) -> Clip:
         return acoustics.one_of(clips, self._random)
@@ -139,16 +139,15 @@ class Studio:
         return trial, self._recorded(speech, noise, 0.45, over_talk)
 
     def calls(self) -> Iterator[tuple[Trial, Samples]]:
-        clips = self._corpus.clips(*CALL_GROUPS)
-        for source in sorted({clip.source for clip in clips}):
-            own = [clip for clip in clips if clip.source == source]
-            for clip in own * max(3, CALLS_OF_A_SOURCE // len(own)):
+        for source in sorted({clip.source for clip in self._calls}):
+            own = [clip for clip in self._calls if clip.source == source]
+            for clip in own * max(TAKES, CALLS_OF_A_SOURCE // len(own)):
                 yield self._take(source, "call", clip.expect, clip.samples)
 
     def drowned(self) -> Iterator[tuple[Trial, Samples]]:
         """The tuning has met these rooms and noises. Only in worse ones does it fail as it will in others."""
-        random, clips = self._random, self._corpus.clips(*CALL_GROUPS)
-        for clip in (self._any(clips) for _ in range(DROWNED)):
+        random = self._random
+        for clip in (self._any(self._calls) for _ in range(DROWNED)):
             noise = random.uniform(0, 8) if random.random() < 0.7 else random.uniform(8, 30)
             far = acoustics.in_room(clip.samples, acoustics.made_up_room(random))[
                 : len(clip.samples) + RATE // 8

@@ -3,14 +3,13 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from random import Random
-from typing import NamedTuple
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 
 from fitting.hearing import script
-from fitting.hearing.drills import DRILL, DRILLS, Drill
+from fitting.hearing.drills import DRILL, DRILLS, SETS, Drill
 from fitting.hearing.teaching import QUICK_IN_16_BITS, Pupil
 from fitting.hearing.whisper import Memory, Whisper
 from voice_mia.hearing.whisper.features import log_mel
@@ -20,6 +19,7 @@ from voice_mia.hearing.whisper.speller import moments_in
 from voice_mia.hearing.whisper.vocabulary import Vocabulary
 from voice_mia.language import grammar
 
+RATES = [5e-4, 4e-4]  # of learning, for the encoder and the speller; three times that only blurs the encoder
 SPELLING = 0.4  # the weight of the speller's loss beside the decoder's
 OTHER_PROMPTS, NAMES = 0.2, "Anna, Ben, Cleo"  # how often a drill has another prompt than the game's
 REPORT_EVERY = 48  # steps
@@ -27,29 +27,18 @@ REPORT_EVERY = 48  # steps
 Weights = dict[str, np.ndarray]
 
 
-class Course(NamedTuple):
-    sets: range
-    rates: tuple[float, float]  # of learning, for the encoder and the speller
-    gaps: bool  # between the words count, and not only the letters
-
-
-# At three times the rate, the encoder is blurred more than it is taught. Without gaps, it splits long words.
-COURSES = (Course(range(80), (5e-4, 4e-4), gaps=False), Course(range(80, 92), (2e-4, 1e-4), gaps=True))
-
-
 class Tutor:
-    def __init__(
-        self, whisper: Whisper, vocabulary: Vocabulary, speller: Mapping[str, np.ndarray], gaps: bool
-    ) -> None:
+    def __init__(self, whisper: Whisper, vocabulary: Vocabulary, speller: Mapping[str, np.ndarray]) -> None:
         self.whisper, self.pupil, self._vocabulary = whisper, Pupil.of(speller), vocabulary
         self._mean, self._whitening = (
             torch.from_numpy(speller[each]).float() for each in ("mean", "whitening")
         )
         self._hiss = torch.from_numpy(log_mel(HISS, 2 * positions_for(len(HISS))))
         # Tokens with the same letters are as right as each other, so case and punctuation stay Whisper's own.
+        # A gap between words counts, or it would learn to split long ones.
         kinds: dict[object, int] = {}
         letters = (
-            piece if text is None else (text, gaps and bool(text) and piece.startswith(b" "))
+            piece if text is None else (text, bool(text) and piece.startswith(b" "))
             for piece, text in zip(vocabulary.pieces, vocabulary.squashed, strict=True)
         )
         self._kinds = torch.tensor([kinds.setdefault(each, len(kinds)) for each in letters])
@@ -102,27 +91,22 @@ def _as_a_sentence(text: str) -> str:
 
 
 def tune(
-    course: Course,
     drills: Iterable[Drill],
     models: tuple[Path, Path],
-    so_far: tuple[Weights, Weights],
+    speller: Weights,
     report: Callable[[str], object],
 ) -> tuple[Weights, Weights]:
     """The change to the encoder, and the speller that reads it. `models` is as published, and converted."""
     torch.set_num_threads(1)
     torch.manual_seed(0)
-    whisper, (tuning, speller) = (
-        Whisper(*models, torch.bfloat16 if QUICK_IN_16_BITS else torch.float32),
-        so_far,
-    )
-    whisper.load_state_dict({name: torch.from_numpy(each) for name, each in tuning.items()}, strict=False)
-    tutor = Tutor(whisper, Vocabulary(models[1] / "vocabulary.json"), speller, course.gaps)
-    steps = len(course.sets) * len(script.TEACHERS) * DRILLS
+    whisper = Whisper(*models, torch.bfloat16 if QUICK_IN_16_BITS else torch.float32)
+    tutor = Tutor(whisper, Vocabulary(models[1] / "vocabulary.json"), speller)
+    steps = SETS * len(script.TEACHERS) * DRILLS
     learners: Sequence[nn.Module] = whisper, tutor.pupil
     optimiser = torch.optim.AdamW(
         [{"params": each.parameters()} for each in learners], weight_decay=0.05, fused=True
     )
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, list(course.rates), steps, pct_start=0.03)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, RATES, steps, pct_start=0.03)
     totals = np.zeros(2)
     for step, drill in enumerate(drills, 1):
         decoding, spelling = tutor.losses(drill)
