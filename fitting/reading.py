@@ -99,7 +99,7 @@ def head(lessons: Sequence[Lesson]) -> Head:
     weights = fitted.coef_.T
     kept, scale = np.abs(weights).max(axis=1) > LEAST_WEIGHT, float(np.abs(weights).max()) / 127
     return Head(
-        tuple(fitted.classes_.tolist()),
+        fitted.classes_.tolist(),
         np.array(columns.feature_names_, np.uint32)[kept],
         np.round(weights[kept] / scale).astype(np.int8),
         scale,

@@ -3,14 +3,18 @@
 import io
 import math
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
-from charset_normalizer import CharsetMatch, from_bytes
+if TYPE_CHECKING:
+    from charset_normalizer import CharsetMatch
 
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # the strictest first: the last fits nearly any bytes
 BYTES = "latin-1"  # one character for each byte, to find the line ends in
 
 
-def _match(data: bytes) -> CharsetMatch | None:
+def _match(data: bytes) -> "CharsetMatch | None":
+    from charset_normalizer import from_bytes  # 3 MB, which a spoken game seldom needs
+
     # No threshold, as a line such as "64 €" is too short to look like prose.
     fitting = from_bytes(data, cp_isolation=ENCODINGS, threshold=math.inf, preemptive_behaviour=False)
     return min(fitting, key=lambda match: ENCODINGS.index(match.encoding), default=None)

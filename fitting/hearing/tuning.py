@@ -37,9 +37,11 @@ class Tutor:
         # Tokens with the same letters are as right as each other, so case and punctuation stay Whisper's own.
         # A gap between words counts, or it would learn to split long ones.
         kinds: dict[object, int] = {}
+        unspoken = set(vocabulary.not_speech.tolist())
+        spellings = ((n, vocabulary.pieces[n], vocabulary.squashed[n]) for n in range(vocabulary.end))
         letters = (
-            piece if text is None else (text, bool(text) and piece.startswith(b" "))
-            for piece, text in zip(vocabulary.pieces, vocabulary.squashed, strict=True)
+            piece if n in unspoken else (text, bool(text) and piece.startswith(b" "))
+            for n, piece, text in spellings
         )
         self._kinds = torch.tensor([kinds.setdefault(each, len(kinds)) for each in letters])
         self._random = Random(0)

@@ -1,5 +1,6 @@
 """The command line. This file starts and ends the process. It imports little, so Ctrl-C works at once."""
 
+import ctypes
 import gc
 import os
 import signal
@@ -11,6 +12,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 TIDYING_UP = 3.0  # seconds after a signal; every move is on disk by then
+M_MMAP_THRESHOLD, LARGE = -3, 2**20  # glibc's setting, and bytes; lower costs more time than it saves memory
 
 
 def _leave(*_: object) -> None:
@@ -49,8 +51,15 @@ def _watch_signals() -> None:
     threading.Thread(target=insist, daemon=True).start()
 
 
+def _give_memory_back() -> None:
+    """Else glibc keeps all that the longest utterance has needed, in scraps that the next can't use."""
+    if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
+        mallopt(M_MMAP_THRESHOLD, LARGE)
+
+
 def _run() -> int:
     _on_signals(_leave)  # native modules turn an exception during their import into another
+    _give_memory_back()
     gc.disable()  # modules last as long as the process, so the collector needn't ever look at them
     from voice_mia.cli.commands import run
 

@@ -1,6 +1,5 @@
 """`voice-mia serve`, for Home Assistant."""
 
-import asyncio
 import ipaddress
 import socket
 from concurrent.futures import ThreadPoolExecutor
@@ -84,6 +83,8 @@ def serve(uri: str, engine: str, model: str | None, language: str, voiceprints: 
             "`serve` needs the extra `wyoming`. In voice-mia's folder, run "
             "`pipx install --force '.[wyoming]'`, or the same with pip."
         )
+    import asyncio
+
     from voice_mia.hosts.home_assistant.agent import Agent
     from voice_mia.hosts.home_assistant.connection import Connection
     from voice_mia.hosts.home_assistant.service import Service

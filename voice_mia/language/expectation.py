@@ -1,5 +1,6 @@
 """What passes from the grammars to a recogniser."""
 
+import sys
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
@@ -62,7 +63,7 @@ def _expect(reader: Reader, listening: Listening) -> Expectation:
 
     return Expectation(
         language=grammar.code,
-        phrases=tuple(dict.fromkeys(_phrases(reader, listening))),
+        phrases=tuple(dict.fromkeys(map(sys.intern, _phrases(reader, listening)))),  # most are in every one
         sorter=Sorter(reader, listening),
         wake=tuple(grammar.wake),
         decoys=(*grammar.words["common"], *(grammar.number_words(n)[0] for n in range(7, 21))),

@@ -66,7 +66,7 @@ class Mouth:
 
     def render_ahead(self, sentences: Iterable[Sentence]) -> None:
         with self._changed:
-            self._ahead = deque(s for s in sentences if self._synth.cached(s.text, s.voice, s.speed) is None)
+            self._ahead = deque(s for s in sentences if not self._synth.has_ready(s.text, s.voice, s.speed))
             self._changed.notify_all()
 
     def interrupt(self) -> None:

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
+import numpy.typing as npt
 import soundfile
 
 from voice_mia.errors import Notice, Trouble, WrongUse
@@ -63,7 +64,7 @@ class Synthesiser:
         self._stand_ins: dict[str, str] = {}  # the system's voice for each of them that has failed
         self._notify = notify
         self._lock = threading.Lock()
-        self._cache: OrderedDict[tuple[str, str, int], Samples] = OrderedDict()
+        self._cache: OrderedDict[tuple[str, str, int], npt.NDArray[np.float16]] = OrderedDict()
         self._voices: list[Voice] = []
 
     def voices(self) -> list[Voice]:
@@ -102,20 +103,21 @@ class Synthesiser:
         name = grammar.load("en").replies["languages"].get(language, [language])[0]
         raise Trouble(f"No {name} voice is installed. {_INSTALL}, or pick another with --voice.")
 
-    def cached(self, text: str, voice: str, speed: int = 0) -> Samples | None:
-        return self._cache.get((text, voice, speed))
+    def has_ready(self, text: str, voice: str, speed: int = 0) -> bool:
+        return (text, voice, speed) in self._cache
 
     def render(self, text: str, voice: str, speed: int = 0, ahead: bool = False) -> Samples:
         """At RATE, trimmed, and peaking at 1. One thread may render ahead while another renders a reply."""
-        samples = self.cached(text, voice, speed)
+        samples = self._cache.get((text, voice, speed))
         if samples is None:
-            samples = self._spoken(plain(text), voice, round(WORDS_PER_MINUTE * STEP**speed), ahead)
+            rate = round(WORDS_PER_MINUTE * STEP**speed)
+            samples = self._spoken(plain(text), voice, rate, ahead).astype(np.float16)
         with self._lock:
             self._cache[text, voice, speed] = samples
             self._cache.move_to_end((text, voice, speed))
             while len(self._cache) > 1 and sum(map(len, self._cache.values())) > CACHED_SAMPLES:
                 self._cache.popitem(last=False)
-        return samples
+        return samples.astype(np.float32)
 
     def _spoken(self, text: str, voice: str, rate: int, ahead: bool) -> Samples:
         if voice in self._natural and voice not in self._stand_ins:

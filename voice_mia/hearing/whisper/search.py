@@ -112,7 +112,7 @@ class Search:
         vocabulary = self._vocabulary
 
         def longer(token: int) -> Path:
-            squashed = path.squashed + (vocabulary.squashed[token] or "")
+            squashed = path.squashed + vocabulary.squashed[token]
             return Path(
                 path.score + float(scores[token]),
                 path.text + vocabulary.pieces[token],

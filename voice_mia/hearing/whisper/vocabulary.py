@@ -2,11 +2,13 @@
 
 import json
 import re
+import sys
 from array import array
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable
-from itertools import pairwise
+from collections.abc import Iterable, Sequence
+from itertools import accumulate, pairwise
 from pathlib import Path
+from typing import AnyStr, Generic
 
 import numpy as np
 import numpy.typing as npt
@@ -39,28 +41,36 @@ def convert(tokenizer: Path, target: Path) -> None:
     )
 
 
+class Packed(Generic[AnyStr]):
+    """Many short texts in one, as each would take sixty bytes more by itself."""
+
+    def __init__(self, texts: Sequence[AnyStr]) -> None:
+        self._joined: AnyStr = texts[0][:0].join(texts)
+        self._starts = array("i", accumulate(map(len, texts), initial=0))
+
+    def __getitem__(self, place: int) -> AnyStr:
+        return self._joined[self._starts[place] : self._starts[place + 1]]
+
+
 class Vocabulary:
     def __init__(self, path: Path) -> None:
         data = json.loads(path.read_text(encoding="utf-8"))
         self.special: dict[str, int] = data["special"]
         self.start, self.end = self.special["<|startoftranscript|>"], self.special["<|endoftext|>"]
         self.no_speech = self.special["<|notimestamps|>"] - 1  # the models have different names for it
-        self.pieces: list[bytes] = [piece.encode("latin-1") for piece in data["pieces"]]
-        shared: dict[str | None, str | None] = {}
-        self.squashed = [shared.setdefault(text, text) for text in data["squashed"]]
-        self.not_speech = np.array([token for token, text in enumerate(self.squashed) if text is None])
-        spoken = (token for token, text in enumerate(self.squashed) if text is not None)
-        self._by_letters = np.array(sorted(spoken, key=self._letters), np.intp)
-        self._by_bytes = array("i", sorted(range(len(self.pieces)), key=self.pieces.__getitem__))
+        pieces, squashed = [piece.encode("latin-1") for piece in data["pieces"]], data["squashed"]
+        self.pieces, self.squashed = Packed(pieces), Packed[str]([text or "" for text in squashed])
+        self.not_speech = np.array([token for token, text in enumerate(squashed) if text is None])
+        spoken = (token for token, text in enumerate(squashed) if text is not None)
+        self._by_letters = np.array(sorted(spoken, key=squashed.__getitem__), np.intp)
+        self._by_bytes = array("i", sorted(range(len(pieces)), key=pieces.__getitem__))
         self.punctuation = [self._token(mark) for mark in (b",", b"-", b".", b"'", b"!", b"?", b"/", b"...")]
-
-    def _letters(self, token: int) -> str:
-        return self.squashed[token] or ""
 
     def spelt(self, letters: str) -> Tokens:
         """In any case, and with any punctuation."""
         first, end = (
-            find(self._by_letters, letters, key=self._letters) for find in (bisect_left, bisect_right)
+            find(self._by_letters, letters, key=self.squashed.__getitem__)
+            for find in (bisect_left, bisect_right)
         )
         return self._by_letters[first:end]
 
@@ -100,7 +110,7 @@ class Guide:
         self._vocabulary = vocabulary
         self.phrases: dict[str, str] = {}
         for phrase in phrases:
-            self.phrases.setdefault(squash(phrase), phrase)
+            self.phrases.setdefault(sys.intern(squash(phrase)), phrase)
         self._sorted = sorted(self.phrases)
         self._following: dict[str, Tokens] = {}
         self.following("")

@@ -1,9 +1,10 @@
 """The fitted weights: a few linear classifiers, called heads, over hashed features."""
 
 import zlib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import numpy.typing as npt
@@ -17,19 +18,43 @@ def hashed(feature: str) -> int:
     return zlib.crc32(feature.encode())
 
 
-@dataclass(frozen=True)
 class Head:
-    labels: tuple[str, ...]
-    keys: npt.NDArray[np.uint32]  # sorted
-    weights: npt.NDArray[np.int8]  # a row for each key, in steps of `scale`
-    scale: float
-    bias: npt.NDArray[np.float32]
+    def __init__(
+        self,
+        labels: Sequence[str],
+        keys: npt.NDArray[np.uint32],
+        weights: npt.NDArray[np.int8],
+        scale: float,
+        bias: npt.NDArray[np.float32],
+    ) -> None:
+        """`keys` is sorted, and `weights` has a row for each, in steps of `scale`. Most of them are zero."""
+        self.labels, self.keys, self._scale, self._bias = tuple(labels), keys, scale, bias
+        cells = np.flatnonzero(weights != 0)
+        self._steps, self._columns = weights.ravel()[cells], (cells % len(labels)).astype(np.uint8)
+        self._starts = np.searchsorted(cells, len(labels) * np.arange(len(keys) + 1)).astype(np.int32)
+
+    def _weights(self, rows: npt.NDArray[np.intp]) -> npt.NDArray[np.int8]:
+        sizes = self._starts[rows + 1] - self._starts[rows]
+        cells = np.arange(sizes.sum()) + np.repeat(self._starts[rows + 1] - sizes.cumsum(), sizes)
+        weights = np.zeros((len(rows), len(self.labels)), np.int8)
+        weights[np.repeat(np.arange(len(rows)), sizes), self._columns[cells]] = self._steps[cells]
+        return weights
+
+    def as_stored(self) -> dict[str, Any]:
+        weights = self._weights(np.arange(len(self.keys)))
+        return {
+            "labels": self.labels,
+            "keys": self.keys,
+            "weights": weights,
+            "scale": self._scale,
+            "bias": self._bias,
+        }
 
     def probabilities(self, features: Mapping[str, float]) -> dict[str, float]:
         wanted = np.fromiter(map(hashed, features), np.uint32, len(features))
         rows = np.minimum(np.searchsorted(self.keys, wanted), len(self.keys) - 1)
         amounts = np.fromiter(features.values(), np.float32, len(features)) * (self.keys[rows] == wanted)
-        logits = self.scale * (amounts @ self.weights[rows]) + self.bias
+        logits = self._scale * (amounts @ self._weights(rows)) + self._bias
         odds = np.exp(logits - logits.max())
         return dict(zip(self.labels, (odds / odds.sum()).tolist(), strict=True))
 
@@ -46,7 +71,7 @@ class Heads:
         with np.load(path) as file:
             heads = {
                 name: Head(
-                    tuple(file[f"{name}.labels"].tolist()),
+                    file[f"{name}.labels"].tolist(),
                     file[f"{name}.keys"],
                     file[f"{name}.weights"],
                     float(file[f"{name}.scale"]),
@@ -63,7 +88,9 @@ class Heads:
 
     def save(self, path: Path) -> None:
         arrays = {
-            f"{name}.{part}": value for name, head in self.heads.items() for part, value in vars(head).items()
+            f"{name}.{part}": value
+            for name, head in self.heads.items()
+            for part, value in head.as_stored().items()
         }
         np.savez_compressed(
             path,
