@@ -46,6 +46,31 @@ def test_after_two_failures_the_question_changes():
     assert evening.say("five and four") == "Fifty-four. Ben."
 
 
+@pytest.mark.parametrize("answer", [{"yes": 0.95}, {"64": 0.4}])
+def test_a_question_that_was_put_differently_can_still_be_settled_as_before(answer):
+    evening = Evening()
+    evening.say("43", "I doubt it")
+    said = [evening.mumble(heard) for heard in ({"54": 0.4}, {"64": 0.4}, {"64": 0.09})]
+    assert said[1:] == ["Sixty-four?", "Tell me the two dice, one after the other."]
+    evening.mumble(answer)
+    assert evening.lives == [3, 2, 3]
+
+
+def test_undo_brings_back_a_claim_when_the_next_one_was_taken_for_its_correction():
+    evening = Evening()
+    evening.say("43", "65")
+    assert evening.mumble({"no, double fours": 0.99}) == "Double fours. Cleo."
+    assert evening.mumble({"undo": 0.99}) == "Undone. Ben claimed sixty-five. Cleo's turn."
+    assert evening.mumble({"double fours": 0.99}) == "Double fours. Anna."
+
+
+def test_undo_does_not_bring_back_a_claim_that_the_table_has_lowered():
+    evening = Evening()
+    evening.say("43", "64")
+    assert evening.mumble({"no, 54": 0.99}) == "Fifty-four. Cleo."
+    assert evening.mumble({"undo": 0.99}) == "Undone. Anna claimed forty-three. Ben's turn."
+
+
 def test_a_doubt_needs_more_certainty_than_a_claim():
     evening = Evening()
     assert evening.mumble({"54": 0.82}) == "Fifty-four. Ben."

@@ -29,7 +29,12 @@ def clarify(choice: Choice, plan: Plan) -> Plan:
     failures = conversation.floor.failures + 1
     sayable = choice.course.deed == intent and (value_of(intent) or isinstance(intent, intents.Doubt))
     if failures > FAILURES_BEFORE_CHANGING_THE_QUESTION and sayable:
-        return plan.change(floor=replace(conversation.floor, failures=0)).ask(_put_differently(intent))
+        question = _put_differently(intent)
+        if (
+            conversation.question and conversation.question.about == intent
+        ):  # a repeat or a yes still settles it
+            question = replace(question, yes=intent, about=intent, certainty=choice.certainty)
+        return plan.change(floor=replace(conversation.floor, failures=0)).ask(question)
     plan = plan.change(floor=replace(conversation.floor, failures=failures))
     question = _question(choice.course, choice.rival, plan)
     return plan.ask(replace(question, about=intent, certainty=choice.certainty))

@@ -116,7 +116,11 @@ Mode = Playing | Setup | Offer | Paused | Ended
 class Taken:
     """It is the last step of the game, so a correction is about that step."""
 
-    instead_of: History | None = None  # the game as it was announced, before the referee changed its mind
+    instead_of: History | None = None  # the game as it was announced before, if that step was not just added
+
+
+class ChangedMind(Taken):
+    """The step is the referee's own correction."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from voice_mia.game.play import legal_claims
 from voice_mia.game.state import Phase
 from voice_mia.messages import intents
 from voice_mia.messages.effects import SwitchLanguage
@@ -12,7 +13,7 @@ from voice_mia.messages.intents import value_of
 from voice_mia.messages.readings import Decision, Reading
 from voice_mia.referee import coaching, computers
 from voice_mia.referee.clarifying import clarify
-from voice_mia.referee.conversation import Conversation, Floor, Taken
+from voice_mia.referee.conversation import ChangedMind, Conversation, Floor, Taken
 from voice_mia.referee.following import belief
 from voice_mia.referee.following.belief import Option, Readings
 from voice_mia.referee.following.choice import FAIRLY_HEARD, Choice, choices
@@ -104,6 +105,8 @@ def hear(
         plan = clarify(choice, Plan(now))
     elif course.deed or _crossed_ours(utterance, floor):
         plan = course.plan
+        if not literal and _may_be_the_next_claim(choice, now):
+            plan = plan.change(last_call=Taken(now.history))
     else:
         plan = course.plan.change(question=question and replace(question, talked_over=True))
     if literal or _settles(choice, now):
@@ -153,8 +156,16 @@ def _overrules(intent: intents.Intent | None, before: Conversation) -> bool:
     """The table turns down a change of mind, or takes one back."""
     if isinstance(intent, intents.No):
         return bool(before.question and isinstance(before.question.yes, ChangeMind))
-    made = isinstance(before.last_call, Taken) and before.last_call.instead_of is not None
-    return made and isinstance(intent, intents.Undo)
+    return isinstance(before.last_call, ChangedMind) and isinstance(intent, intents.Undo)
+
+
+def _may_be_the_next_claim(choice: Choice, before: Conversation) -> bool:
+    """As "no, double fours" may. Then "undo" must bring back the claim that it has replaced."""
+    replaced = choice.course.plan.conversation.history.fork(before.history)[0]
+    intent = choice.course.intent
+    return (
+        isinstance(intent, intents.Correct) and bool(replaced) and intent.value in legal_claims(before.state)
+    )
 
 
 def _floor_after(choice: Choice, scene: Scene, readings: Readings, after: Conversation) -> Floor:

@@ -13,7 +13,7 @@ from voice_mia.messages import intents
 from voice_mia.messages.intents import Intent
 from voice_mia.messages.lines import line
 from voice_mia.referee import announcing
-from voice_mia.referee.conversation import Playing, Taken, TooLow
+from voice_mia.referee.conversation import ChangedMind, Playing, Taken, TooLow
 from voice_mia.referee.plan import Plan, handle
 from voice_mia.referee.questions import Question, WhatClaim
 from voice_mia.referee.risk import payers
@@ -60,7 +60,7 @@ def _change_mind(intent: ChangeMind, plan: Plan) -> Plan:
             if (claim := state.standing) and claim.lift and not claim.virtual
             else plan
         )
-    return plan.change(last_call=Taken(former))
+    return plan.change(last_call=ChangedMind(former))
 
 
 @dataclass(frozen=True)
