@@ -16,7 +16,7 @@ from fitting.hearing import lessons, phrasebook, script, trials, turns, weights
 from fitting.hearing.drills import Material, drills
 from fitting.hearing.teaching import teach
 from fitting.hearing.transcripts import transcribed
-from fitting.hearing.tuning import Weights, tune
+from fitting.hearing.tuning import Weights, tempered, tune
 from fitting.hearing.weights import Case
 from material.corpus import Corpus
 from material.voices import Voices
@@ -56,13 +56,11 @@ def fit(material: Material, report: Report) -> None:
 
 def _tuned(pool: Executor, material: Material, model: Path, report: Report) -> tuple[Weights, Weights]:
     base = catalogue.fitting("whisper", "en")[0]
-    path = material.kept / "tuned.pickle"
+    path, taught = material.kept / "tuned.pickle", dict(np.load(material.kept / "speller.npz"))
     if not path.exists():
         models = Path(hf_hub_download(base.repo, "model.safetensors", revision=base.revision)), model
-        speller = dict(np.load(material.kept / "speller.npz"))
-        path.write_bytes(pickle.dumps(tune(drills(pool, material), models, speller, report)))
-    tuning, speller = pickle.loads(path.read_bytes())
-    return tuning, speller
+        path.write_bytes(pickle.dumps(tune(drills(pool, material), models, taught, report)))
+    return tempered(*pickle.loads(path.read_bytes()), taught)
 
 
 def _without_whisper(folder: Path, voices: Voices, report: Report) -> None:

@@ -22,6 +22,7 @@ from voice_mia.language import grammar
 RATES = [5e-4, 4e-4]  # of learning, for the encoder and the speller; three times that only blurs the encoder
 SPELLING = 0.4  # the weight of the speller's loss beside the decoder's
 OTHER_PROMPTS, NAMES = 0.2, "Anna, Ben, Cleo"  # how often a drill has another prompt than the game's
+KEPT = 0.7  # of the change; all of it suits synthetic voices, and is too sure of people's clipped words
 REPORT_EVERY = 48  # steps
 
 Weights = dict[str, np.ndarray]
@@ -124,3 +125,11 @@ def tune(
             report(f"step {step} of {steps}: the decoder's loss {decoder:.2f}, the speller's {letters:.2f}")
             totals[:] = 0
     return whisper.tuning(), speller | tutor.pupil.weights()
+
+
+def tempered(tuning: Weights, speller: Weights, taught: Weights) -> tuple[Weights, Weights]:
+    """Part of the way from where both began, as in Wortsman and others (2022)."""
+    return (
+        {name: each * KEPT if name.startswith("up.") else each for name, each in tuning.items()},
+        {name: KEPT * each + (1 - KEPT) * taught[name] for name, each in speller.items()},
+    )
