@@ -60,7 +60,8 @@ def _tuned(pool: Executor, material: Material, model: Path, report: Report) -> t
     if not path.exists():
         models = Path(hf_hub_download(base.repo, "model.safetensors", revision=base.revision)), model
         path.write_bytes(pickle.dumps(tune(drills(pool, material), models, taught, report)))
-    return tempered(*pickle.loads(path.read_bytes()), taught)
+    tuning, speller = pickle.loads(path.read_bytes())
+    return tempered(tuning, speller, taught)
 
 
 def _without_whisper(folder: Path, voices: Voices, report: Report) -> None:
