@@ -16,13 +16,13 @@ from fitting.hearing import lessons, phrasebook, script, trials, turns, weights
 from fitting.hearing.drills import Material, drills
 from fitting.hearing.teaching import teach
 from fitting.hearing.transcripts import transcribed
-from fitting.hearing.tuning import Weights, tempered, tune
+from fitting.hearing.tuning import KEPT, tempered, tune
 from fitting.hearing.weights import Case
 from material.corpus import Corpus
 from material.voices import Voices
 from voice_mia.hearing.attempts import CLEAR, FAINT
 from voice_mia.hearing.turns import WEIGHTS as TURNS
-from voice_mia.hearing.whisper.tuning import SPELLER, TUNING, WEIGHTS, mark_of
+from voice_mia.hearing.whisper.tuning import TUNING, WEIGHTS, mark_of, speller_of
 from voice_mia.models import catalogue, downloads, voiceprints, whisper
 
 Report = Callable[[str], object]
@@ -40,9 +40,7 @@ def fit(material: Material, report: Report) -> None:
             taught = teach(lessons.lessons(pool, folder, model, kept), report)
             np.savez(kept / "speller.npz", allow_pickle=False, **taught)
         meanwhile = pool.submit(_without_whisper, folder, voices, report)  # it is tuned on one core
-        tuning, speller = _tuned(pool, material, model, report)
-        np.savez(TUNING, allow_pickle=False, model=mark_of(model), **tuning)
-        np.savez(SPELLER, allow_pickle=False, **speller)
+        _tune(pool, material, model, report)
         meanwhile.result()
         heard = trials.heard(pool, folder, model, kept)
     spelt, unspelt = (
@@ -54,14 +52,17 @@ def fit(material: Material, report: Report) -> None:
     report("\n".join(left_out(spelt)))
 
 
-def _tuned(pool: Executor, material: Material, model: Path, report: Report) -> tuple[Weights, Weights]:
+def _tune(pool: Executor, material: Material, model: Path, report: Report) -> None:
     base = catalogue.fitting("whisper", "en")[0]
     path, taught = material.kept / "tuned.pickle", dict(np.load(material.kept / "speller.npz"))
     if not path.exists():
         models = Path(hf_hub_download(base.repo, "model.safetensors", revision=base.revision)), model
         path.write_bytes(pickle.dumps(tune(drills(pool, material), models, taught, report)))
     tuning, speller = pickle.loads(path.read_bytes())
-    return tempered(tuning, speller, taught)
+    for language, kept in KEPT.items():
+        tuning[f"kept.{language}"] = np.array(kept)
+        np.savez(speller_of(language), allow_pickle=False, **tempered(speller, taught, kept))
+    np.savez(TUNING, allow_pickle=False, model=mark_of(model), **tuning)
 
 
 def _without_whisper(folder: Path, voices: Voices, report: Report) -> None:

@@ -22,7 +22,8 @@ from voice_mia.language import grammar
 RATES = [5e-4, 4e-4]  # of learning, for the encoder and the speller; three times that only blurs the encoder
 SPELLING = 0.4  # the weight of the speller's loss beside the decoder's
 OTHER_PROMPTS, NAMES = 0.2, "Anna, Ben, Cleo"  # how often a drill has another prompt than the game's
-KEPT = 0.7  # of the change; all of it suits synthetic voices, and is too sure of people's clipped words
+# Of the change. All of it is too sure of people's clipped words in English, which Whisper knows far better.
+KEPT = {"en": 0.7, "de": 1.0}
 REPORT_EVERY = 48  # steps
 
 Weights = dict[str, np.ndarray]
@@ -127,9 +128,6 @@ def tune(
     return whisper.tuning(), speller | tutor.pupil.weights()
 
 
-def tempered(tuning: Weights, speller: Weights, taught: Weights) -> tuple[Weights, Weights]:
-    """Part of the way from where both began, as in Wortsman and others (2022)."""
-    return (
-        {name: each * KEPT if name.startswith("up.") else each for name, each in tuning.items()},
-        {name: KEPT * each + (1 - KEPT) * taught[name] for name, each in speller.items()},
-    )
+def tempered(speller: Weights, taught: Weights, kept: float) -> Weights:
+    """As far from where it began as the encoder is kept (Wortsman and others, 2022)."""
+    return {name: kept * each + (1 - kept) * taught[name] for name, each in speller.items()}

@@ -72,6 +72,15 @@ def test_a_language_that_it_never_heard_goes_without_it(whisper):
     ]
 
 
+def test_a_switch_of_language_brings_that_languages_tuning(whisper):
+    def switched(language):
+        return engines.for_language(whisper, "whisper", str(whisper.folder), language, pytest.fail, None)
+
+    assert switched("en") is whisper
+    assert switched("de").tuned == tuned(whisper.folder, "de", pytest.fail) != whisper.tuned
+    assert switched("da").tuned is None
+
+
 def test_a_dull_rattle_that_passes_for_a_voice_is_no_utterance(whisper):
     heard, ear, voiced = [], Ear(whisper, mid_round().table.expectation()), False
     for block in np.array_split(flite.recording(resample(rattle(0.3), 3000, RATE)), 60):

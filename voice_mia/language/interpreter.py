@@ -168,7 +168,8 @@ class Interpreter:
 
     def _only_talk(self, words: tuple[Word, ...], listening: Listening) -> bool:
         """Any few words fit the phrase for a list of names, but ordinary ones in a row are no such list."""
-        if len(words) < 2 or any(word.after_break or word.key not in self._ordinary for word in words[1:]):
+        named = (word.key not in self._ordinary or word.key in self._names.first for word in words[1:])
+        if len(words) < 2 or any(named) or any(word.after_break for word in words[1:]):
             return False
         return self._own_words.sort(words, False, Mood.TELLING, listening).labels[TALK] > CLEARLY
 

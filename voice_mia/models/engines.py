@@ -25,13 +25,17 @@ def load(
 def for_language(
     current: Recogniser, engine: str, model: str | None, language: str, notify: Notify, preferred: str | None
 ) -> Recogniser:
-    """For a switch in mid-game. Whisper knows every language, and is kept."""
+    """For a switch in mid-game. Whisper knows every language, so its model is kept."""
     if model is not None:
         if current.engine == "whisper":
-            return current
+            return loading.retuned(current, language, notify)
         with suppress(Trouble):
             return _named(engine, model, language, notify)
-    kept = {ear.engine: ear for ear in _ears(current) if ear.engine == "whisper"}
+    kept = {
+        ear.engine: loading.retuned(ear, language, notify)
+        for ear in _ears(current)
+        if ear.engine == "whisper"
+    }
     return _defaults(kept, engine, language, notify, preferred)
 
 

@@ -67,6 +67,16 @@ def from_folder(engine: str, folder: Path, language: str, notify: Notify) -> Rea
     return Ready(lambda: _whisper(folder, tuned), seconds)
 
 
+def retuned(recogniser: Recogniser, language: str, notify: Notify) -> Recogniser:
+    """The same Whisper, with that language's tuning."""
+    from voice_mia.hearing.whisper.recogniser import WhisperRecogniser
+
+    assert isinstance(recogniser, WhisperRecogniser)
+    with _reading(recogniser.folder):
+        tuned = whisper.tuned(recogniser.folder, language, notify)
+    return recogniser if tuned == recogniser.tuned else _whisper(recogniser.folder, tuned)
+
+
 def _adopt(folder: Path) -> None:
     """The first release wrote no checksums."""
     _import_runtime()

@@ -55,25 +55,27 @@ def tuned(folder: Path, language: str, notify: Notify) -> Path | None:
 
     if not tuning.suits(folder, language):
         return None
-    target = paths.models() / f"{TUNED}{zlib.crc32(tuning.TUNING.read_bytes()):08x}"
+    release = f"{TUNED}{zlib.crc32(tuning.TUNING.read_bytes()):08x}-"
+    target = paths.models() / f"{release}{language}"
     if not intact(target):
         try:
-            install(target, lambda staging: _tune(folder / "encoder.onnx", staging))
+            install(target, lambda staging: _tune(folder / "encoder.onnx", language, staging))
         except Trouble as trouble:
             text = f"Whisper will hear less well in noise, as its tuning can't be kept. {trouble}"
             notify(Notice(text, line("untuned")))
             return None
-        for earlier in set(paths.models().glob(f"{TUNED}*")) - {target}:
+        for earlier in set(paths.models().glob(f"{TUNED}*")) - set(paths.models().glob(f"{release}*")):
             shutil.rmtree(earlier, ignore_errors=True)
     return target / "encoder.onnx"
 
 
-def _tune(encoder: Path, staging: Path) -> None:
+def _tune(encoder: Path, language: str, staging: Path) -> None:
     from voice_mia.hearing.whisper import graphs, tuning, upgrade
 
     graph = encoder.read_bytes()
     graph = upgrade.upgraded(graph) if encoder in _outdated(encoder.parent) else graph
-    (staging / encoder.name).write_bytes(graphs.changed(graph, tuning.changes()))
+    (staging / encoder.name).write_bytes(graphs.changed(graph, tuning.changes(language)))
+    shutil.copyfile(tuning.speller_of(language), staging / tuning.SPELLER)
 
 
 def _upgrade(folder: Path, notify: Notify) -> None:

@@ -46,9 +46,10 @@ class WhisperRecogniser:
 
     def __init__(self, folder: Path, tuned: Path | None = None, threads: int = THREADS) -> None:
         """The speller can read only a `tuned` encoder."""
-        self.folder, self.network = folder, Network(folder, tuned, threads=threads)
+        self.folder, self.tuned = folder, tuned
+        self.network = Network(folder, tuned, threads=threads)
         self.vocabulary = Vocabulary(folder / "vocabulary.json")
-        self._speller = Speller(SPELLER) if tuned else None
+        self._speller = Speller(tuned.with_name(SPELLER)) if tuned else None
         self._weights = json.loads((WEIGHTS / "clues.json").read_text(encoding="utf-8"))
         self._phrasebook = lru_cache(maxsize=1)(
             lambda language: Phrasebook(WEIGHTS / f"phrasebook-{language}.npz")

@@ -9,11 +9,15 @@ from pathlib import Path
 
 import numpy as np
 
-from voice_mia.hearing.whisper.speller import Speller
 from voice_mia.sound import Samples
 
 WEIGHTS = Path(__file__).with_name("weights")
-TUNING, SPELLER = WEIGHTS / "tuning.npz", WEIGHTS / "speller.npz"
+TUNING = WEIGHTS / "tuning.npz"
+SPELLER = "speller.npz"  # beside the tuned encoder, as it can read no other
+
+
+def speller_of(language: str) -> Path:
+    return WEIGHTS / f"speller-{language}.npz"
 
 
 def mark_of(model: Path) -> Samples:
@@ -24,11 +28,12 @@ def mark_of(model: Path) -> Samples:
 def suits(model: Path, language: str) -> bool:
     """It has heard only some languages, and would do the others harm."""
     with np.load(TUNING) as tuning:
-        return np.array_equal(tuning["model"], mark_of(model)) and Speller(SPELLER).knows(language)
+        return np.array_equal(tuning["model"], mark_of(model)) and f"kept.{language}" in tuning
 
 
-def changes() -> Iterator[Samples]:
-    """One for each weight of the encoder, in its graph's order."""
+def changes(language: str) -> Iterator[Samples]:
+    """One for each weight of the encoder, in its graph's order. Each language keeps its own share of it."""
     with np.load(TUNING) as tuning:
+        kept = np.float32(tuning[f"kept.{language}"])
         for n in range(sum(name.startswith("up.") for name in tuning)):
-            yield tuning[f"up.{n}"].astype(np.float32) @ tuning[f"down.{n}"].astype(np.float32)
+            yield kept * tuning[f"up.{n}"].astype(np.float32) @ tuning[f"down.{n}"].astype(np.float32)

@@ -130,8 +130,10 @@ def _of_the_moment(scene: Scene, reading: Reading, how: str) -> Clues:
         found["after they asked for a figure"] = _asked_for_a_figure(scene) * bool(value_of(intent))
     elif question and sort == "answer":
         waited = math.log1p(scene.utterance.at - floor.spoke_at)
+        casual = getattr(intent, "variant", "") == "casual"
         found |= {
-            "casual": getattr(intent, "variant", "") == "casual",
+            "casual": casual,
+            "casual, after other talk": casual and question.talked_over,
             "talked over": question.talked_over,
             "to a real question": not question.about,
             "late": question.talked_over * bool(question.about) * waited,
