@@ -10,7 +10,7 @@ import psutil
 
 from benchmarks.tables import log, show
 from material.corpus import CALL_GROUPS, TALK_NOISE, Corpus, folder_argument
-from voice_mia.cli import options
+from voice_mia.cli import give_memory_back, options
 from voice_mia.game.house_rules import HouseRules
 from voice_mia.game.play import legal_claims
 from voice_mia.game.state import Phase
@@ -43,6 +43,7 @@ def _evening(corpus: Corpus, table: Table, ear: Ear, seconds: float) -> Iterator
 @click.option("--model")
 @click.option("--hours", default=3.0)
 def main(folder: Path, engine: str, model: str | None, hours: float) -> None:
+    give_memory_back()
     with tempfile.TemporaryDirectory() as home, closing(Keeper(Path(home))) as keeper:
         table, memory = Table(keeper=keeper), []
         recogniser = options.load_recogniser(engine, model, "en")

@@ -51,7 +51,7 @@ def _watch_signals() -> None:
     threading.Thread(target=insist, daemon=True).start()
 
 
-def _give_memory_back() -> None:
+def give_memory_back() -> None:
     """Else glibc keeps all that the longest utterance has needed, in scraps that the next can't use."""
     if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
         mallopt(M_MMAP_THRESHOLD, LARGE)
@@ -59,7 +59,7 @@ def _give_memory_back() -> None:
 
 def _run() -> int:
     _on_signals(_leave)  # native modules turn an exception during their import into another
-    _give_memory_back()
+    give_memory_back()
     gc.disable()  # modules last as long as the process, so the collector needn't ever look at them
     from voice_mia.cli.commands import run
 
