@@ -30,9 +30,8 @@ def clarify(choice: Choice, plan: Plan) -> Plan:
     sayable = choice.course.deed == intent and (value_of(intent) or isinstance(intent, intents.Doubt))
     if failures > FAILURES_BEFORE_CHANGING_THE_QUESTION and sayable:
         question = _put_differently(intent)
-        if (
-            conversation.question and conversation.question.about == intent
-        ):  # a repeat or a yes still settles it
+        if conversation.question and conversation.question.about == intent:
+            # A repeat or a yes still settles it.
             question = replace(question, yes=intent, about=intent, certainty=choice.certainty)
         return plan.change(floor=replace(conversation.floor, failures=0)).ask(question)
     plan = plan.change(floor=replace(conversation.floor, failures=failures))

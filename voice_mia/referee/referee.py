@@ -161,11 +161,10 @@ def _overrules(intent: intents.Intent | None, before: Conversation) -> bool:
 
 def _may_be_the_next_claim(choice: Choice, before: Conversation) -> bool:
     """As "no, double fours" may. Then "undo" must bring back the claim that it has replaced."""
-    replaced = choice.course.plan.conversation.history.fork(before.history)[0]
-    intent = choice.course.intent
-    return (
-        isinstance(intent, intents.Correct) and bool(replaced) and intent.value in legal_claims(before.state)
-    )
+    intent, after = choice.course.intent, choice.course.plan.conversation
+    if not (isinstance(intent, intents.Correct) and after.history.fork(before.history)[0]):
+        return False
+    return intent.value in legal_claims(before.state)
 
 
 def _floor_after(choice: Choice, scene: Scene, readings: Readings, after: Conversation) -> Floor:
