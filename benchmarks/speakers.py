@@ -117,9 +117,12 @@ def game(cuts: list[list[Samples]], corpus: Corpus) -> Iterator[str]:
         speaker = speaker_of(seat, words := next_call(truth.conversation.state))
         if said[seat] > 2:
             yield "right" if speaker == players[seat] else "wrong" if speaker else "unsure"
+        meant = truth.handle(typed(words))
         if table.conversation.question:
-            table.handle(typed("yes"))
-        if truth.handle(typed(words)).phase == "reveal":
+            right = table.consider(typed("yes")).plan.state.position == meant.state.position
+            for answer in ("yes",) if right else ("no", words):
+                table.handle(typed(answer))
+        if meant.phase == "reveal":
             for each in (table, truth):
                 each.handle(typed("five and three"))
         if random.random() < GUEST_SPEAKS and said[-1] < len(cuts[-1]):
