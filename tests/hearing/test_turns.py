@@ -11,7 +11,7 @@ from voice_mia.hearing.ear import Ear
 from voice_mia.hearing.endpoint import Endpoint
 from voice_mia.hearing.voice_detector import FRAME_SECONDS
 from voice_mia.messages.inputs import Utterance
-from voice_mia.sound import RATE
+from voice_mia.sound import RATE, resample
 
 REMARK = "he has not told the truth all evening"
 
@@ -57,6 +57,14 @@ def test_a_number_with_a_breath_on_each_side_goes_along_as_a_rival_of_its_senten
     alone = sum(each.probability for each in heard.hypotheses if len(each.text.split()) < 3)
     assert "grandmother" in heard.text
     assert 0 < alone < 0.5
+
+
+def test_a_worded_claim_that_runs_into_the_talk_of_a_like_voice_is_asked_about(hear):
+    brother = resample(flite.speak("my uncle never said so about the fish", "rms"), 1.08 * RATE, RATE)
+    (heard,) = hear("all right then I have got sixty four", 0.16, brother)
+    assert "uncle" in heard.text
+    assert any("sixty" in text and "uncle" not in text for text, _ in heard.hypotheses)
+    assert after("31").handle(heard).said == "Sixty-four?"
 
 
 def test_a_call_ends_a_story_that_is_too_long_to_decode(hear):

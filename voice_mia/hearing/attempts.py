@@ -1,4 +1,4 @@
-"""Tries at what has been said: a whole stretch, what came after a wait, and a part that is a plain call."""
+"""Tries at what was said: a whole stretch, one side of a pause in it, and a part that is a plain call."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -19,10 +19,11 @@ from voice_mia.hearing.segmenter import (
     Tape,
     speech_in,
 )
+from voice_mia.hearing.voice_detector import Frame
 from voice_mia.language.expectation import Expectation
 from voice_mia.language.sorting import Gist
 from voice_mia.messages.inputs import Hypothesis, Utterance
-from voice_mia.messages.intents import value_of
+from voice_mia.messages.intents import is_call, value_of
 from voice_mia.sound import Samples
 
 # Of the words alone. They settle only when to stop listening, and which sound to hand on.
@@ -80,11 +81,31 @@ def at_the_whole(stretch: Stretch, tape: Tape, glimpse: bool = False) -> Attempt
 
 def at_the_rest(whole: Attempt, pause: range, end: int, tape: Tape, recogniser: Recogniser) -> Attempt:
     """What came after a wait may not have been what was waited for."""
+    rest = _after(whole, pause, end, tape, recogniser)
+    return rest if rest.clear or rest.gist.probability > whole.gist.probability else whole
+
+
+def at_one_side(
+    whole: Attempt, pause: range, sound: range, tape: Tape, recogniser: Recogniser
+) -> Attempt | None:
+    """None unless the words before or after the pause are a call, however they are put."""
+    sides = (
+        _within(whole, tape.between(sound.start, pause.stop), whole.start, pause.start, recogniser),
+        _after(whole, pause, sound.stop, tape, recogniser),
+    )
+    calls = (each for each in sides if each.means_something and is_call(each.gist.meaning))
+    return max(calls, key=lambda each: each.gist.probability, default=None)
+
+
+def _after(whole: Attempt, pause: range, end: int, tape: Tape, recogniser: Recogniser) -> Attempt:
     sound = tape.between(max(pause.start, pause.stop - LEAD_IN), end)
+    return _within(whole, sound, pause.stop, whole.end, recogniser)
+
+
+def _within(whole: Attempt, sound: Sequence[Frame], start: int, end: int, recogniser: Recogniser) -> Attempt:
     how = replace(whole.utterance, too_long=False)
     heard = _recognised(np.concatenate([each.samples for each in sound]), recogniser, whole.expectation, how)
-    rest = Attempt.of(heard, whole.expectation, speech_in(sound), pause.stop, whole.end)
-    return rest if rest.clear or rest.gist.probability > whole.gist.probability else whole
+    return Attempt.of(heard, whole.expectation, speech_in(sound), start, end)
 
 
 def at_a_part(part: Part, recogniser: Recogniser, expectation: Expectation) -> Attempt | None:

@@ -1,6 +1,6 @@
 """From a stream of sound to utterances. Microphones and recordings both come through here.
 
-An utterance ends at a pause, or where another voice takes over. A part of it that is a plain call goes along
+An utterance ends at a pause, or where another voice takes over. A part of it that is a call goes along
 as a rival, or takes its place if it clearly stands alone.
 """
 
@@ -18,6 +18,7 @@ from voice_mia.hearing.segmenter import LEAD_IN, LONGEST, LONGEST_CALL, SHORTEST
 from voice_mia.hearing.turns import CHANGED, SIDE, Turns, Voiceprinting
 from voice_mia.hearing.voice_detector import FRAME, FRAME_SECONDS, Frame, VoiceDetector, frames
 from voice_mia.language.expectation import Expectation
+from voice_mia.language.learned.filling import LIKELY
 from voice_mia.messages.inputs import Utterance
 from voice_mia.messages.lines import Line
 from voice_mia.sound import Frames, Samples
@@ -128,6 +129,8 @@ class Ear:
         if whole:
             self._parts = [each for each in self._parts if not each.spans(whole.start, whole.end)]
         found = None if whole and whole.clear else self._likeliest_call(stretch.start, stretch.end)
+        if whole and not found and whole.gist.probability < LIKELY:
+            found = self._call_beside_talk(whole, stretch)
         self._end(stretch.fell_silent)
         if found and (not whole or found[0].gist.probability > whole.gist.probability):
             yield attempts.as_rivals(*found, whole)
@@ -139,6 +142,14 @@ class Ear:
         if whole.clear or not (pause and SHORTEST < whole.end - pause.stop <= LONGEST - LEAD_IN):
             return whole
         return attempts.at_the_rest(whole, pause, stretch.end, self._tape, self.recogniser)
+
+    def _call_beside_talk(self, whole: Attempt, stretch: Stretch) -> tuple[Attempt, float] | None:
+        """Two who sound alike may have been taken for one. It comes with the probability of that."""
+        if whole.utterance.too_long or not (change := self._turns.possible_change(whole.start, whole.end)):
+            return None
+        sound = range(max(stretch.begins, whole.start - LEAD_IN), stretch.end)
+        call = attempts.at_one_side(whole, change[0], sound, self._tape, self.recogniser)
+        return call and (call, change[1])
 
     def _call_among_talk(self, start: int, patience: int) -> Iterator[Attempt]:
         """With `patience`, the words after an unclear one may yet make it clear. Then the talk goes on."""

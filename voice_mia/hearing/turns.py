@@ -8,6 +8,7 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from itertools import groupby, product
+from operator import itemgetter
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
@@ -25,6 +26,7 @@ AROUND = frames(0.5)  # where that speech is looked for, and in which there is o
 SIDE = frames(1.2)  # of each voice; more would often take in a third
 LONGEST_PRINT, PRINTS = frames(3.2), 12  # a voiceprint takes no more sound; and how many are kept
 CHANGED = 0.6  # lower cuts more sentences at a breath, higher joins more calls to the talk before them
+MAYBE_CHANGED = 0.15  # lower decodes more talk twice, for rivals that weigh next to nothing
 # Assumptions: how often the words beside a plain call are somebody else's, and those on one given side alone.
 OTHERS_BESIDE, ON_ONE_SIDE = 0.4, 0.05
 
@@ -84,6 +86,11 @@ class Turns:
             if probability > CHANGED and all(known.get(each, 1.0) <= probability for each in near):
                 return pause
         return None
+
+    def possible_change(self, start: int, end: int) -> tuple[range, float] | None:
+        """The pause at which another voice most likely takes over, with that probability."""
+        changes = ((each, self.change(start, each, end)) for each in self.dips(start, end))
+        return max((each for each in changes if each[1] > MAYBE_CHANGED), key=itemgetter(1), default=None)
 
     def dips(self, start: int, end: int) -> Iterator[range]:
         sound = self._tape.between(start, end)

@@ -55,7 +55,8 @@ def tuned(folder: Path, language: str, notify: Notify) -> Path | None:
 
     if not tuning.suits(folder, language):
         return None
-    release = f"{TUNED}{zlib.crc32(tuning.TUNING.read_bytes()):08x}-"
+    fitted = tuning.TUNING, *sorted(tuning.WEIGHTS.glob(tuning.speller_of("*").name))
+    release = f"{TUNED}{zlib.crc32(b''.join(each.read_bytes() for each in fitted)):08x}-"
     target = paths.models() / f"{release}{language}"
     if not intact(target):
         try:

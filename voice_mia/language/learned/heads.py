@@ -30,7 +30,8 @@ class Head:
         """`keys` is sorted, and `weights` has a row for each, in steps of `scale`. Most of them are zero."""
         self.labels, self.keys, self._scale, self._bias = tuple(labels), keys, scale, bias
         cells = np.flatnonzero(weights != 0)
-        self._steps, self._columns = weights.ravel()[cells], (cells % len(labels)).astype(np.uint8)
+        self._steps = weights.ravel()[cells]
+        self._columns = (cells % len(labels)).astype(np.min_scalar_type(len(labels)))
         self._starts = np.searchsorted(cells, len(labels) * np.arange(len(keys) + 1)).astype(np.int32)
 
     def _weights(self, rows: npt.NDArray[np.intp]) -> npt.NDArray[np.int8]:
