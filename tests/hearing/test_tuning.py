@@ -79,6 +79,9 @@ def test_a_switch_of_language_brings_that_languages_tuning(whisper):
     assert switched("en") is whisper
     assert switched("de").tuned == tuned(whisper.folder, "de", pytest.fail) != whisper.tuned
     assert switched("da").tuned is None
+    assert values_heard(
+        engines.for_language(switched("de"), "whisper", str(whisper.folder), "en", pytest.fail, None)
+    ) == [64, 53, 22]
 
 
 def test_a_dull_rattle_that_passes_for_a_voice_is_no_utterance(whisper):

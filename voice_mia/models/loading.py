@@ -74,7 +74,9 @@ def retuned(recogniser: Recogniser, language: str, notify: Notify) -> Recogniser
     assert isinstance(recogniser, WhisperRecogniser)
     with _reading(recogniser.folder):
         tuned = whisper.tuned(recogniser.folder, language, notify)
-    return recogniser if tuned == recogniser.tuned else _whisper(recogniser.folder, tuned)
+        if tuned == recogniser.tuned:
+            return recogniser
+        return WhisperRecogniser(recogniser.folder, tuned, twin=recogniser)
 
 
 def _adopt(folder: Path) -> None:

@@ -8,9 +8,10 @@ conversion. Every STRIDE-th position of it is kept, with its weight raised to st
 import os
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
+from onnxruntime import InferenceSession
 
 from voice_mia.hearing.mel import HOP
 from voice_mia.hearing.onnx_session import session
@@ -51,12 +52,16 @@ class Embeddings:
 
 class Network:
     def __init__(
-        self, folder: Path, tuned: Path | None = None, converting: bool = False, threads: int = THREADS
+        self,
+        folder: Path,
+        tuned: Path | None = None,
+        converting: bool = False,
+        threads: int = THREADS,
+        twin: Self | None = None,
     ) -> None:
-        """The `tuned` encoder takes the place of the folder's own."""
-        self._decoder, self._encoder = (
-            session(graph, threads) for graph in (folder / "decoder.onnx", tuned or folder / "encoder.onnx")
-        )
+        """The `tuned` encoder takes the place of the folder's own. A `twin` lends its decoder."""
+        self._decoder: InferenceSession = twin._decoder if twin else session(folder / "decoder.onnx", threads)
+        self._encoder = session(tuned or folder / "encoder.onnx", threads)
         self._embeddings = Embeddings(folder / "embeddings.npy")
         self._text_positions = np.load(folder / "text_positions.npy")
         self._sound_positions = np.load(folder / "sound_positions.npy", mmap_mode="r")

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -44,11 +44,13 @@ class Encoded(NamedTuple):
 class WhisperRecogniser:
     engine = "whisper"
 
-    def __init__(self, folder: Path, tuned: Path | None = None, threads: int = THREADS) -> None:
-        """The speller can read only a `tuned` encoder."""
+    def __init__(
+        self, folder: Path, tuned: Path | None = None, threads: int = THREADS, twin: Self | None = None
+    ) -> None:
+        """The speller can read only a `tuned` encoder. A `twin` from the same folder shares its memory."""
         self.folder, self.tuned = folder, tuned
-        self.network = Network(folder, tuned, threads=threads)
-        self.vocabulary = Vocabulary(folder / "vocabulary.json")
+        self.network: Network = Network(folder, tuned, threads=threads, twin=twin.network if twin else None)
+        self.vocabulary: Vocabulary = twin.vocabulary if twin else Vocabulary(folder / "vocabulary.json")
         self._speller = Speller(tuned.with_name(SPELLER)) if tuned else None
         self._weights = json.loads((WEIGHTS / "clues.json").read_text(encoding="utf-8"))
         self._phrasebook = lru_cache(maxsize=1)(
