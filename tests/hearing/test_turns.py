@@ -6,7 +6,7 @@ import pytest
 from tests.hearing.test_among_talk import STORY
 from tests.support import flite
 from tests.support.talking import Evening
-from voice_mia.hearing.attempts import Attempt
+from voice_mia.hearing.attempts import Attempt, with_its_side
 from voice_mia.hearing.ear import Ear
 from voice_mia.hearing.endpoint import Endpoint
 from voice_mia.hearing.voice_detector import FRAME_SECONDS
@@ -93,3 +93,20 @@ def test_a_value_that_cannot_be_claimed_waits_for_the_rest_of_the_remark(hear):
 def test_the_pause_that_ends_a_turn_while_52_stands(language, words, seconds):
     said = Attempt.of(Utterance.typed(words), after("52", language).expectation(), [], 0, 0)
     assert Endpoint().pause_after(said) * FRAME_SECONDS == pytest.approx(seconds, abs=0.02)
+
+
+@pytest.mark.parametrize(
+    ("whole", "side", "voice"),
+    [
+        ("He made it twice. Good point, show me.", "Good point, show me.", "side"),
+        ("Sixty-three, and I believe him.", "I believe him.", "whole"),
+    ],
+)
+def test_a_side_that_is_the_same_call_gives_the_voice_and_another_one_nothing(whole, side, voice):
+    expectation = after("31").expectation()
+    tried = {
+        name: Attempt.of(Utterance.typed(words), expectation, [name], 0, 0)
+        for name, words in (("whole", whole), ("side", side))
+    }
+    heard = with_its_side(tried["whole"], tried["side"], 0.4)
+    assert (heard.utterance, heard.speech) == (tried["whole"].utterance, [voice])

@@ -21,6 +21,7 @@ from voice_mia.hearing.segmenter import (
 )
 from voice_mia.hearing.voice_detector import Frame
 from voice_mia.language.expectation import Expectation
+from voice_mia.language.learned.filling import LIKELY
 from voice_mia.language.sorting import Gist
 from voice_mia.messages.inputs import Hypothesis, Utterance
 from voice_mia.messages.intents import is_call, value_of
@@ -56,6 +57,12 @@ class Attempt(NamedTuple):
     @property
     def means_something(self) -> bool:
         return self.gist.probability >= FAINT
+
+    @property
+    def settled(self) -> bool:
+        """Nothing would come of hearing it in two pieces."""
+        for_the_referee = self.gist.probability >= LIKELY and not is_call(self.gist.meaning)
+        return self.gist.call or for_the_referee or self.utterance.too_long
 
     @property
     def due(self) -> bool:
@@ -94,7 +101,15 @@ def at_one_side(
         _after(whole, pause, sound.stop, tape, recogniser),
     )
     calls = (each for each in sides if each.means_something and is_call(each.gist.meaning))
-    return max(calls, key=lambda each: each.gist.probability, default=None)
+    finished = (each for each in calls if not each.gist.unfinished)
+    return max(finished, key=lambda each: each.gist.probability, default=None)
+
+
+def with_its_side(whole: Attempt, side: Attempt, changed: float) -> Attempt:
+    """Whether or not the speaker has changed, the side with the call is in the caller's voice."""
+    if whole.gist.probability < LIKELY and side.gist.probability > whole.gist.probability:
+        return as_rivals(side, changed, whole)._replace(speech=side.speech)
+    return whole._replace(speech=side.speech) if side.gist.meaning == whole.gist.meaning else whole
 
 
 def _after(whole: Attempt, pause: range, end: int, tape: Tape, recogniser: Recogniser) -> Attempt:

@@ -18,7 +18,6 @@ from voice_mia.hearing.segmenter import LEAD_IN, LONGEST, LONGEST_CALL, SHORTEST
 from voice_mia.hearing.turns import CHANGED, SIDE, Turns, Voiceprinting
 from voice_mia.hearing.voice_detector import FRAME, FRAME_SECONDS, Frame, VoiceDetector, frames
 from voice_mia.language.expectation import Expectation
-from voice_mia.language.learned.filling import LIKELY
 from voice_mia.messages.inputs import Utterance
 from voice_mia.messages.lines import Line
 from voice_mia.sound import Frames, Samples
@@ -129,13 +128,11 @@ class Ear:
         if whole:
             self._parts = [each for each in self._parts if not each.spans(whole.start, whole.end)]
         found = None if whole and whole.clear else self._likeliest_call(stretch.start, stretch.end)
-        if whole and not found and whole.gist.probability < LIKELY:
-            found = self._call_beside_talk(whole, stretch)
         self._end(stretch.fell_silent)
         if found and (not whole or found[0].gist.probability > whole.gist.probability):
             yield attempts.as_rivals(*found, whole)
         elif whole and (whole.utterance.damaged or not whole.wordless):
-            yield whole
+            yield self._with_its_sides(whole, stretch)
 
     def _whole(self, stretch: Stretch) -> Attempt:
         whole, pause = self._attempt or attempts.at_the_whole(stretch, self._tape), stretch.last_wait
@@ -143,13 +140,14 @@ class Ear:
             return whole
         return attempts.at_the_rest(whole, pause, stretch.end, self._tape, self.recogniser)
 
-    def _call_beside_talk(self, whole: Attempt, stretch: Stretch) -> tuple[Attempt, float] | None:
-        """Two who sound alike may have been taken for one. It comes with the probability of that."""
-        if whole.utterance.too_long or not (change := self._turns.possible_change(whole.start, whole.end)):
-            return None
+    def _with_its_sides(self, whole: Attempt, stretch: Stretch) -> Attempt:
+        """Two who sound alike may have been taken for one."""
+        if whole.settled or not (change := self._turns.possible_change(whole.start, whole.end)):
+            return whole
+        pause, changed = change
         sound = range(max(stretch.begins, whole.start - LEAD_IN), stretch.end)
-        call = attempts.at_one_side(whole, change[0], sound, self._tape, self.recogniser)
-        return call and (call, change[1])
+        side = attempts.at_one_side(whole, pause, sound, self._tape, self.recogniser)
+        return attempts.with_its_side(whole, side, changed) if side else whole
 
     def _call_among_talk(self, start: int, patience: int) -> Iterator[Attempt]:
         """With `patience`, the words after an unclear one may yet make it clear. Then the talk goes on."""
