@@ -92,6 +92,11 @@ class Teacher:
         self._games = games.to_fit_on(grammar.code)
         self.vocabulary |= _common_words(self._games)
         self._examples, self._games = self._examples[::every], self._games[::every]
+        self._in_setup = {
+            label
+            for label in {each.label for each in written}
+            if issubclass(intents.KINDS.get(label.partition(":")[0], object), intents.FOR_A_GAME)
+        }
         self._namesakes = namesakes(grammar)
         names = Names(grammar)
         slots = Slots(grammar, names, RuleWordings(grammar, self.vocabulary))
@@ -234,7 +239,14 @@ class Teacher:
     def _request_uses(self, label: str, addressed: float) -> Iterator[Use]:
         yield Use(REQUEST, label, 3, addressed)
         yield Use(PLAY, REQUEST, 1.3, addressed)
-        yield Use(Scope.SETUP, "rules", 3, 0.3) if label == "rules" else Use(Scope.SETUP, REQUEST, 0.3, 1.0)
+        if label in ("rules", "unknown:rule"):
+            yield Use(Scope.SETUP, "rules", 3, 0.3)
+        else:
+            yield (
+                Use(Scope.SETUP, REQUEST, 2, 0.3)
+                if label in self._in_setup
+                else Use(Scope.SETUP, REQUEST, 0.3, 1.0)
+            )
         if label != "hush:never_mind":
             yield Use(Scope.ANSWER, TALK, 0.2, 1.0)
 

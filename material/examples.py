@@ -21,6 +21,15 @@ ROLES = {"value": "value", "die1": "die", "die2": "die"} | {
     role: role for role in ("name", "other", "claimant", "guest", "number")
 }
 """By placeholder. The others, such as {old} and {someone}, mark what is mentioned but not meant."""
+_TAUGHT_AS = {
+    "correct:said": "correct",
+    "correct:was": "correct",
+    "claim:again": "claim",
+    "rematch:round": "rematch",
+    "quit:night": "quit",
+    "rename:playing": "rename",
+    "roll_for_me:now": "roll_for_me",
+}
 FOLDS = 3
 TUNELESS = 0.2  # of the questions; an assumption
 
@@ -61,12 +70,24 @@ def from_the_grammar(grammar: Grammar, labels: set[str]) -> Iterator[Example]:
         "{claimant's}": "{claimant}'s",
         "{guests}": "{guest}",
         "{topic}": "{rule}",
+        "{amount}": "{number}",
     }
     for phrase in grammar.phrases:
-        label = "correct" if phrase.title in ("correct:said", "correct:was") else phrase.title
+        label = _TAUGHT_AS.get(phrase.title, phrase.title)
         context = (
             ""
-            if phrase.when & {Scope.GAME, Scope.CLAIM, Scope.REVEAL, Scope.OVER, Scope.PAUSED, Scope.ANSWER}
+            if phrase.when
+            & {
+                Scope.GAME,
+                Scope.CLAIM,
+                Scope.REVEAL,
+                Scope.OVER,
+                Scope.PAUSED,
+                Scope.ANSWER,
+                Scope.PRACTICE,
+                Scope.COMPUTERS,
+                Scope.NO_DICE,
+            }
             else "setup"
         )
         for wording in templates.cover(phrase.template) if label in labels and not phrase.rule else ():

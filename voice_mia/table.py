@@ -3,7 +3,7 @@
 import json
 import math
 import secrets
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
@@ -13,15 +13,16 @@ from voice_mia.game import dice
 from voice_mia.game.house_rules import HouseRules
 from voice_mia.game.play import legal_claims
 from voice_mia.game.state import BLANK, Phase, State
+from voice_mia.language.asking import Asked
 from voice_mia.language.expectation import Expectation, expect
 from voice_mia.language.phrasing import Phrasing, sentences
 from voice_mia.language.reader import Reader, reader
 from voice_mia.messages.effects import Effect, Erase
 from voice_mia.messages.inputs import Input, Report, Tick, Utterance
-from voice_mia.messages.intents import Intent
+from voice_mia.messages.intents import Intent, Repeat
 from voice_mia.messages.lines import Line, line
 from voice_mia.messages.readings import Decision
-from voice_mia.referee import referee
+from voice_mia.referee import referee, timekeeping
 from voice_mia.referee.conversation import Conversation, Manner, Memory, Setup
 from voice_mia.referee.following.clues import Weights
 from voice_mia.referee.handlers.evening import SayWhereWeAre
@@ -77,9 +78,17 @@ class Reply:
 
 class Table:
     def __init__(
-        self, manner: Manner | None = None, keeper: Keeper | None = None, seed: int | None = None
+        self,
+        manner: Manner | None = None,
+        keeper: Keeper | None = None,
+        seed: int | None = None,
+        watch: Callable[[], float] | None = None,
     ) -> None:
-        """A `seed` makes the computer players' dice and choices repeatable."""
+        """A `seed` makes the computer players' dice and choices repeatable.
+
+        A `watch` times the game for a host whose inputs don't carry all the time that passes.
+        """
+        self._watch, self._asked = watch, Asked()
         self.keeper, manner = keeper, manner or Manner()
         self._conversation = Conversation(
             manner,
@@ -112,14 +121,16 @@ class Table:
     ) -> Reply:
         saved = self.keeper.open(players, new) if self.keeper else None
         self._recall()
+        self._look_at_the_clock(0.0)
         wanted = Setup(rules, players, computers=computers, strength="best" if computers else "normal")
         return self._commit(Transition(Plan(self._conversation).tell(*first).do(Open(wanted, saved))), 0.0)
 
     def handle(self, happened: Input) -> Reply:
+        self._look_at_the_clock(happened.at)
         match happened:
-            case Tick():
+            case Tick(at, speaking):
                 self.acquaintance.gather(self._conversation.state)
-                return self._commit(referee.tick(self._conversation, happened), happened.at)
+                return self._commit(referee.tick(self._conversation, happened), at, speaking=speaking)
             case Report():
                 return self._commit(referee.note(self._conversation, happened), happened.at)
         self._recall()
@@ -136,6 +147,9 @@ class Table:
         reply = self._commit(transition, happened.at, understood)
         self.acquaintance.learn(happened, transition, before, self._conversation.history)
         return reply
+
+    def _look_at_the_clock(self, at: float) -> None:
+        self._conversation = timekeeping.advance(self._conversation, self._watch() if self._watch else at)
 
     def _recall(self) -> None:
         if keeper := self.keeper:
@@ -160,9 +174,11 @@ class Table:
         }
         return referee.hear(conversation, utterance, readings, self.weights)
 
-    def _commit(self, transition: Transition, at: float, understood: Understood | None = None) -> Reply:
+    def _commit(
+        self, transition: Transition, at: float, understood: Understood | None = None, speaking: bool = False
+    ) -> Reply:
         plan = referee.commit(
-            replace(transition, plan=self._erasing(transition.plan)), self._conversation, at
+            replace(transition, plan=self._erasing(transition.plan)), self._conversation, at, speaking
         )
         now, lines, news = plan.conversation, plan.lines, []
         if self.keeper:
@@ -170,8 +186,10 @@ class Table:
             if self.keeper.failing:  # a line that says something is saved has a twin that doesn't
                 lines = tuple(replace(each, key=f"{each.key}_unsaved", otherwise=each) for each in lines)
             now = replace(now, saved_league=self.keeper.league, last_said=lines or now.last_said)
+        if now.history is not self._conversation.history or (understood and understood.intent == Repeat()):
+            self._asked = Asked()
         self._conversation = now
-        said, certainty = self.phrase([*news, *lines]), min(1.0, math.exp(now.belief[0].weight))
+        said, certainty = self.phrase([*news, *lines], self._asked), min(1.0, math.exp(now.belief[0].weight))
         return Reply(
             at, understood, said, plan.effects, now.phase, now.shown_state, now.manner, certainty, transition
         )
@@ -203,14 +221,25 @@ class Table:
         too_low = frozenset(dice.VALUES).difference(legal_claims(state)) if raising else frozenset()
         return expect(self.reader, listening(self._conversation), too_low)
 
-    def phrase(self, lines: Sequence[Line]) -> tuple[Phrased, ...]:
-        phrasing = Phrasing(self.reader.grammar, self._conversation.shown_state.rules, self.manner.style)
+    def phrase(self, lines: Sequence[Line], asked: Asked | None = None) -> tuple[Phrased, ...]:
+        """A question that is among the `asked` is put in other words, and added to them."""
+        if not lines:
+            return ()
+        manner = self.manner
+        phrasing = Phrasing(
+            self.reader.grammar, self._conversation.shown_state.rules, manner.style, manner.meier
+        )
         times = self._conversation.times_said
         numbered = (replace(said, nth=times.get(said.key, 0)) if said.nth is None else said for said in lines)
         return tuple(
             Phrased(text, said.vital, said.speaker)
             for said in numbered
-            for text in sentences(BLANK.sub(phrasing.say(line("somebody")), phrasing.say(said)))
+            for text in sentences(
+                BLANK.sub(
+                    phrasing.say(line("somebody")),
+                    asked.afresh(said, phrasing) if asked else phrasing.say(said),
+                )
+            )
         )
 
     def sentence(self, *lines: Line) -> str:

@@ -1,19 +1,22 @@
 """`voice-mia league` and `voice-mia forget`."""
 
 import json
+from datetime import date, datetime
 
 import click
 
 from voice_mia import paths
 from voice_mia.cli import options
-from voice_mia.errors import Trouble
+from voice_mia.errors import Trouble, WrongUse
 from voice_mia.game.tally import Stat, Tally
 from voice_mia.language.words import printable
-from voice_mia.storage import erasure, nights
-from voice_mia.storage.league import counted
+from voice_mia.storage import erasure, nights, order
+from voice_mia.storage.league import counted, under_their_names
 from voice_mia.storage.night import Flaw
 from voice_mia.terminal.views import notify
 
+DATE = click.DateTime(["%Y-%m-%d", "%d.%m.%Y"])
+MOST_DATES = 5
 COLUMNS = (Stat.GAMES, Stat.WINS, Stat.LIED, Stat.CAUGHT, Stat.PAID, Stat.SIPS)
 FLAWS = {
     Flaw.DAMAGED: "is damaged, and only its intact lines count. Restore it from a backup",
@@ -28,25 +31,47 @@ def _refused(error: OSError) -> str:
 
 @click.command()
 @options.as_json
-def league(as_json: bool) -> None:
-    """The standings of all saved nights, best first."""
+@click.option(
+    "--night",
+    is_flag=False,
+    flag_value="last",
+    metavar="[DATE]",
+    help="One night: that of DATE, or the last.",
+)
+@click.option("--since", type=DATE, metavar="DATE", help="The nights from this date on.")
+@click.option("--until", type=DATE, metavar="DATE", help="The nights up to this date.")
+def league(as_json: bool, night: str | None, since: datetime | None, until: datetime | None) -> None:
+    """The standings of all saved nights, best first. A DATE is written as 2025-12-31 or 31.12.2025."""
+    if night and (since or until):
+        raise WrongUse("--night is one date. Leave out --since and --until, or use only those.")
+    if night and night != "last":
+        since = until = DATE.convert(night, None, None)
+    if since and until and since > until:
+        raise WrongUse("--since is after --until. Swap the two dates.")
     try:
         saved = nights.read(paths.home() / "games")
     except OSError as error:
         raise Trouble(f"Can't read {_refused(error)}") from None
-    flawed = [f"{night.path} {FLAWS[night.problem]}." for night in saved if night.problem]
+    tallies = under_their_names(counted(saved), saved)
+    played = [each for each in order.latest_first(saved) if tallies[each.path].counts]
+    first, last = since.date() if since else date.min, until.date() if until else date.max
+    if night == "last" and played:
+        first = last = played[0].evening
+    saved = [each for each in saved if first <= each.evening <= last]
+    flawed = [f"{each.path} {FLAWS[each.problem]}." for each in saved if each.problem]
     for notice in flawed:
         notify(notice)
-    tally = Tally().then(*counted(saved).values())
+    tally = Tally().then(*(tallies[each.path] for each in saved))
     if flawed and not tally.standings():
         raise Trouble("No results could be read.")
     counts = {stat: tally.of(stat) for stat in COLUMNS}
-    if not as_json:
-        click.echo(
-            f"{'':24}{''.join(f'{stat:>8}' for stat in COLUMNS)}"
-            if tally.standings()
-            else "Nobody has played yet."
-        )
+    if not as_json and tally.standings():
+        click.echo(f"{first.isoformat() if night else '':24}{''.join(f'{stat:>8}' for stat in COLUMNS)}")
+    elif played and not tally.standings():
+        latest = ", ".join(sorted({each.evening.isoformat() for each in played}, reverse=True)[:MOST_DATES])
+        (notify if as_json else click.echo)(f"Nobody played then. The latest nights are: {latest}.")
+    elif not as_json:
+        click.echo("Nobody has played yet.")
     for name in tally.standings():
         row = {stat.value: counts[stat][name] for stat in COLUMNS}
         plain = f"{printable(name):24}{''.join(f'{count:8}' for count in row.values())}"

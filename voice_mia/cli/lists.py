@@ -7,7 +7,7 @@ import click
 from voice_mia import paths
 from voice_mia.cli import options
 from voice_mia.errors import Trouble, WrongUse
-from voice_mia.game.house_rules import CONFLICTS, MAX_LIVES, NEEDS, PRESETS, VALUES
+from voice_mia.game.house_rules import CONFLICTS, LONGEST, MOST, NEEDS, PRESETS, VALUES
 from voice_mia.language import grammar
 from voice_mia.models import catalogue, engines, loading, voiceprints
 from voice_mia.room import devices as sound_devices
@@ -21,7 +21,8 @@ from voice_mia.terminal.views import notify
 def rules(language: str) -> None:
     """List the house rules and presets. The first value of each rule is its default."""
     for key, values in VALUES.items():
-        click.echo(f"{key} = {f'3 | 1..{MAX_LIVES}' if key == 'lives' else ' | '.join(values)}")
+        listed = [next(iter(values)), f"1..{MOST[key]}"] if key in MOST else [*values]
+        click.echo(f"{key} = {' | '.join(listed + ['YOUR WORDS'] * (key in LONGEST))}")
         notes = [
             f"[{'='.join(setting)} needs {'='.join(need)}]"
             for setting, need in NEEDS.items()

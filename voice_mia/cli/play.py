@@ -2,6 +2,7 @@
 
 import io
 import sys
+import time
 from collections.abc import Callable
 from contextlib import closing, suppress
 from dataclasses import dataclass, replace
@@ -129,7 +130,7 @@ def play(
     manner = Manner(language, volume, speed, {True: "brief", False: "chatty", None: "normal"}[brief])
 
     with closing(Keeper(paths.home())) as keeper, closing(_view(as_json, text, why)) as view:
-        table = Table(manner, keeper, seed)
+        table = Table(manner, keeper, seed, watch=time.monotonic if text else None)
 
         def opening(first: list[Line]) -> Reply:
             return table.open(

@@ -12,7 +12,8 @@ from rapidfuzz import fuzz, process
 from voice_mia import text_files
 from voice_mia.errors import WrongUse
 from voice_mia.game.house_rules import (
-    MAX_LIVES,
+    LONGEST,
+    MOST,
     NEEDS,
     PRESETS,
     VALUES,
@@ -21,11 +22,12 @@ from voice_mia.game.house_rules import (
     change,
     default,
 )
+from voice_mia.language.words import printable
 
 MAX_FILE_BYTES = 64 * 1024
 _SYNONYMS = dict.fromkeys(("true", "yes", "y", "1"), "on") | dict.fromkeys(("false", "no", "n", "0"), "off")
 _QUOTES = "\"'“”„‘’"
-_ENTRY = re.compile(r"([^=:#\[]{1,80})[=:]([^#]*)(#.*)?")
+_ENTRY = re.compile(r"([^=:#\[]{1,80})[=:](\s*[\"“„].*[\"”“]\s*|[^#]*)(#.*)?")
 
 
 def _tidy(text: object) -> str:
@@ -48,11 +50,39 @@ def _setting(key: str, value: object, where: str) -> tuple[str, str]:
             f"{where}: there is no rule {key[:60]!r}.{_did_you_mean(key, VALUES)} "
             "`voice-mia rules` lists them."
         )
-    for spelling in (said, _SYNONYMS.get(said)):
+    said = re.sub(r"(?<=\d)-?(min|mins|minutes?|minuten)$", "", said) if key == "time-limit" else said
+    meant = None if key in MOST and said.isdecimal() else _SYNONYMS.get(said)  # no limit is "off", and not 0
+    for spelling in (
+        said,
+        meant,
+        "none" if meant == "off" or said == "off" else "off" if said == "none" else None,
+    ):
         if spelling in VALUES[key]:
             return key, spelling
-    choices = f"a number from 1 to {MAX_LIVES}" if key == "lives" else " or ".join(VALUES[key])
-    raise WrongUse(f"{where}: {key} can't be {said[:60]!r}. Use {choices}.")
+    if key in LONGEST and isinstance(value, str) and meant is None:
+        return key, _own_words(key, value, where)
+    raise WrongUse(f"{where}: {key} can't be {said[:60]!r}. Use {_choices(key)}.")
+
+
+def _own_words(key: str, value: str, where: str) -> str:
+    words = printable(unicodedata.normalize("NFC", value))
+    words = (
+        (words[1:-1] if words[:1] in _QUOTES and words[-1:] in _QUOTES else words)
+        .strip()
+        .rstrip(".!")
+        .strip()
+    )
+    if len(words) > LONGEST[key] or not any(map(str.isalpha, words)):
+        raise WrongUse(f"{where}: {key} can't be {words[:60]!r}. Use {_choices(key)}.")
+    return words
+
+
+def _choices(key: str) -> str:
+    if key in MOST:
+        return f"a number from 1 to {MOST[key]}" + ", or off" * ("off" in VALUES[key])
+    return " or ".join(VALUES[key]) + (
+        f", or your own words of up to {LONGEST[key]} characters" if key in LONGEST else ""
+    )
 
 
 def _text_of(path: Path) -> str:

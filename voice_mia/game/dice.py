@@ -48,15 +48,27 @@ def costs_everyone(value: int, rules: HouseRules) -> str | None:
     return "bee" if rules.bee and value == BEE else "social" if rules.social and value == SOCIAL else None
 
 
+def goes_any_time(value: int, rules: HouseRules) -> bool:
+    """Whether the value may be called on a higher claim."""
+    reverses = (value == 31 and rules.reverse_on_31) or (value == 32 and rules.reverse_on_32)
+    return rules.specials == "any-time" and (reverses or bool(costs_everyone(value, rules)))
+
+
 def is_shown(value: int, rules: HouseRules) -> bool:
     """Whether claiming the value means lifting the cup at once."""
     shown_meier = value == MEIER and rules.meier == "shown"
-    return shown_meier or is_bully(value, rules) or bool(costs_everyone(value, rules))
+    special = bool(costs_everyone(value, rules)) or goes_any_time(value, rules)
+    return shown_meier or is_bully(value, rules) or special
 
 
 def is_covered(value: int | None, rules: HouseRules) -> bool:
     """Whether the value is played for a covered Meier's stakes."""
     return rules.meier == "covered" and (value == MEIER or (value == HAMBURGER and rules.hamburger))
+
+
+def price(value: int, rules: HouseRules) -> int:
+    """By how much the penalties for a claim of this value are multiplied."""
+    return rules.meier_costs if value == MEIER or is_covered(value, rules) else 1
 
 
 def number_is_forbidden(value: int, rules: HouseRules) -> bool:

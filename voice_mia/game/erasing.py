@@ -2,29 +2,19 @@
 
 import re
 import unicodedata
-from collections.abc import Callable
-from dataclasses import fields, replace
-from typing import Any, TypeVar
+from dataclasses import replace
+from typing import TypeVar
 
 from voice_mia.game import moves
 from voice_mia.game.history import History
+from voice_mia.game.house_rules import HouseRules
+from voice_mia.game.naming import renamed
 from voice_mia.game.state import MIN_PLAYERS, Illegal, is_erased
 from voice_mia.game.tally import Tally
 from voice_mia.spelling import identity
 
 IN_A_TEXT = "X"
-_NAMES = frozenset({"players", "computers", "opener", "name", "names", "other", "after"})  # fields of moves
 AnyMove = TypeVar("AnyMove", bound=moves.Move)
-
-
-def renamed(move: AnyMove, name: Callable[[str], str], text: Callable[[str], str]) -> AnyMove:
-    changes: dict[str, Any] = {}
-    for key, value in ((each.name, getattr(move, each.name)) for each in fields(move)):
-        if value and key in _NAMES:
-            changes[key] = name(value) if isinstance(value, str) else tuple(map(name, value))
-        elif key == "text":
-            changes[key] = text(value)
-    return replace(move, **changes)
 
 
 class Eraser:
@@ -56,6 +46,9 @@ class Eraser:
     def move(self, move: AnyMove) -> AnyMove:
         return renamed(move, self.name, self.text)
 
+    def rules(self, rules: HouseRules) -> HouseRules:
+        return renamed(rules, self.name, self.text)
+
     def table(self, table: moves.Start) -> moves.Start | None:
         """None if too few are left to play."""
         players, computers = (
@@ -63,19 +56,16 @@ class Eraser:
             for names in (table.players, table.computers)
         )
         enough = len(players) >= MIN_PLAYERS and players != computers
-        return (
-            table
-            if players == table.players
-            else replace(table, players=players, computers=computers)
-            if enough
-            else None
-        )
+        kept = replace(table, players=players, computers=computers, rules=self.rules(table.rules))
+        return kept if enough or players == table.players else None
 
     def tally(self, tally: Tally) -> Tally:
         counts = {
             (stat, self.name(one), self.name(other)): n for (stat, one, other), n in tally.counts.items()
         }
-        return Tally(counts, tuple(map(self.name, tally.winners)), tuple(map(self.name, tally.forgotten)))
+        winners, forgotten = (tuple(map(self.name, names)) for names in (tally.winners, tally.forgotten))
+        renames = tuple((self.name(old), self.name(new)) for old, new in tally.renames)
+        return Tally(counts, winners, forgotten, renames)
 
     def history(self, history: History) -> History:
         """Histories that shared their past still do."""
@@ -90,8 +80,7 @@ class Eraser:
 def without_the_erased(history: History) -> History | None:
     """They leave the table. None if the game can't go on without them."""
     state = history.state
-    expected = (move.name for move in state.waiting if isinstance(move, moves.Join))
-    if not (leaving := [moves.Leave(name) for name in (*state.names, *expected) if is_erased(name)]):
+    if not (leaving := [moves.Leave(name) for name in (*state.names, *state.expected) if is_erased(name)]):
         return history
     try:
         after = history.play(*leaving)

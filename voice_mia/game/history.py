@@ -2,10 +2,12 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import reduce
 
 from voice_mia.game.events import Event
 from voice_mia.game.house_rules import HouseRules
-from voice_mia.game.moves import Automatic, Move, Start
+from voice_mia.game.moves import Automatic, Move, Rename, Start
+from voice_mia.game.naming import after_renaming
 from voice_mia.game.play import apply
 from voice_mia.game.state import State
 from voice_mia.game.tally import Tally
@@ -82,6 +84,13 @@ class History:
             yield step
             if isinstance(step.moves[0], Start):
                 return
+
+    def told(self, whole_night: bool = False) -> Iterator[tuple["History", tuple[Event, ...]]]:
+        """The steps of this game, latest first, with their events in the names that the players have now."""
+        renames: list[Rename] = []
+        for step in self.steps() if whole_night else self.this_game():
+            yield step, reduce(after_renaming, renames, step.events)
+            renames[:0] = (move for move in step.moves if isinstance(move, Rename))
 
     def fork(self, former: "History") -> tuple[list["History"], list["History"]]:
         """The steps that only `former` has, and those that only this has, each in order."""

@@ -8,24 +8,36 @@ Setting = tuple[str, str]
 """A rule's key and one of its values, as `--rule` takes them."""
 
 MAX_LIVES = 20
+LIMITS = frozenset({"time-limit", "rounds"})
 
 
 def _choice(*values: object) -> Any:
     return field(default=values[0], metadata={"values": values})
 
 
+def _number(default: int | None, most: int) -> Any:
+    """From one to `most`. None is "off"."""
+    others = (n for n in range(1, most + 1) if n != default)
+    return field(default=default, metadata={"values": (default, *others), "most": most})
+
+
+def _words(*values: str, longest: int) -> Any:
+    """One of the values, or the table's own words."""
+    return field(default=values[0], metadata={"values": values, "longest": longest})
+
+
 def _spell(value: object) -> str:
-    return ("on" if value else "off") if isinstance(value, bool) else str(value)
+    return ("on" if value else "off") if value is None or isinstance(value, bool) else str(value)
 
 
 @dataclass(frozen=True, slots=True)
 class HouseRules:
     """The first value of each rule is its default."""
 
-    lives: int = _choice(3, *(n for n in range(1, MAX_LIVES + 1) if n != 3))
+    lives: int = _number(3, MAX_LIVES)
     swimming: bool = _choice(False, True)
     ending: str = _choice("last-standing", "first-out", "never")
-    stakes: str = _choice("lives", "matches", "points", "sips")
+    stakes: str = _words("lives", "matches", "points", "sips", longest=24)
     starter: str = _choice("lifter", "loser", "winner", "lifter-if-right")
     low_claim: str = _choice("retry", "penalty")
     understating: bool = _choice(True, False)
@@ -57,6 +69,21 @@ class HouseRules:
     reverse_on_equal: bool = _choice(False, True)
     dropped_die: bool = _choice(False, True)
     riedo: bool = _choice(False, True)
+    meier_costs: int = _number(1, 10)
+    specials: str = _choice("in-order", "any-time")
+    time_limit: int | None = _number(None, 600)  # minutes
+    rounds: int | None = _number(None, 200)
+    forfeit: str = _words("none", longest=80)
+
+    @property
+    def own_words(self) -> dict[str, str]:
+        """The settings that the table has worded itself."""
+        return {key: self.value(key) for key in LONGEST if self.value(key) not in VALUES[key]}
+
+    @property
+    def served(self) -> bool:
+        """Whether a penalty is something that the player has to do, such as drinking."""
+        return self.stakes == "sips" or "stakes" in self.own_words
 
     def value(self, key: str) -> str:
         return _spell(getattr(self, key.replace("-", "_")))
@@ -74,13 +101,25 @@ class HouseRules:
 
     def having(self, settings: Mapping[str, str]) -> "HouseRules":
         """Exactly these settings changed, without regard to needs and conflicts."""
-        return replace(self, **{key.replace("-", "_"): VALUES[key][value] for key, value in settings.items()})
+        if refused := [setting for setting in settings.items() if not allowed(setting)]:
+            raise KeyError(refused[0])
+        return replace(
+            self, **{key.replace("-", "_"): VALUES[key].get(value, value) for key, value in settings.items()}
+        )
+
+
+def _declared(what: str) -> dict[str, Any]:
+    rules = (rule for rule in fields(HouseRules) if what in rule.metadata)
+    return {rule.name.replace("_", "-"): rule.metadata[what] for rule in rules}
 
 
 VALUES: dict[str, dict[str, Any]] = {
-    rule.name.replace("_", "-"): {_spell(value): value for value in rule.metadata["values"]}
-    for rule in fields(HouseRules)
+    key: {_spell(value): value for value in values} for key, values in _declared("values").items()
 }
+MOST: dict[str, int] = _declared("most")
+"""The rules that take a number, with the highest."""
+LONGEST: dict[str, int] = _declared("longest")
+"""The rules that take the table's own words, with their limit in characters."""
 
 NEEDS: dict[Setting, Setting] = {
     ("counter-meier", "on"): ("meier", "covered"),
@@ -129,6 +168,11 @@ class Conflict(Exception):
 
 def default(key: str) -> str:
     return next(iter(VALUES[key]))
+
+
+def allowed(setting: Setting) -> bool:
+    key, value = setting
+    return value in VALUES[key] or (0 < len(value) <= LONGEST.get(key, 0) and value.isprintable())
 
 
 def change(rules: HouseRules, wanted: Mapping[str, str]) -> HouseRules:

@@ -11,6 +11,16 @@ class Move:
 
 
 @dataclass(frozen=True, slots=True)
+class Terms(Move):
+    """On which one player takes part tonight."""
+
+    name: str
+    lives: int | None = None  # at the start, as a handicap
+    times: int = 1  # each penalty counts so often
+    driver: bool = False  # and so pays in points
+
+
+@dataclass(frozen=True, slots=True)
 class Start(Move):
     players: tuple[str, ...]
     rules: HouseRules
@@ -18,6 +28,8 @@ class Start(Move):
     strength: str = "normal"
     practice: bool = False
     opener: str | None = None  # or else the first player
+    terms: tuple[Terms, ...] = ()
+    no_dice: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -117,6 +129,7 @@ class RestartRound(Move):
 @dataclass(frozen=True, slots=True)
 class ChangeRules(Move):
     rules: HouseRules
+    keys: tuple[str, ...] = ()  # only these, so that what has changed meanwhile stays
 
 
 @dataclass(frozen=True, slots=True)
@@ -148,13 +161,60 @@ class Swap(Move):
 
 
 @dataclass(frozen=True, slots=True)
+class Reseat(Move):
+    names: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Rename(Move):
+    name: str
+    other: str  # the new one
+    keeps_row: bool = True  # the earlier nights of the league go with it
+
+
+@dataclass(frozen=True, slots=True)
+class PutOff(Move):
+    """A change of seats or rules that waits for the end of the `round`, or for the next `game`."""
+
+    change: Move
+    until: str
+
+
+@dataclass(frozen=True, slots=True)
+class LastRound(Move):
+    called: bool = True  # or else called off
+
+
+@dataclass(frozen=True, slots=True)
+class Stop(Move):
+    """The game ends as it stands."""
+
+
+@dataclass(frozen=True, slots=True)
+class PlayOff(Move):
+    """A deciding round among those who share the lead."""
+
+
+@dataclass(frozen=True, slots=True)
+class Draw(Move):
+    """They do without one."""
+
+
+@dataclass(frozen=True, slots=True)
+class NoDice(Move):
+    """The referee rolls for the one person."""
+
+    on: bool = True
+
+
+@dataclass(frozen=True, slots=True)
 class Automatic(Move):
     """Begins a step that no person made."""
 
 
 @dataclass(frozen=True, slots=True)
 class Roll(Move):
-    """A computer player's dice. They stay out of the state and the events, which everyone may see."""
+    """Dice that the referee rolled. They stay out of the state and the events, which everyone may see."""
 
     dice: int
 

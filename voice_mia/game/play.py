@@ -2,11 +2,13 @@
 
 from dataclasses import replace
 
-from voice_mia.game import dice, moves, seating, showdown
+from voice_mia.game import dice, moves, naming, postponing, rounds, seating, showdown
 from voice_mia.game.dice import MEIER
 from voice_mia.game.events import Claimed, Event, Happened, Lifted
 from voice_mia.game.penalties import Bill, pay
 from voice_mia.game.state import MIN_PLAYERS, Illegal, Lift, Outcome, Phase, Standing, State
+
+MOST_ROLLS = 2  # in a turn, and the second is blind
 
 
 def apply(state: State, move: moves.Move) -> Outcome:
@@ -16,8 +18,27 @@ def apply(state: State, move: moves.Move) -> Outcome:
     if state.phase is Phase.SETUP:
         raise Illegal("not_now")
     match move:
-        case moves.ChangeRules() | moves.Join() | moves.ComeBack() | moves.Swap():
+        case moves.ComeBack(name) if postponing.is_going(state, name):
+            return postponing.stay(state, name)
+        case (
+            moves.ChangeRules()
+            | moves.Join()
+            | moves.ComeBack()
+            | moves.Swap()
+            | moves.Reseat()
+            | moves.Terms()
+        ):
             return seating.rearrange(state, move)
+        case moves.PutOff():
+            return postponing.put_off(state, move)
+        case moves.Rename():
+            return naming.rename(state, move)
+        case moves.PlayOff():
+            return rounds.play_off(state)
+        case moves.Draw():
+            return rounds.draw(state)
+        case moves.NoDice(on):
+            return replace(state, no_dice=on), [Happened("no_dice" if on else "own_dice")]
         case moves.Leave(name):
             return seating.leave(state, name)
         case moves.Refund(name, points):
@@ -46,6 +67,11 @@ def apply(state: State, move: moves.Move) -> Outcome:
             return replace(state, table_rule=text or None, rule_maker=None), [Happened("rule_made")]
         case moves.SetTurn(name):
             return _set_turn(state, name)
+        case moves.LastRound(called):
+            kind = "last_round" if called else "last_round_off"
+            return replace(state, last_round=called or bool(state.deciders)), [Happened(kind)]
+        case moves.Stop():
+            return rounds.stop(state)
         case moves.RestartRound():
             return seating.new_round(state, state.opener)
         case moves.Riedo() if state.rules.riedo:
@@ -64,7 +90,12 @@ def legal_claims(state: State) -> tuple[int, ...]:
         return dice.ranking(rules)
     may_equal = rules.equal_claims or (rules.counter_meier and standing.value == MEIER)
     equal = (standing.value,) if may_equal and not standing.handed_back_by else ()
-    return (*equal, *dice.above(standing.value, rules))
+    higher = (*equal, *dice.above(standing.value, rules))
+    if rules.specials == "in-order" or standing.value == MEIER or MEIER not in higher:
+        return higher
+    return tuple(
+        value for value in dice.ranking(rules) if value in higher or dice.goes_any_time(value, rules)
+    )
 
 
 def may_doubt(state: State, name: str) -> bool:
@@ -88,11 +119,15 @@ def _on_turn(state: State, move: moves.Move) -> Outcome:
     match move:
         case moves.Claim(value, unseen):
             return _claim(state, value, unseen)
-        case moves.Roll(value) if turn in state.computers and value in dice.VALUES:
-            return replace(state, rolls=state.rolls + 1, rolled=True), []
+        case moves.Roll(value) if (turn in state.computers or state.referee_rolls) and value in dice.VALUES:
+            if state.rolled >= MOST_ROLLS:
+                raise Illegal("rolled_twice")
+            return replace(state, rolls=state.rolls + 1, rolled=state.rolled + 1), []
+        case moves.Doubt() | moves.PassOn() | moves.HandBack() if standing and state.rolled:
+            raise Illegal("has_rolled")
         case moves.Slip():
             state, paid = pay(state, [Bill((turn,), 1, "slip")])
-            state, started = seating.new_round(state, state.after(turn))
+            state, started = rounds.finish(state, state.after(turn))
             return state, paid + started
     if standing is None:
         raise Illegal("no_claim")
@@ -111,7 +146,8 @@ def _on_turn(state: State, move: moves.Move) -> Outcome:
             return replace(state, standing=doubted, turn=doubter), [Lifted(doubter, standing.claimant)]
         case moves.GiveUp():
             reason = "took_meier" if dice.is_covered(standing.value, rules) else "gave_up"
-            return _end_round(state, Bill((turn,), standing.row, reason), turn)
+            price = dice.price(standing.value, rules)
+            return _end_round(state, Bill((turn,), standing.row * price, reason), turn)
         case moves.PassOn() | moves.HandBack() if not below_meier:
             raise Illegal("not_on_meier")
         case moves.PassOn():
@@ -130,7 +166,7 @@ def _claim(state: State, value: int, unseen: bool) -> Outcome:
     rules, turn, standing = state.rules, state.turn, state.standing
     if value not in legal_claims(state):
         raise Illegal("too_low")
-    virtual = state.rolled or bool(standing and standing.virtual and (unseen or standing.handed_back_by))
+    virtual = bool(state.rolled or (standing and standing.virtual and (unseen or standing.handed_back_by)))
     if turn in state.computers and not virtual:
         raise Illegal("speaks_for_itself", turn)
     events: list[Event] = []
@@ -143,7 +179,7 @@ def _claim(state: State, value: int, unseen: bool) -> Outcome:
     receiver = (standing and standing.handed_back_by) or state.after(turn)
     shown = dice.is_shown(value, rules)
     claim = Standing(value, turn, row, lift=Lift.SHOWN if shown else None, virtual=virtual)
-    return replace(state, standing=claim, turn=receiver, rolled=False), [
+    return replace(state, standing=claim, turn=receiver, rolled=0), [
         *events,
         Claimed(turn, value, receiver, shown),
     ]
@@ -162,13 +198,13 @@ def _charge(state: State, bill: Bill) -> Outcome:
 
 def _end_round(state: State, bill: Bill, starter: str) -> Outcome:
     state, paid = pay(state, [bill])
-    state, started = seating.new_round(state, starter)
+    state, started = rounds.finish(state, starter)
     return state, paid + started
 
 
 def _set_turn(state: State, name: str) -> Outcome:
     state.playing_seat(name)
-    standing = state.standing
+    state, standing = state if name == state.turn else replace(state, rolled=0), state.standing
     if standing is None:
         return replace(state, turn=name, opener=name), []
     # Nobody answers their own claim, so it must have come from the player before.
@@ -184,6 +220,9 @@ def _refund(state: State, name: str, points: int) -> Outcome:
     state = state.with_seat(replace(seat, lives=lives, paid=max(0, seat.paid - points), out=False))
     events: list[Event] = [Happened("refunded", name)]
     still_lost = state.rules.ending == "first-out" and any(seat.out for seat in state.seats)
+    if state.called:
+        decided, result = rounds.call_the_game(state)
+        return (state, events) if decided.winner == state.winner else (decided, events + result)
     if state.over and seat.out and not still_lost and len(state.playing) >= MIN_PLAYERS:
         state, started = seating.new_round(replace(state, over=False, winner=None), name)
         events += started

@@ -7,7 +7,7 @@ from voice_mia.game.dice import MEIER
 from voice_mia.game.events import Event, Happened, Revealed
 from voice_mia.game.house_rules import HouseRules
 from voice_mia.game.penalties import Bill, pay
-from voice_mia.game.seating import new_round
+from voice_mia.game.rounds import finish
 from voice_mia.game.state import Illegal, Lift, Outcome, Standing, State
 
 
@@ -33,7 +33,8 @@ def settle(state: State, standing: Standing, dice: int, read_out: bool = True) -
     doubter = receiver if standing.lift is Lift.DOUBTED else None
     events: list[Event] = [Revealed(claimant, standing.value, dice if read_out else None, true, doubter)]
 
-    bills = _bills(state, standing, true)
+    price = values.price(standing.value, rules)
+    bills = [bill._replace(points=price * bill.points) for bill in _bills(state, standing, true)]
     if reason := _uncovers(standing, dice, rules):
         bills.append(Bill(state.playing, 1, reason))
     state, paid = pay(state, bills)
@@ -42,7 +43,7 @@ def settle(state: State, standing: Standing, dice: int, read_out: bool = True) -
         state = replace(state, direction=-state.direction)
         events.append(Happened("reversed"))
 
-    state, started = new_round(state, _starter(state, standing, receiver, true))
+    state, started = finish(state, _starter(state, standing, receiver, true))
     events += started
     maker = doubter or claimant
     made_meier = true and standing.value == MEIER and standing.lift is not Lift.OFFERED
@@ -78,7 +79,7 @@ def _bills(state: State, standing: Standing, true: bool) -> list[Bill]:
             return [Bill(state.playing, 1, reason)]
         if values.is_bully(value, rules):
             return [Bill(others, 1, "bully")]
-        return [Bill(others if rules.meier_pays == "all" else receiver, 1, "meier")]
+        return [Bill(others if rules.meier_pays == "all" else receiver, 1, "meier")] if value == MEIER else []
     if not values.is_covered(value, rules):
         return [
             Bill(receiver, rules.wrong_doubt, "wrong_doubt")

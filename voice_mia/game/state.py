@@ -7,7 +7,7 @@ from enum import StrEnum
 
 from voice_mia.game.events import Event
 from voice_mia.game.house_rules import HouseRules
-from voice_mia.game.moves import Move
+from voice_mia.game.moves import Join, Move, PutOff, Terms
 
 MIN_PLAYERS, MAX_PLAYERS = 2, 20
 MAX_NAME_LENGTH = 24
@@ -62,7 +62,7 @@ class Standing:
     row: int = 1  # counter Meiers in a row
     handed_back_by: str | None = None
     lift: Lift | None = None
-    virtual: bool = False  # the dice are a computer player's, and there is no cup to lift
+    virtual: bool = False  # the referee has rolled the dice, and there is no cup to lift
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,12 +80,21 @@ class State:
     winner: str | None = None
     earlier_winners: tuple[str, ...] = ()
     strength: str = "normal"  # of the computer players
-    rolls: int = 0  # that they have made tonight
-    rolled: bool = False  # the one on turn has just done so
+    rolls: int = 0  # that the referee has made tonight
+    rolled: int = 0  # and for the player on turn
+    no_dice: bool = False
     practice: bool = False
     best_of: int = 0
     before_series: int = 0  # tonight's wins that came before the best-of began
     departed: tuple[Seat, ...] = ()  # those who have left this game, with what they had
+    put_off: tuple[PutOff, ...] = ()
+    terms: tuple[Terms, ...] = ()
+    game: int = 0  # which of tonight's
+    played: int = 0  # rounds
+    last_round: bool = False  # it has been called, by the table or the clock
+    called: bool = False  # the game was ended by its standings
+    tied: tuple[str, ...] = ()  # they share the lead, and may yet play a deciding round
+    deciders: tuple[str, ...] = ()  # they are playing it
 
     @property
     def phase(self) -> Phase:
@@ -105,8 +114,29 @@ class State:
         return tuple(seat.name for seat in self.seats)
 
     @property
+    def contenders(self) -> tuple[Seat, ...]:
+        """Whoever can still win."""
+        deciders = self.deciders
+        return tuple(seat for seat in self.seats if not seat.out and (not deciders or seat.name in deciders))
+
+    @property
     def playing(self) -> tuple[str, ...]:
-        return tuple(seat.name for seat in self.seats if not seat.out and not seat.away)
+        return tuple(seat.name for seat in self.contenders if not seat.away)
+
+    @property
+    def expected(self) -> tuple[str, ...]:
+        """Who will join."""
+        changes = (*self.waiting, *(each.change for each in self.put_off))
+        return tuple(move.name for move in changes if isinstance(move, Join))
+
+    @property
+    def ends_with_this_round(self) -> bool:
+        return self.last_round or bool(self.rules.rounds and self.played + 1 >= self.rules.rounds)
+
+    @property
+    def referee_rolls(self) -> bool:
+        """For the person too. It would have to tell their dice aloud, so there must be no other."""
+        return self.no_dice and len(self.seats) - len(self.computers) == 1
 
     @property
     def winners(self) -> tuple[str, ...]:
@@ -139,9 +169,15 @@ class State:
             raise Illegal("not_seated", name)
         return self.seats[self.names.index(name)]
 
+    def terms_of(self, name: str) -> Terms:
+        return next((each for each in self.terms if each.name == name), None) or Terms(name)
+
+    def stakes_of(self, name: str) -> str:
+        return "points" if self.rules.served and self.terms_of(name).driver else self.rules.stakes
+
     def playing_seat(self, name: str) -> Seat:
         seat = self.seat(name)
-        if seat.out or seat.away:
+        if name not in self.playing:
             raise Illegal("is_out" if seat.out else "is_away", name)
         return seat
 

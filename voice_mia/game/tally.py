@@ -32,6 +32,7 @@ class Tally:
     counts: Mapping[Key, int] = field(default_factory=dict)
     winners: tuple[str, ...] = ()  # of the last night that had any, in order
     forgotten: tuple[str, ...] = ()  # for whom the league was reset in this night; "" is everyone
+    renames: tuple[tuple[str, str], ...] = ()  # in this night, each as the old name and the new
 
     def then(self, *later: "Tally") -> "Tally":
         """All spellings of a name count as one, which is the commonest."""
@@ -53,15 +54,26 @@ class Tally:
         for base, name in bases:
             for since in self.forgotten[len(base.forgotten) :]:
                 base = base._without(since)
+            for old, new in self.renames[len(base.renames) :]:
+                base = base.renamed(old, new)
             covered |= Counter({key: count for key, count in base.counts.items() if _about(name, *key[1:])})
             for n, winner in enumerate(base.winners[: len(winners)]):
                 winners[n] = None if _about(name, winner) else winners[n]
-        return Tally(Counter(self.counts) - covered, tuple(filter(None, winners)), self.forgotten)
+        return replace(self, counts=Counter(self.counts) - covered, winners=tuple(filter(None, winners)))
 
     def _without(self, name: str) -> "Tally":
         counts = {key: count for key, count in self.counts.items() if not _about(name, *key[1:])}
         winners = tuple(each for each in self.winners if not _about(name, each))
-        return Tally(counts, winners, (*self.forgotten, name))
+        return replace(self, counts=counts, winners=winners, forgotten=(*self.forgotten, name))
+
+    def renamed(self, old: str, new: str) -> "Tally":
+        def called(name: str) -> str:
+            return new if identity(name) == identity(old) else name
+
+        counts = Counter[Key]()
+        for (stat, one, other), count in self.counts.items():
+            counts[stat, called(one), called(other)] += count
+        return Tally(counts, tuple(map(called, self.winners)), self.forgotten, (*self.renames, (old, new)))
 
     def of(self, stat: Stat) -> Counter[str]:
         """By player, without those who have none."""
@@ -85,6 +97,8 @@ class Tally:
     def after(self, before: State, move: moves.Move, state: State, events: Sequence[Event]) -> "Tally":
         if isinstance(move, moves.Forget):
             return self._without(move.name)
+        if isinstance(move, moves.Rename):
+            return self.renamed(move.name, move.other)
         if (
             isinstance(move, moves.Start)
             or state.practice
@@ -94,12 +108,10 @@ class Tally:
         counts = Counter(self.counts)
         for key, count in changes:
             counts[key] += count
-        winners = self.winners[:-1] if before.winner and not state.winner else self.winners
-        return replace(
-            self,
-            counts=+counts,
-            winners=(*winners, state.winner) if state.winner and not before.winner else winners,
-        )
+        winners = self.winners
+        if state.winner != before.winner:
+            winners = (*(winners[:-1] if before.winner else winners), *filter(None, [state.winner]))
+        return replace(self, counts=+counts, winners=winners)
 
 
 @dataclass(frozen=True, slots=True)
@@ -120,17 +132,21 @@ def _about(name: str, *players: str) -> bool:
 def _changes(before: State, state: State, events: Sequence[Event]) -> Iterator[tuple[Key, int]]:
     if state.seats is not before.seats:
         paid = {seat.name: seat.paid for seat in before.seats}
-        for seat in state.seats:
-            if more := seat.paid - paid.get(seat.name, 0):
-                stats = (Stat.PAID, Stat.SIPS) if before.rules.stakes == "sips" else (Stat.PAID,)
+        for seat in (*state.seats, *state.departed):  # a player may leave with the round that they lose
+            if more := seat.paid - paid.get(seat.name, seat.paid):
+                stats = (Stat.PAID, Stat.SIPS) if before.stakes_of(seat.name) == "sips" else (Stat.PAID,)
                 yield from (((stat, seat.name, ""), more) for stat in stats)
     for lie in (event for event in events if isinstance(event, Revealed) and not event.true):
         yield (Stat.LIED, lie.claimant, ""), 1
         if lie.doubter:
             yield (Stat.CAUGHT, lie.doubter, lie.claimant), 1
-    if state.over != before.over:  # a life that is given back can open a game again
-        ended, sign = (state, 1) if state.over else (before, -1)
-        yield from (((Stat.GAMES, name, ""), sign) for name in ended.names)
-        if winner := ended.winner:
-            yield (Stat.WINS, winner, ""), sign
-            yield from (((Stat.BEAT, winner, name), sign) for name in ended.names if name != winner)
+    if (state.over, state.winner) != (before.over, before.winner):  # a life given back can change a result
+        yield from ((key, -1) for key in _result(before))
+        yield from ((key, 1) for key in _result(state))
+
+
+def _result(state: State) -> Iterator[Key]:
+    yield from ((Stat.GAMES, name, "") for name in state.names if state.over)
+    if winner := state.winner:
+        yield Stat.WINS, winner, ""
+        yield from ((Stat.BEAT, winner, name) for name in state.names if name != winner)

@@ -110,6 +110,8 @@ def _wordings(grammar: Grammar, phrase: Phrase, listening: Listening) -> Iterato
         "{name's}": owners,
         "{claimant's}": owners,
         "{number}": [grammar.number_words(n)[0] for n in range(1, 4)],
+        "{amount}": [grammar.number_words(n)[0] for n in range(1, 7)],
+        "{meier}": [word.lower() for word in grammar.replies["meier"]],
         "{language}": [ways[0].lower() for ways in grammar.replies["languages"].values()],
     }
     for n, wording in enumerate(templates.cover(phrase.template)):

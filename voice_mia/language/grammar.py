@@ -15,9 +15,11 @@ from voice_mia.game import dice
 from voice_mia.game.house_rules import HouseRules
 from voice_mia.language import templates
 from voice_mia.language.templates import wordings
-from voice_mia.language.words import Word, fold, keys
+from voice_mia.language.words import Word, fold, keys, squash
 from voice_mia.messages.intents import Form
 from voice_mia.messages.listening import Scope
+
+MOST_DIGITS = 9  # any more are out of range all the same
 
 
 def holds(condition: str, rules: HouseRules) -> bool:
@@ -131,6 +133,28 @@ class Grammar:
     @cached_property
     def numbers(self) -> dict[tuple[str, ...], int]:
         return {keys(text): n for n in range(101) for text in (str(n), *self.number_words(n))}
+
+    def number(self, said: tuple[str, ...]) -> int | None:
+        """Of any size, as a limit may be large, and so may what is over it."""
+        if len(said) == 1 and said[0].isdecimal():
+            return int(said[0][:MOST_DIGITS])
+        return self.numbers.get(said, self._large.get("".join(said)))
+
+    @cached_property
+    def _large(self) -> dict[str, int]:
+        engine, found = RbnfEngine.for_language(self.code), dict[str, int]()
+        for n in range(100, 1001):
+            ways = {squash(engine.format_number(n, ruleset_names=["spellout-numbering"]).text)}
+            for pattern, replacement in self.words["numbers"]["large"]:
+                ways |= {re.sub(pattern, replacement, way) for way in ways}
+            found |= dict.fromkeys(ways, n)
+        return found
+
+    @cached_property
+    def meier_words(self) -> dict[str, str]:
+        """By each spelling, what the referee would call it. Nothing stands for its own word."""
+        words = enumerate(self.replies["meier"].items())
+        return {fold(each): word if n else "" for n, (word, others) in words for each in (word, *others)}
 
     @cached_property
     def spellings(self) -> list[Spelling]:

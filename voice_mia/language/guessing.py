@@ -74,6 +74,11 @@ class Guessing:
         ):
             likelier = [each for each in guesses if each.probability > beyond(judged)]
             return likelier, _unknown(judged, saying.mood, listening)
+        if (
+            Scope.SETUP in scopes
+            and judged.labels.get("rules", 0) + judged.labels.get("unknown:rule", 0) > LIKELY
+        ):
+            return guesses, intents.Unknown("rule")
         awaited = Scope.NAMES in scopes or (Scope.SETUP in scopes and judged.labels[TALK] < CLEARLY)
         return guesses, intents.Unknown("overheard") if awaited else None
 

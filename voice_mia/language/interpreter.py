@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from voice_mia.game.dice import MEIER
 from voice_mia.language.address import Address, WakeWord
 from voice_mia.language.grammar import Grammar
 from voice_mia.language.guessing import CLEARLY, Guessing, Saying, beyond
@@ -13,6 +14,7 @@ from voice_mia.language.learned.purposes import TALK, is_call, sort_of_talk
 from voice_mia.language.learned.tokens import Mention
 from voice_mia.language.mood import Mood, Moods
 from voice_mia.language.names import Names
+from voice_mia.language.own_rules import OwnRules
 from voice_mia.language.person import Persons
 from voice_mia.language.phrases import Match, Phrases
 from voice_mia.language.rule_wordings import RuleWordings
@@ -25,6 +27,7 @@ from voice_mia.messages.listening import Listening, Scope
 from voice_mia.messages.readings import IN_PASSING, About, Loose, Mentions, Reading
 
 MAX_CHARACTERS = 300
+_RULES = intents.Rules, intents.UnclearRule, intents.OwnRule, intents.OnTerms
 
 
 def too_long(called: bool, listening: Listening) -> Intent | None:
@@ -42,6 +45,7 @@ class Interpreter:
         self.phrases = Phrases(grammar, slots, self._ordinary)
         self._own_words = OwnWords(grammar, self._names, slots, fitted)
         self._guessing = Guessing(grammar, self._names, self._rules, self.phrases, self._own_words)
+        self._own_rules = OwnRules(grammar, self.phrases, self._rules)
         self.wake, self._moods = WakeWord(grammar, self.phrases.nearest), Moods(grammar)
         self._persons, self._wishes = Persons(grammar), Wishes(grammar, self.phrases, self._part)
 
@@ -53,6 +57,8 @@ class Interpreter:
             words = self._grammar.in_standard_spelling(words, listening.names)
         if len(text) > MAX_CHARACTERS:
             return (Reading(too_long(called, listening), text=text),)
+        if listening.scopes & {Scope.GAME, Scope.SETUP} and (rule := self._own_rules.announced(words)):
+            return self._as_a_rule(text, rule, called, listening)
         listening = replace(listening, addressed=called or address is Address.IN_PASSING)
         question_mark = text.rstrip(" !\"'”").endswith("?")
         mood = self._moods.of(words, question_mark, frozenset(map(fold, listening.names)))
@@ -73,7 +79,10 @@ class Interpreter:
             ([_guess(match)], None) if match else self._guessing.in_own_words(saying, judged, listening)
         )
         any_words = not match or match.intent.own_words
-        if any_words and (whole := self._as_a_whole(saying, guesses, otherwise, listening)):
+        wished = any_words and called and mood is Mood.TELLING
+        if wished and (later := self._wishes.for_later(words, listening)):
+            match, guesses, otherwise = None, [later], intents.Unknown("later")
+        elif any_words and (whole := self._as_a_whole(saying, guesses, otherwise, listening)):
             match = None
             guesses, otherwise = ([], whole) if isinstance(whole, intents.Unknown) else ([Guess(whole)], None)
         if mood is Mood.WONDERING:
@@ -82,6 +91,7 @@ class Interpreter:
             ]
 
         mentions = _mentions(text, saying, judged, listening, self._persons.about(words))
+        mentions = replace(mentions, meier_word=self._meier_word(judged))
         if mentions.about is About.ME:
             guesses = [each._replace(intent=_of_the_speaker(each.intent)) for each in guesses]
         if mentions.about is About.ME and mood is Mood.TELLING and not match:
@@ -97,6 +107,25 @@ class Interpreter:
             for intent, probability, loose in map(_unless_backwards, guesses)
         ]
         return (*readings, _rest(replace(said, intent=otherwise), readings, listening))
+
+    def _meier_word(self, judged: Sorted) -> str | None:
+        """Not one that is a player's name too."""
+        named = (token.key for token in judged.tokens if token.number == MEIER and not token.namesake)
+        return next(
+            (self._grammar.meier_words[key] for key in named if key in self._grammar.meier_words), None
+        )
+
+    def _as_a_rule(
+        self, text: str, words: tuple[Word, ...], called: bool, listening: Listening
+    ) -> tuple[Reading, ...]:
+        """What is announced as a house rule gets a reply, also without the wake word."""
+        listening, guess = replace(listening, addressed=True), self._part(words, listening)
+        said = Reading(intents.Unknown("rule"), 1.0, text, written(words), addressed=True)
+        if not (guess and isinstance(guess.intent, _RULES)):
+            return (said,)
+        loose = guess.loose or unless(called or Scope.SETUP in listening.scopes)
+        reading = replace(said, intent=guess.intent, wording=guess.probability, loose=loose)
+        return reading, _rest(said, [reading], listening)
 
     def _as_a_whole(
         self, saying: Saying, guesses: list[Guess], otherwise: Intent | None, listening: Listening
@@ -149,6 +178,11 @@ class Interpreter:
             and (value := self._rules.value_of(listening.choices[0], words))
         ):
             return Match(value)
+        if match is None or isinstance(match.intent, intents.OwnRule | intents.Names):
+            own = self._own_rule(saying, listening)
+            match = (
+                Match(own) if own else match if match and isinstance(match.intent, intents.Names) else None
+            )
         if match is None:
             return None
         # A rule can be named like a value or a guest: "no Hamburger", "add swimming".
@@ -165,6 +199,16 @@ class Interpreter:
                 about_rules = not first_names and sum(word.key not in self._fillers for word in words) > 1
         rule = self._rules.read(words, listening.rule_sets) if about_rules else None
         return Match(*rule) if rule and rule[1] and isinstance(rule[0], intents.Rules) else match
+
+    def _own_rule(self, saying: Saying, listening: Listening) -> Intent | None:
+        if not (listening.addressed or Scope.SETUP in listening.scopes) or saying.mood in (
+            Mood.ASKING,
+            Mood.RETRACTED,
+        ):
+            return None
+        judged = self._own_words.sort(saying.words, saying.question_mark, saying.mood, listening)
+        like_a_rule = judged.labels.get("rules", 0) + beyond(judged) > 1 - CLEARLY
+        return self._own_rules.read(saying.words, listening, anywhere=like_a_rule)
 
     def _only_talk(self, words: tuple[Word, ...], listening: Listening) -> bool:
         """Any few words fit the phrase for a list of names, but ordinary ones in a row are no such list."""

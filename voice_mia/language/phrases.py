@@ -77,7 +77,8 @@ class Phrases:
     def _open_kinds(self, scopes: frozenset[Scope], rules: HouseRules, addressed: bool) -> set[type[Intent]]:
         """What may be said in other words too."""
         kinds = {intents.kind_of(phrase.title) for phrase in self.active(scopes, rules, addressed)}
-        return {kind for kind in kinds if addressed or kind.blurted}
+        wishes = intents.FOR_A_GAME if Scope.SETUP in scopes else ()
+        return {kind for kind in kinds if addressed or kind.blurted or issubclass(kind, wishes)}
 
     def _merged(self, scopes: frozenset[Scope], rules: HouseRules, addressed: bool) -> Node:
         active = {id(phrase) for phrase in self.active(scopes, rules, addressed)}

@@ -22,6 +22,7 @@ class RuleCue:
     plain: dict[str, str] | None = None
     negated: dict[str, str] | None = None
     whole: str = ""  # "preset" or "saved", if `topic` names a whole set of rules
+    weak: bool = False  # in mid-game, the words are as often about something else
 
 
 @dataclass

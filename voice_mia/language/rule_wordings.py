@@ -1,5 +1,6 @@
 """House rules in plain words. A word left unexplained means asking."""
 
+import re
 from collections.abc import Sequence
 
 from rapidfuzz import fuzz, process
@@ -12,23 +13,24 @@ from voice_mia.language.words import Word, fold, keys
 from voice_mia.messages.intents import Rules, UnclearRule
 
 NEAR_MISS = 83
+_SUM = re.compile(r"(\+?)#(?:\*(\d+))?(?:\+(\d+))?")  # as in "#*60+30"
 
 
 class RuleWordings:
     def __init__(self, grammar: Grammar, ordinary: frozenset[str]) -> None:
         """`ordinary` words are never taken for near misses."""
-        data, self._numbers = grammar.rules, grammar.numbers
+        data, self._number = grammar.rules, grammar.number
         lists = data["concepts"] | {
             name: data["words"][name] for name in (*NEGATIONS, *JOINS, AFFIRMATIONS, IDIOMS)
         }
-        self._concepts = Concepts(lists, self._numbers)
+        self._concepts = Concepts(lists, self._number)
         by_wording = self._concepts.by_wording
         self._mild = {*data["words"]["mild"], AFFIRMATIONS}
         self._glue = frozenset(map(fold, data["words"]["glue"])) | grammar.fillers
         exact = grammar.exact | {
             key for said, names in by_wording.items() if {*names} & {*NEGATIONS} for key in said
         }
-        self.vocabulary = self._concepts.vocabulary
+        self.vocabulary = self._concepts.vocabulary | {key for said in grammar.numbers for key in said}
         self._known = self.vocabulary | self._glue | ordinary
         self._loose = sorted(word for word in self.vocabulary - exact if len(word) > 4)
         self._titles = {key: " ".join(keys(rule["name"])) for key, rule in data["rule"].items()}
@@ -36,7 +38,10 @@ class RuleWordings:
         for key, rule in data["rule"].items():
             for values, cues in rule["cues"].items():
                 plain, negated = (None if value == "?" else {key: value} for value in values.split("/"))
-                self._meanings += [RuleCue(key, Cue.parse(cue), plain, negated) for cue in cues]
+                self._meanings += [
+                    RuleCue(key, Cue.parse(cue), plain, negated, weak=cue in rule.get("weak", ()))
+                    for cue in cues
+                ]
         for bundle in data["bundle"]:
             topic = bundle.get("unclear", "lives")
             self._meanings.append(
@@ -73,7 +78,7 @@ class RuleWordings:
         for wanted in (whole, tuple(key for key in whole if key not in self._glue)):
             for start in range(len(words) - len(wanted) + 1) if wanted else ():
                 here = tuple(word.key for word in words[start : start + len(wanted)])
-                numbered = any((key,) in self._numbers for key in wanted)
+                numbered = any(self._number((key,)) is not None for key in wanted)
                 if here == wanted or (
                     not numbered and fuzz.ratio(" ".join(here), " ".join(wanted)) >= NEAR_MISS
                 ):
@@ -88,6 +93,10 @@ class RuleWordings:
         mentions = self._sentence(words)[0].mentions
         return mentions[0].meaning.topic if len(mentions) == 1 and len(words) <= longest else None
 
+    def begins(self, words: Sequence[Word]) -> bool:
+        """Whether they speak of who starts."""
+        return bool(self._concepts.find(words, tuple(word.key for word in words)).get("begin"))
+
     def value_of(self, key: str, words: Sequence[Word]) -> Rules | None:
         """A few words in answer to how this rule shall be, such as "covered"."""
         said = tuple(self._mended(word.key) for word in words)
@@ -101,8 +110,8 @@ class RuleWordings:
         scores = {id(each): len(found.keys() & set(each.cue.needed)) for each in cues}
         best = [each for each in cues if scores[id(each)] == max(scores.values()) > 0]
         values = {((each.negated if negated else each.plain) or {}).get(key) for each in best}
-        if values == {NUMBER}:
-            values = {str(self._numbers.get(said[span.start : span.end])) for span in found.get(NUMBER, ())}
+        if NUMBER in values and all(_SUM.fullmatch(value or "") for value in values):
+            values = {str(self._number(said[span.start : span.end])) for span in found.get(NUMBER, ())}
         return Rules(((key, value),)) if len(values) == 1 and (value := values.pop()) else None
 
     def read(
@@ -120,22 +129,24 @@ class RuleWordings:
         for mention in sentence.mentions:
             meaning, is_negated = mention.meaning, len(mention.negations) % 2
             settings = meaning.negated if is_negated else meaning.plain
+            sure &= not (exact and meaning.weak)
             if meaning.whole and not is_negated:
                 sure &= whole is None or whole.topic == meaning.topic
                 whole = meaning
             elif settings is None:
                 unclear.append(meaning.topic)
             for key, value in (settings or {}).items():
-                if value == NUMBER:
+                if terms := _SUM.fullmatch(value):
                     span = mention.sighting.spans[NUMBER]
-                    value = str(self._numbers.get(said[span.start : span.end], said[span.start]))
+                    number = self._number(said[span.start : span.end]) or 0
+                    value = f"{terms[1]}{number * int(terms[2] or 1) + int(terms[3] or 0)}"
                 chosen = negated if is_negated else plain
                 sure &= chosen.get(key, value) == value
                 chosen[key] = value
         wanted = negated | plain
         unclear = [topic for topic in unclear if topic not in wanted]
         spare = [key for n, key in enumerate(said) if n not in sentence.used and n not in sentence.joins]
-        concepts = [{*self._concepts.by_wording.get((key,), ())} for key in spare if key not in self._glue]
+        concepts = [self._concepts.of(key) for key in spare if key not in self._glue]
         explained = all(names and names <= self._mild for names in concepts) and not (strict and concepts)
         if not wanted and whole is None:
             return (UnclearRule(unclear[0]), explained) if unclear and unclear[0] in self._titles else None

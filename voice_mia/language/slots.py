@@ -104,6 +104,10 @@ class Slots:
                     return {slot.removesuffix("'s"): found[0]}, 0 if found[1] else 1
             case "number" if 1 <= self._grammar.numbers.get(said, 0) <= MAX_LIVES:
                 return {"number": self._grammar.numbers[said]}, 0
+            case "amount" if (number := self._grammar.number(said)) is not None:
+                return {"number": number}, 0
+            case "meier" if len(said) == 1 and said[0] in self._grammar.meier_words:
+                return {"word": self._grammar.meier_words[said[0]]}, 0
             case "die" if 1 <= self._grammar.numbers.get(said, 0) <= 6:
                 return {}, OPEN  # so that a value in the same words wins
             case "no_die" if _no_die(span[0], self._grammar.numbers.get(said)):

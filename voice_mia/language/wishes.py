@@ -1,15 +1,17 @@
 """A request is carried out only when all of it is explained: its time, its condition and its second half."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
+from voice_mia.game.house_rules import LIMITS
 from voice_mia.language.grammar import Grammar
 from voice_mia.language.learned.filling import CLEAR, LIKELY
 from voice_mia.language.learned.own_words import Guess
 from voice_mia.language.phrases import Phrases
 from voice_mia.language.words import Word, fold, places, split
 from voice_mia.messages import intents
-from voice_mia.messages.intents import Intent, Unknown
+from voice_mia.messages.intents import Intent, Unknown, Until
 from voice_mia.messages.listening import Listening, Scope
 
 Words = tuple[Word, ...]
@@ -18,9 +20,10 @@ BEYOND = 0.6  # the probability from which a part of a sentence is a wish that c
 MOST_CUTS = 6
 END_OF_A_NAME = 2  # words, as in "Anna and the boys"
 # A correction is about the past, whatever times it names, and the others are made of the table's own words.
-_ANY_WORDS = intents.Correct, intents.TableRule, intents.Names, intents.Rename
+_ANY_WORDS = intents.Correct, intents.TableRule, intents.Names, intents.Rename, intents.OwnRule
 _WAIT_FOR_THE_ROUND = intents.Rules, intents.Join, intents.ComeBack, intents.Swap, intents.PlayWithUs
 _BEYOND = Unknown("request"), Unknown("later"), Unknown("rule")
+_TIMES: dict[str, Until] = {"next_round": "next_round", "after_round": "round", "next_game": "game"}
 _ANSWERS = intents.Yes, intents.No, intents.Rematch, intents.GoOn
 
 
@@ -37,7 +40,11 @@ class Wishes:
         """`read` gives the likeliest meaning of a part of a sentence, as if it were all."""
         self._phrases, self._read = phrases, read
         self._later, self._conditions = grammar.listed("later"), grammar.listed("conditions")
-        self._next_round, self._next_game = grammar.listed("next_round"), grammar.listed("next_game")
+        self._next_round = grammar.listed("next_round") | grammar.listed("after_round")
+        self._next_game = grammar.listed("next_game")
+        self._times: dict[tuple[str, ...], Until] = {
+            said: until for name, until in _TIMES.items() for said in grammar.listed(name)
+        }
         self._now, self._joins, self._but = map(grammar.listed, ("now", "joins", "but"))
         subjects = ("subjects", "me", "another", "articles", "pointers", "because", "negations")
         self._subjects = {said[0] for kind in subjects for said in grammar.listed(kind)}
@@ -72,6 +79,28 @@ class Wishes:
             return None
         return self._with_a_second_half(words, None if rules else wish, listening)
 
+    def for_later(self, words: Words, listening: Listening) -> Guess | None:
+        """A request that can wait, with the round or the game that it is put off to."""
+        said = tuple(word.key for word in words)
+        if not (place := next(places(said, self._times), None)) or Scope.GAME not in listening.scopes:
+            return None
+        rest, until = (
+            (*words[: place.start], *words[place.stop :]),
+            self._times[said[place.start : place.stop]],
+        )
+        if not rest or self.of_another_time(words) or not (guess := self._read(rest, listening)):
+            return None
+        intent = guess.intent
+        if guess.probability < LIKELY or self._with_a_second_half(rest, None, listening):
+            return None
+        if isinstance(intent, intents.Quit | intents.EndGame) and until != "game":
+            intent = intents.LastRound()
+        its_own_words = isinstance(intent, intents.Forfeit) and place.start > 1  # "buys the next round"
+        who_starts = isinstance(intent, intents.Rules) and "starter" in dict(intent.settings)
+        if not isinstance(intent, intents.CanWait) or its_own_words or (who_starts and until == "game"):
+            return None
+        return guess._replace(intent=replace(intent, until=until))
+
     def of_another_time(self, words: Words) -> bool:
         return any(places([word.key for word in words], self._later))
 
@@ -81,7 +110,10 @@ class Wishes:
         a_rule = isinstance(intent, intents.Rules | intents.UnclearRule)  # every rule has its "if"
         for place in places(said.copy(), self._now | (self._conditions if a_rule else set())):
             said[place.start : place.stop] = [""] * len(place)
-        marks = {*self._later, *self._conditions}
+        a_limit = (
+            isinstance(intent, intents.Rules) and intent.settings and dict(intent.settings).keys() <= LIMITS
+        )
+        marks = {*(() if a_limit else self._later), *self._conditions}
         if listening.scopes.isdisjoint({Scope.OVER, Scope.SETUP}):
             marks |= set() if isinstance(intent, _WAIT_FOR_THE_ROUND) else self._next_round
             marks |= set() if isinstance(intent, intents.NewGame) else self._next_game

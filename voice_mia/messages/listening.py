@@ -14,6 +14,9 @@ class Scope(StrEnum):
     REVEAL = "reveal"
     OVER = "over"
     DICTATION = "dictation"  # a table rule is due, in any words
+    PRACTICE = "practice"
+    NO_DICE = "no_dice"  # the referee rolls for the one person
+    COMPUTERS = "computers"  # one person plays against them
     SETUP = "setup"  # together with one of the next three
     NAMES = "names"
     RULES = "rules"

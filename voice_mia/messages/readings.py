@@ -53,6 +53,7 @@ class Mentions:
     about: About | None = None
     asks: bool = False  # in any of its sentences
     if_addressed: Intent | None = None  # the plain request that talk in the first person would be
+    meier_word: str | None = None  # what it calls 21; nothing is the language's own word
 
 
 @dataclass(frozen=True, slots=True)

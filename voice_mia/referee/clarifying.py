@@ -80,7 +80,11 @@ def _confirm(course: Course, plan: Plan) -> Question:
         no = intents.WhoseTurn()
     elif value_of(intent) and plan.conversation.floor.failures >= FAILURES_BEFORE_CHANGING_THE_QUESTION:
         no = Ask(_put_differently(intent))
+    if isinstance(intent, intents.OwnRule) and (read_back := course.plan.conversation.question):
+        return read_back  # it asks anyway
     asked = _as_understood(intent, course.option.reading.words, plan)
+    if isinstance(intent, intents.CanWait) and intent.until:
+        asked = line("ask_for_later", when=line(f"when_{intent.until}"), question=asked)
     return Question(asked, intent, no, patience=PATIENCE, about=intent)
 
 

@@ -3,11 +3,11 @@
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field, replace
 
-from voice_mia.game import seating
+from voice_mia.game import postponing, seating
 from voice_mia.game.history import History
 from voice_mia.game.house_rules import HouseRules
-from voice_mia.game.moves import Start
-from voice_mia.game.state import MAX_PLAYERS, MIN_PLAYERS, Seat, State, is_erased
+from voice_mia.game.moves import Start, Terms
+from voice_mia.game.state import MAX_PLAYERS, MIN_PLAYERS, State, is_erased
 from voice_mia.game.tally import League, Tally
 from voice_mia.messages.intents import Intent, is_call
 from voice_mia.messages.lines import Line
@@ -30,6 +30,7 @@ class Manner:
     volume: int = 0
     speed: int = 0
     style: str = "normal"
+    meier: str = ""  # the table's word for it, if that is not the language's own
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,12 +50,15 @@ class Bookmark:
     paused: bool = False
     ended: bool = False  # the table said that it was done
     secret: int | None = None  # from which the computer players' dice follow
+    style: str = "normal"
+    meier: str = ""
 
 
 @dataclass(frozen=True, slots=True)
 class SavedNight:
     history: History
     bookmark: Bookmark = Bookmark()
+    played: int = 0  # seconds of its last game
 
 
 # The modes
@@ -77,6 +81,17 @@ class Setup:
     strength: str = "normal"
     practice: bool = False
     best_of: int = 0
+    opener: str | None = None
+    terms: tuple[Terms, ...] = ()
+    no_dice: bool = False
+
+    @property
+    def start(self) -> Start:
+        opener = self.opener if self.opener in self.players else None
+        terms = tuple(each for each in self.terms if each.name in self.players)
+        return Start(
+            self.players, self.rules, self.computers, self.strength, False, opener, terms, self.no_dice
+        )
 
     @property
     def people(self) -> tuple[str, ...]:
@@ -158,6 +173,15 @@ class Floor:
 
 
 @dataclass(frozen=True, slots=True)
+class Clock:
+    """It is no part of the game, as no undo gives time back."""
+
+    read_at: float | None = None
+    played: Mapping[int, float] = field(default_factory=dict, hash=False)  # seconds, by the game's number
+    warned: tuple[int, int] | None = None  # of this game's limit
+
+
+@dataclass(frozen=True, slots=True)
 class Account:
     """One way that the game may have gone."""
 
@@ -188,6 +212,9 @@ class Conversation:
     last_call: LastCall = NotTaken()
     last_said: tuple[Line, ...] = ()
     floor: Floor = Floor()
+    clock: Clock = Clock()
+    taught: frozenset[str] = frozenset()  # in this practice game
+    told_roll: tuple[History, int] | None = None  # a learner's, and when they told it
     times_said: Mapping[str, int] = field(default_factory=dict)  # by the key of the line
     saved_league: League = field(default_factory=League)
     computer_names: tuple[str, ...] = ()
@@ -220,14 +247,16 @@ class Conversation:
     @property
     def shown_state(self) -> State:
         """During set-up, the table as far as it has been described."""
-        if setup := self.setup:
-            return State(
-                setup.rules,
-                tuple(
-                    Seat(name, setup.rules.lives, computer=name in setup.computers) for name in setup.players
-                ),
-            )
-        return self.state
+        return seating.seated(self.setup.start) if self.setup else self.state
+
+    @property
+    def seconds_played(self) -> float:
+        return self.clock.played.get(self.state.game, 0.0)
+
+    @property
+    def seconds_left(self) -> float | None:
+        limit = self.state.rules.time_limit
+        return limit and max(0.0, 60 * limit - self.seconds_played)
 
     @property
     def phase(self) -> str:
@@ -245,9 +274,9 @@ class Conversation:
     def night(self, first_language: str) -> SavedNight:
         languages = None if first_language == self.manner.language else (first_language, self.manner.language)
         paused, ended = self.mode == Paused(Playing()), self.mode == Ended()
-        return SavedNight(
-            self.history, Bookmark(languages, paused, ended, self.secret if self.state.rolls else None)
-        )
+        secret = self.secret if self.state.rolls else None
+        bookmark = Bookmark(languages, paused, ended, secret, self.manner.style, self.manner.meier)
+        return SavedNight(self.history, bookmark, int(self.seconds_played))
 
     @property
     def remembered(self) -> Memory:
@@ -255,7 +284,7 @@ class Conversation:
         start, state = self.history.start, self.state
         if start is None or start.practice:
             return self.memory
-        coming = seating.next_round(state)
+        coming = postponing.coming(state, postponing.GAME)
         seats = list(coming.seats)
         for gone in reversed(coming.departed):  # whoever went home early is expected next time
             names = [seat.name for seat in seats]

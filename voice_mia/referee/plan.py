@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import singledispatch
 from typing import Any
 
-from voice_mia.game import moves
+from voice_mia.game import moves, postponing
 from voice_mia.game.history import History
 from voice_mia.game.play import apply
 from voice_mia.game.state import Illegal, State
@@ -28,6 +28,13 @@ class DeclineRematch(Intent): ...
 REMATCH = Question(
     line("rematch"), intents.Rematch(), DeclineRematch(), Scope.REMATCH, patience=120, outlasts_queries=True
 )
+
+
+class Draw(Intent): ...
+
+
+DECIDER = replace(REMATCH, line=line("ask_deciding_round"), yes=intents.DecidingRound(), no=Draw())
+_PROMPTS = ("ask_rules", "ask_ready", "who_plays", "who_else", "ask_everyone", "your_name")  # of set-up
 
 
 @dataclass(frozen=True, slots=True)
@@ -110,13 +117,15 @@ class Plan:
         """Or neither. What goes with an answer comes first, as the answer may start a game."""
         question, plan = self.conversation.question, self.change(question=None)
         first, second = intent.first, intent.second
-        if isinstance(first, intents.Answer | intents.Rematch | intents.GoOn):
+        if answers := isinstance(first, intents.Answer | intents.Rematch | intents.GoOn):
             first, second = second, (question and question.answer(first)) or first
         half = plan.do(first)
         if half.conversation.question:
             return plan.refuse("one_at_a_time")
         if self.conversation.setup and isinstance(first, intents.Request):
-            return half  # it has asked how to go on
+            if answers:
+                return half  # it has asked how to go on
+            half = replace(half, lines=tuple(said for said in half.lines if said.key not in _PROMPTS))
         whole = half if half.refused else half.do(second)
         return replace(plan, refused=True).tell(whole.lines[-1]) if whole.refused else whole
 
@@ -132,17 +141,37 @@ class Plan:
         plan = plan.tell(*announcing.announce(history.events, history.state))
         return plan.wind_up() if history.state.over and not self.state.over else plan
 
+    def until(self, request: intents.CanWait) -> str:
+        """For what the request has to wait, beyond what it would wait for anyway."""
+        state, until = self.state, request.until
+        if not until or self.conversation.setup:
+            return ""
+        if state.over:
+            return postponing.GAME if isinstance(request, intents.SitOut) else ""
+        if until == "game":
+            return postponing.GAME
+        immediate = isinstance(request, intents.Leave | intents.SitOut | intents.OnTerms)
+        return postponing.ROUND if (immediate if state.standing else until == "round") else ""
+
+    def play_when(self, until: str, *made: moves.Move) -> "Plan":
+        if not until:
+            return self.play(*made)
+        plan = self.play(*(moves.PutOff(move, until) for move in made))
+        return plan if plan.refused else plan.tell(*announcing.promises(made, until))
+
     def wind_up(self) -> "Plan":
         """The words after a game."""
+        if self.state.tied:
+            return self.ask(DECIDER)
         plan = self.tell(*recap.recap(self.conversation.history))
         if self.state.best_of and not self.state.series_winner:
             return plan.ask(replace(REMATCH, line=line("next_game")))
-        plan = plan.say("coach_over") if self.state.practice else plan
+        if self.state.practice:  # a short game may not have come to passing unseen
+            plan = plan.say("coach_over" if "unseen" in self.conversation.taught else "coach_over_unseen")
         return plan.ask(REMATCH) if len(self.state.seats) > 1 else plan
 
     def refuse(self, reason: str, name: str | None = None) -> "Plan":
-        expected = any(isinstance(move, moves.Join) and move.name == name for move in self.state.waiting)
-        reason = "no_such_player" if reason == "not_seated" and not expected else reason
+        reason = "no_such_player" if reason == "not_seated" and name not in self.state.expected else reason
         plan = (
             replace(self, refused=True).change(last_call=NotTaken()).say(reason, name=name or self.state.turn)
         )

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from voice_mia.game.house_rules import VALUES, Setting, default
+from voice_mia.game.house_rules import MOST, VALUES, Setting, default
 from voice_mia.game.moves import Move
 from voice_mia.messages import intents
 from voice_mia.messages.intents import Intent
@@ -168,7 +168,7 @@ class WhichValue(Question):
         key, values = self.rules[0], list(VALUES[self.rules[0]])
         if "on" in values and isinstance(intent, intents.Yes | intents.No):
             return intents.Rules(((key, "on" if isinstance(intent, intents.Yes) else "off"),))
-        if isinstance(intent, intents.Choice) and "off" not in values and key != "lives":
+        if isinstance(intent, intents.Choice) and "off" not in values and key not in MOST and len(values) > 1:
             return intents.Rules(((key, values[intent.variant == "second"]),))
         return super().answer(intent)
 

@@ -2,8 +2,8 @@
 
 from collections import Counter
 
-from voice_mia.game import dice
-from voice_mia.game.events import Revealed
+from voice_mia.game import dice, rounds
+from voice_mia.game.events import Paid, Revealed
 from voice_mia.game.history import History
 from voice_mia.game.state import State, is_erased
 from voice_mia.game.tally import Stat, Tally
@@ -23,21 +23,52 @@ def greeting(league: Tally, players: tuple[str, ...]) -> list[Line]:
 
 
 def recap(history: History) -> list[Line]:
-    return [*_awards(history), *(_series(history.state) or wins(history.state))]
+    state = history.state
+    return [] if state.practice else [*_forfeit(history), *_awards(history), *(_series(state) or wins(state))]
 
 
 def farewell(history: History) -> list[Line]:
     """The night's result."""
     state = history.state
-    if state.over or not any(seat.paid for seat in state.seats):
-        return wins(state)
-    counted = state.rules.ending == "never"
-    return [*announcing.scores(state), *(_awards(history) if counted else ()), *wins(state)]
+    unfinished = not state.over and any(seat.paid for seat in state.seats)
+    return [
+        *(announcing.scores(state) if unfinished else ()),
+        *wins(state),
+        *_awards(history, whole_night=True),
+    ]
 
 
-def _awards(history: History) -> list[Line]:
+def result(history: History) -> list[Line]:
+    """Of a game that ends with the night."""
     state = history.state
-    events = [event for step in history.this_game() for event in step.events]
+    won = line("won", name=state.winner) if state.winner else line("drawn")
+    return [*announcing.scores(state), won, *_forfeit(history)]
+
+
+def losers(history: History) -> list[str]:
+    """The first to go out, or else whoever stands last. Where all stand alike, nobody does."""
+    state = history.state
+    still_out = {seat.name for seat in (*state.seats, *state.departed) if seat.out}
+    events = [event for _, events in history.told() for event in reversed(events)]
+    for paid in (event for event in reversed(events) if isinstance(event, Paid)):
+        if names := [name for name in paid.out if name in still_out]:
+            return names
+    worst = min(rounds.merit(state, seat) for seat in state.seats)
+    last = [seat.name for seat in state.seats if rounds.merit(state, seat) == worst]
+    return last if len(last) < len(state.seats) else []
+
+
+def _forfeit(history: History) -> list[Line]:
+    text = history.state.rules.own_words.get("forfeit")
+    names = losers(history) if text else []
+    return [Line("forfeit", {"names": names, "text": text}, vital=True)] if names else []
+
+
+def _awards(history: History, whole_night: bool = False) -> list[Line]:
+    state = history.state
+    events = [
+        event for step, events in history.told(whole_night) if not step.state.practice for event in events
+    ]
     lies = [event for event in events if isinstance(event, Revealed) and not event.true]
 
     def boldness(lie: Revealed) -> tuple[int, int]:

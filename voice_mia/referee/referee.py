@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from voice_mia.game.dice import MEIER
 from voice_mia.game.play import legal_claims
 from voice_mia.game.state import Phase
 from voice_mia.messages import intents
@@ -11,7 +12,7 @@ from voice_mia.messages.effects import SwitchLanguage
 from voice_mia.messages.inputs import Report, Tick, Utterance
 from voice_mia.messages.intents import value_of
 from voice_mia.messages.readings import Decision, Reading
-from voice_mia.referee import coaching, computers
+from voice_mia.referee import coaching, computers, timekeeping
 from voice_mia.referee.clarifying import clarify
 from voice_mia.referee.conversation import ChangedMind, Conversation, Floor, Taken
 from voice_mia.referee.following import belief
@@ -43,9 +44,12 @@ class Transition:
     choices: Sequence[Choice] = ()  # cheapest first
 
 
-def commit(transition: Transition, former: Conversation, at: float) -> Plan:
+def commit(transition: Transition, former: Conversation, at: float, speaking: bool = False) -> Plan:
     """The only way from one conversation to the next. The computer players answer before the table can."""
-    plan = computers.play_on(coaching.coach(transition.plan, former.history))
+    plan = _in_the_tables_word(transition)
+    plan = coaching.coach(
+        computers.play_on(plan if speaking else timekeeping.call_time(plan)), former.history
+    )
     if not plan.lines:
         return plan
     times, lines = Counter(plan.conversation.times_said), []
@@ -54,6 +58,13 @@ def commit(transition: Transition, former: Conversation, at: float) -> Plan:
         times[said.key] += said.nth is None
     floor = replace(plan.conversation.floor, spoke_at=at)
     return replace(plan, lines=tuple(lines)).change(last_said=tuple(lines), times_said=times, floor=floor)
+
+
+def _in_the_tables_word(transition: Transition) -> Plan:
+    plan, reading = transition.plan, transition.reading
+    if not reading or value_of(reading.intent) != MEIER or reading.mentions.meier_word is None:
+        return plan
+    return plan.change(manner=replace(plan.conversation.manner, meier=reading.mentions.meier_word))
 
 
 def as_of(conversation: Conversation, at: float) -> Conversation:

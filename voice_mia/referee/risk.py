@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from voice_mia.game.events import Claimed, Event, Happened, Lifted, Paid
+from voice_mia.game.moves import Stop
 from voice_mia.game.state import State
 from voice_mia.messages.effects import Erase, Exit, StopTalking
 from voice_mia.messages.readings import Risk
@@ -46,7 +47,8 @@ def _to_the_game(before: Conversation, after: Conversation) -> Iterator[Risk]:
     if not before.history.length:
         return
     left_behind = after.history.start is not before.history.start or (after.setup and not before.setup)
-    if left_behind and not before.state.over:
+    stopped = any(isinstance(move, Stop) for step in new for move in step.moves)
+    if stopped or (left_behind and not before.state.over):
         yield Risk.DISCARD
     if (
         _table(before.state) != _table(after.state)
@@ -65,7 +67,8 @@ def _of_event(event: Event) -> Risk:
 
 
 def _table(state: State) -> object:
-    return state.rules, state.best_of, state.waiting, [(seat.name, seat.away) for seat in state.seats]
+    agreed = state.rules, state.best_of, state.waiting, state.put_off, state.terms, state.last_round
+    return agreed, [(seat.name, seat.away) for seat in state.seats]
 
 
 def _draft(setup: Setup) -> dict[str, Any]:
@@ -75,7 +78,9 @@ def _draft(setup: Setup) -> dict[str, Any]:
 def _to_the_evening(before: Conversation, plan: Plan) -> Iterator[Risk]:
     after = plan.conversation
     if isinstance(before.mode, Setup) and isinstance(after.mode, Setup):
-        if (after.mode.rules, after.mode.best_of) != (before.mode.rules, before.mode.best_of):
+        if any(
+            getattr(after.mode, key) != getattr(before.mode, key) for key in ("rules", "best_of", "terms")
+        ):
             yield Risk.TABLE
         elif after.mode.step != before.mode.step and after.mode.players == before.mode.players:
             yield Risk.CLAIM

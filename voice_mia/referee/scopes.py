@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from voice_mia.game import moves
 from voice_mia.game.events import Claimed, Happened
 from voice_mia.game.history import History
 from voice_mia.game.state import Phase
@@ -31,12 +30,18 @@ def listening(conversation: Conversation) -> Listening:
             scopes |= {Scope.SETUP, Scope.ANSWER, step}
         case _ if state.seats:
             scopes |= {Scope.GAME, Scope(state.phase)}
+            alone = len(state.seats) - len(state.computers) == 1
+            more = {
+                Scope.PRACTICE: state.practice,
+                Scope.COMPUTERS: alone,
+                Scope.NO_DICE: state.referee_rolls,
+            }
+            scopes |= {scope for scope, holds in more.items() if holds}
             scopes |= {Scope.DICTATION} if _table_rule_is_due(conversation.history) else set()
-    expected = (move.name for move in state.waiting if isinstance(move, moves.Join))
     return Listening(
         frozenset(scopes),
         state.rules,
-        tuple(dict.fromkeys((*state.names, *expected, *state.may_return))),
+        tuple(dict.fromkeys((*state.names, *state.expected, *state.may_return))),
         tuple(conversation.memory.rule_sets),
         question.rules if isinstance(question, WhichRule | WhichValue) else (),
         conversation.floor.called,

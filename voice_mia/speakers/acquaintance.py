@@ -93,10 +93,18 @@ class Acquaintance:
             for move in step.moves
         }
         names |= {id(move): name for step in new for move, name in _callers(step)}
+        renames = [(move.other, move.name) for move in _renames(gone)[::-1]]
+        for old, name in (*renames, *((move.name, move.other) for move in _renames(new))):
+            for sample in (each for each in self._samples if each.name == old):
+                sample.name = name
         for sample in self._samples:
             if changes := [names[id(call)] for call in sample.calls if id(call) in names]:
                 sample.name = next(filter(None, changes), None)
         self._samples = _latest(self._samples, min(CALLS, ALL_CALLS // max(1, len(after.state.seats))))
+
+
+def _renames(steps: Sequence[History]) -> list[moves.Rename]:
+    return [move for step in steps for move in step.moves if isinstance(move, moves.Rename)]
 
 
 def _own_call(intent: intents.Intent | None) -> bool:

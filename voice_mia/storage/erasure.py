@@ -38,6 +38,7 @@ def in_settings(eraser: Eraser, settings: Settings) -> Settings:
         blank = eraser.text(name)
         free = (blank + f" {n}" * (n > 1) for n in range(1, len(settings.rule_sets) + 2))
         rule_sets[next(each for each in free if each not in rule_sets)] = settings.rule_sets[name]
+    rule_sets = {name: eraser.rules(rules) for name, rules in rule_sets.items()}
     return replace(
         settings, last_table=settings.last_table and eraser.table(settings.last_table), rule_sets=rule_sets
     )

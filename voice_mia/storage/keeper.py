@@ -85,7 +85,8 @@ class Keeper:
     def _count(self, others: Sequence[Night]) -> None:
         ours = self._journal.night
         counted = league.counted([ours, *others])
-        earlier = Tally().then(*(counted[each.path] for each in reversed(order.latest_first(others))))
+        named = league.under_their_names(counted, [ours, *others])
+        earlier = Tally().then(*(named[each.path] for each in reversed(order.latest_first(others))))
         self.league = League(earlier, ours.tally().beyond([(counted[ours.path], "")]))
 
     def recall(self) -> Memory:
@@ -103,6 +104,7 @@ class Keeper:
         # Seating alone is not worth a file, and would hide an older game that is.
         worth_it = history.length > 1 or self._written.history.length or night.bookmark != Bookmark()
         changed = history is not self._written.history or night.bookmark != self._written.bookmark
+        changed |= bool(history.state.rules.time_limit) and night.played // 60 != self._written.played // 60
         if moved := bool(history.length and worth_it and changed):
             recount |= self._record(night)
         if moved or memory != self.memory or (retry and self.failing):
@@ -128,7 +130,8 @@ class Keeper:
         bookmark = None if night.bookmark == before.bookmark else night.bookmark
         tally, self._tallied = None if history.tally is self._tallied else history.tally, history.tally
         record = Record(tuple(history.edits_since(before.history)), bookmark, tally)
-        if any(isinstance(move, moves.Forget) for move in record.moves):
+        record = record if night.played == before.played else replace(record, played=night.played)
+        if any(isinstance(move, moves.Forget | moves.Rename) for move in record.moves):
             covers = nights.lengths(self._others())
             record = replace(
                 record, covers={k: n for k, n in covers.items() if k != self._journal.night.header.night}
@@ -137,7 +140,10 @@ class Keeper:
         undone = [move for step in history.fork(before.history)[0] for move in step.moves]
         if any(isinstance(move, moves.MakeRule) for move in undone):
             self._journal.rewrite(lambda each: _with_the_rules_of(history, each))
-        reset = history.tally.forgotten != before.history.tally.forgotten
+        reset = any(
+            getattr(history.tally, key) != getattr(before.history.tally, key)
+            for key in ("forgotten", "renames")
+        )
         return reset or bool(undone and self.league.uncounted.counts)
 
     def _write(self) -> None:

@@ -6,13 +6,15 @@ A reset names the records that it covers, and a copy shares records with its ori
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
-from voice_mia.game.erasing import renamed
-from voice_mia.game.moves import Forget
+from voice_mia.game.moves import Forget, Move, Rename
+from voice_mia.game.naming import renamed
 from voice_mia.game.tally import Tally
 from voice_mia.storage.night import Night
 from voice_mia.storage.records import Record
+
+AnyMove = TypeVar("AnyMove", bound=Move)
 
 
 class Cut(NamedTuple):
@@ -23,7 +25,7 @@ class Cut(NamedTuple):
 def counted(nights: Sequence[Night]) -> dict[Path, Tally]:
     cuts: dict[str, list[Cut]] = defaultdict(list)
     for night in _fullest(nights):
-        for reset, covers in _resets(night):
+        for reset, covers in _in_force(night, Forget):
             for name, count in covers.items():
                 cuts[name].append(Cut(count, reset.name))
     found, copies = {}, defaultdict[str, list[Night]](list)
@@ -34,6 +36,15 @@ def counted(nights: Sequence[Night]) -> dict[Path, Tally]:
         found[night.path] = night.tally().beyond(bases)
         copies[name].append(night)
     return found
+
+
+def under_their_names(tallies: dict[Path, Tally], nights: Sequence[Night]) -> dict[Path, Tally]:
+    """A new name reaches the nights that there were at the time. A later namesake is somebody else."""
+    renames = [each for night in _fullest(nights) for each in _in_force(night, Rename) if each[0].keeps_row]
+    for move, covers in sorted(renames, key=lambda each: sum(each[1].values())):
+        reached = (night.path for night in nights if night.header.night in covers)
+        tallies = tallies | {path: tallies[path].renamed(move.name, move.other) for path in reached}
+    return tallies
 
 
 def _fullness(night: Night) -> tuple[int, int]:
@@ -66,14 +77,15 @@ def _shape(record: Record) -> object:
     return [edit and [renamed(move, lambda _: "", lambda _: "") for move in edit] for edit in record.edits]
 
 
-def _resets(night: Night) -> list[tuple[Forget, dict[str, int]]]:
-    steps: list[list[tuple[Forget, dict[str, int]]]] = []
+def _in_force(night: Night, kind: type[AnyMove]) -> list[tuple[AnyMove, dict[str, int]]]:
+    """The moves of this kind that were not undone, with what each covers."""
+    steps: list[list[tuple[AnyMove, dict[str, int]]]] = []
     for record in filter(None, night.records):
         for edit in record.edits:
             if edit is None:
                 del steps[-1:]
             else:
-                steps.append([(move, record.covers) for move in edit if isinstance(move, Forget)])
+                steps.append([(move, record.covers) for move in edit if isinstance(move, kind)])
     return [reset for step in steps for reset in step]
 
 

@@ -1,7 +1,7 @@
 """Brings what earlier releases stored up to date, as it is read. No other code knows of their formats.
 
-A record of game 1 or 2 is a valid one of game 3, and settings 1 are valid settings 2, as later fields have
-defaults. What they lack is added here.
+A record of game 1, 2 or 3 is a valid one of game 4, and settings 1 and 2 are valid settings 3, as later
+fields and rules have defaults. What they lack is added here.
 """
 
 import hashlib
@@ -13,6 +13,7 @@ from voice_mia.game.moves import Forget
 from voice_mia.storage.night import Flaw, Night
 from voice_mia.storage.records import Header, Record
 
+FIRST_WITH_A_NAME = 3  # version
 _NAME = re.compile(r"\d{4}-\d\d-\d\d-\d{6}-[0-9a-f]{6}")
 
 

@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from datetime import date, datetime, timedelta
 from enum import StrEnum
 from functools import cached_property
 from pathlib import Path
@@ -13,6 +14,8 @@ from voice_mia.game.tally import Tally
 from voice_mia.referee.conversation import Bookmark, SavedNight
 from voice_mia.storage import files, records
 from voice_mia.storage.records import Header, Record
+
+SMALL_HOURS = timedelta(hours=6)  # after midnight, which belong to the evening before
 
 
 class Flaw(StrEnum):
@@ -42,6 +45,15 @@ class Night:
     def content(self) -> bytes:
         return b"\n".join((records.first_line(self.header), *self.lines, b""))
 
+    @property
+    def evening(self) -> date:
+        """On which it began, by its name or else by its file's time."""
+        with suppress(ValueError, OverflowError):
+            return (datetime.strptime(self.header.night[:17], "%Y-%m-%d-%H%M%S") - SMALL_HOURS).date()
+        with suppress(OSError):
+            return (datetime.fromtimestamp(self.path.stat().st_mtime) - SMALL_HOURS).date()
+        return date.min
+
     def record(self, n: int) -> Record | None:
         with suppress(*files.MALFORMED):
             return None if self.flaw is Flaw.NEWER else records.decode(self.lines[n])
@@ -67,14 +79,14 @@ class Night:
 
     def replayed(self) -> tuple[SavedNight, int]:
         """Up to the first damage, and how many records that is."""
-        history, bookmark, count = History(), Bookmark(), 0
+        history, bookmark, played, count = History(), Bookmark(), 0, 0
         with suppress(*files.UNREADABLE):
             for record in self.records:
                 if record is None:
                     break
                 history, bookmark = history.edited(record.edits), record.bookmark or bookmark
-                count += 1
-        return SavedNight(history, bookmark), count
+                played, count = played if record.played is None else record.played, count + 1
+        return SavedNight(history, bookmark, played), count
 
     def rewritten(self, change: Callable[[Record], Record]) -> "Night":
         changed = (

@@ -33,7 +33,7 @@ def _night(path: Path, migrate: Migration) -> Night:
     try:
         plain = json.loads(first)
         files.check_header(plain, records.FORMAT, records.VERSION)
-        if plain["version"] < records.VERSION:
+        if plain["version"] < migration.FIRST_WITH_A_NAME:
             return migrate.nameless(path, tuple(rest))
         return migrate.current(Night(path, records.converter.structure(plain, Header), tuple(rest)))
     except files.Newer:

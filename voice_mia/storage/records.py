@@ -17,7 +17,7 @@ from voice_mia.game.tally import Tally
 from voice_mia.referee.conversation import Bookmark
 from voice_mia.storage.files import MALFORMED
 
-FORMAT, VERSION = "voice-mia game", 3
+FORMAT, VERSION = "voice-mia game", 4
 
 
 @dataclass(frozen=True)
@@ -37,44 +37,60 @@ class Record:
     edits: tuple[Edit, ...]
     bookmark: Bookmark | None = None
     tally: Tally | None = None  # of the night up to here, so that the league needn't replay it
-    covers: dict[str, int] = field(default_factory=dict)  # by night, the records that a reset leaves out
+    covers: dict[str, int] = field(
+        default_factory=dict
+    )  # by night, the records that a reset or a new name reaches
+    played: int | None = None  # seconds of the game so far
 
     @property
     def moves(self) -> list[moves.Move]:
         return [move for edit in self.edits for move in edit or ()]
 
 
-_MOVES = {kind.__name__: kind for kind in vars(moves).values() if isinstance(kind, type)}
+_MOVES = {
+    name: kind
+    for name, kind in vars(moves).items()
+    if isinstance(kind, type) and moves.Move in kind.__bases__
+}
 converter = make_converter()
 # Every key is stored, so that a change of default can never change a saved game.
 converter.register_unstructure_hook(HouseRules, HouseRules.settings)
 converter.register_structure_hook(HouseRules, lambda plain, _: change(HouseRules(), plain))
 
 
+def _plain_move(move: moves.Move) -> Any:
+    return {"move": type(move).__name__} | converter.unstructure(move)
+
+
+def _move(plain: Any, _: object = None) -> moves.Move:
+    move: moves.Move = converter.structure(plain, _MOVES[plain["move"]])
+    return move
+
+
 def _plain_edit(edit: Edit) -> Any:
-    return (
-        "undo"
-        if edit is None
-        else [{"move": type(each).__name__} | converter.unstructure(each) for each in edit]
-    )
+    return "undo" if edit is None else list(map(_plain_move, edit))
 
 
 def _edit(plain: Any, _: object) -> Edit:
-    return (
-        None if plain == "undo" else tuple(converter.structure(each, _MOVES[each["move"]]) for each in plain)
-    )
+    return None if plain == "undo" else tuple(map(_move, plain))
 
 
 def _plain_tally(tally: Tally) -> Any:
     counts = [[*key, count] for key, count in tally.counts.items()]
-    return {"counts": counts, "winners": tally.winners, "forgotten": tally.forgotten}
+    renames = {"renames": tally.renames} if tally.renames else {}
+    return {"counts": counts, "winners": tally.winners, "forgotten": tally.forgotten} | renames
 
 
 def _tally(plain: Any, _: object) -> Tally:
     counts = {(str(stat), str(one), str(other)): int(count) for stat, one, other, count in plain["counts"]}
-    return Tally(counts, *(tuple(map(str, plain[key])) for key in ("winners", "forgotten")))
+    winners, forgotten = (tuple(map(str, plain[key])) for key in ("winners", "forgotten"))
+    return Tally(
+        counts, winners, forgotten, tuple((str(old), str(new)) for old, new in plain.get("renames", ()))
+    )
 
 
+converter.register_unstructure_hook_func(lambda kind: kind is moves.Move, _plain_move)
+converter.register_structure_hook_func(lambda kind: kind is moves.Move, _move)
 converter.register_unstructure_hook_func(lambda kind: kind == Edit, _plain_edit)
 converter.register_structure_hook_func(lambda kind: kind == Edit, _edit)
 converter.register_unstructure_hook(Tally, _plain_tally)

@@ -17,7 +17,7 @@ from voice_mia.storage import files
 from voice_mia.storage.records import converter
 from voice_mia.strategy.player import Skill
 
-FORMAT, VERSION = "voice-mia settings", 2
+FORMAT, VERSION = "voice-mia settings", 3
 NAME = "settings.json"
 
 

@@ -63,7 +63,7 @@ def _top(reply: Reply, labels: dict[str, str], width: int, height: int) -> list[
     turn = [Text(row, "bold green" if state.over else "bold yellow") for row in rows]
     if not standing:
         return [turn]
-    phrasing = Phrasing(grammar.load(reply.manner.language), state.rules)
+    phrasing = Phrasing(grammar.load(reply.manner.language), state.rules, meier=reply.manner.meier)
     words, digits = ("?", "?") if _secret(state) else (phrasing.value(standing.value), str(standing.value))
     caption = cut(f"{labels['to_beat']}: {words} ({printable(standing.claimant)})", width)
     rows = [caption, *big(digits, width, height - len(turn) - 2)]

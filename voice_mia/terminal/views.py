@@ -61,6 +61,13 @@ def reply_fields(reply: Reply) -> dict[str, Any]:
             "winner": None if state.winner and is_erased(state.winner) else state.winner,
             "wins": {name: state.winners.count(name) for name in state.winners if not is_erased(name)},
             "table_rule": state.table_rule,
+            "round": state.played + (not state.over) if state.turn else None,
+            "last_round": state.ends_with_this_round and bool(state.turn) and not state.over,
+            "terms": {
+                each.name: {"lives": each.lives, "times": each.times, "driver": each.driver}
+                for each in state.terms
+                if each.name in state.names
+            },
             "rules": state.rules.settings(),
         },
     }

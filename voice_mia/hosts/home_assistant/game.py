@@ -28,7 +28,9 @@ class Game(Host[Utterance]):
         self, satellite: str, language: str, home: Path, show: Show, switch: Callable[[str], bool]
     ) -> None:
         self._keeper = Keeper(home)
-        super().__init__(Table(Manner(language), self._keeper), show, lambda: self.now, switch)
+        super().__init__(
+            Table(Manner(language), self._keeper, watch=time.monotonic), show, lambda: self.now, switch
+        )
         self.satellite, self._language = satellite, language
         # Time is the sound that was heard. The satellite is deaf while it speaks, so no question lapses then.
         self.now = 0.0

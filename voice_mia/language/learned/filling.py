@@ -5,7 +5,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from voice_mia.game import dice
-from voice_mia.game.house_rules import MAX_LIVES
 from voice_mia.language.grammar import Grammar
 from voice_mia.language.learned.tokens import Mention, Token
 from voice_mia.language.names import Names, capitalised
@@ -101,11 +100,11 @@ class Filler:
                 guests.append(f"{capitalised(tokens[at - 1].written)} {name}" if titled else name)
         return tuple(dict.fromkeys(guests))
 
-    def number(self, tokens: Sequence[Token], roles: Roles) -> tuple[dict[str, Any], bool] | None:
-        """None if the number is one that no request can have."""
+    def number(self, tokens: Sequence[Token], roles: Roles, most: int) -> tuple[dict[str, Any], bool] | None:
+        """None if the number is one that the request can't have."""
         shares = {at: roles[at]["number"] for at in roles if tokens[at].number}
         meant = {tokens[at].number for at, share in shares.items() if share > LIKELY}
-        if len(meant) > 1 or any(number > MAX_LIVES for number in meant):
+        if len(meant) > 1 or any(number > most for number in meant):
             return None
         sure = all(max(share, 1 - share) > CLEAR or tokens[at].number == 1 for at, share in shares.items())
         for at in (at for at, share in shares.items() if share > LIKELY):

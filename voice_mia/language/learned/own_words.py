@@ -7,12 +7,13 @@ from itertools import dropwhile
 from typing import Any, NamedTuple
 
 from voice_mia.game import dice
+from voice_mia.game.house_rules import MAX_LIVES
 from voice_mia.language.grammar import Grammar
 from voice_mia.language.learned.features import Describer
 from voice_mia.language.learned.filling import CLEAR, LIKELY, SHORT, Filler, Roles
 from voice_mia.language.learned.heads import Heads
 from voice_mia.language.learned.purposes import DIE, MOMENT, REQUEST, SEQUEL, is_call, purposes
-from voice_mia.language.learned.tokens import Mention, Token, Tokeniser
+from voice_mia.language.learned.tokens import LARGE, Mention, Token, Tokeniser
 from voice_mia.language.mood import Mood
 from voice_mia.language.names import Names
 from voice_mia.language.slots import Slots
@@ -134,6 +135,11 @@ class OwnWords:
                 and self._about_something_else(label, tokens, listening)
             ):
                 return
+            if kind is intents.Advise:
+                roll = next(self._filler.values(tokens, self._roles(tokens, "claim")), None)
+                if not (values or roll):
+                    return
+                slots["value"] = values[0] if values else roll and roll[0]["value"]
             catch = kind is intents.Yes and any((key,) in self._but for key in said)
             yield Guess(intents.build(label, slots), 1.0, unless(not catch))
 
@@ -173,7 +179,8 @@ class OwnWords:
         sure |= not declared & {"name", "names", "guests"}
         sure &= "name" not in declared or len(slots["names"]) < 2
         if "number" in declared:
-            if (number := self._filler.number(tokens, roles)) is None:
+            most = LARGE if kind is intents.Handicap else MAX_LIVES  # its handler tells the range
+            if (number := self._filler.number(tokens, roles, most)) is None:
                 return None
             slots, sure = slots | number[0], sure and number[1]
         if "value" in declared:
@@ -186,6 +193,8 @@ class OwnWords:
             token.mention in (Mention.PLAYER, Mention.STRANGER) for token in tokens
         ):
             return None  # somebody is missing or new, and only the phrases tell which
+        if kind is intents.Rename and len(slots["guests"]) != 1:
+            return None
         if kind is intents.Names and not slots["guests"]:
             return None
         if kind is intents.Forget and len({*slots["names"], *slots["guests"]}) != 1:

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import ClassVar
+from typing import ClassVar, Literal
 
 
 class Form(StrEnum):
@@ -29,6 +29,17 @@ class Request(Intent):
     """Something that the referee is told to do or to note."""
 
     blurted = False
+
+
+Until = Literal["", "round", "next_round", "game"]
+"""Before a round's first claim, the next round is the one that is about to open."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class CanWait(Request):
+    """It can be put off."""
+
+    until: Until = ""
 
 
 @dataclass(frozen=True)

@@ -1,9 +1,9 @@
 """The evening around the game, and how the referee speaks."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
-from voice_mia.messages.intents.base import Intent, Request
+from voice_mia.messages.intents.base import CanWait, Intent, Request
 
 
 class Teach(Request):
@@ -42,17 +42,40 @@ class NewGame(Request):
     variant: Literal["", "players"] = ""
 
 
+@dataclass(frozen=True)
 class Rematch(Request):
+    """Where the lead is shared, one more `round` is the deciding one."""
+
+    blurted = True
+    variant: Literal["", "round"] = field(default="", compare=False)
+
+
+@dataclass(frozen=True)
+class LastRound(CanWait):
+    variant: Literal["", "not"] = ""
+
+
+class DecidingRound(Request):
     blurted = True
 
 
-class Quit(Request): ...
+@dataclass(frozen=True)
+class Quit(Request):
+    """With `night`, the table has said that it is done, and not just the program."""
+
+    variant: Literal["", "night"] = field(default="", compare=False)
 
 
 @dataclass(frozen=True)
 class Manner(Request):
     aside = True
-    variant: Literal["louder", "quieter", "faster", "slower", "brief", "normal", "chatty"]
+    variant: Literal["louder", "quieter", "faster", "slower", "no_echo", "brief", "normal", "chatty"]
+
+
+@dataclass(frozen=True)
+class NameMeier(Request):
+    aside = True
+    word: str  # nothing for the language's own
 
 
 @dataclass(frozen=True)

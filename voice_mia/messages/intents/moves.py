@@ -24,7 +24,7 @@ class Call(Move):
 
 @dataclass(frozen=True)
 class Claim(Call):
-    variant: Literal["", "believing", "unseen", "same"] = ""
+    variant: Literal["", "believing", "unseen", "again", "same"] = ""
 
 
 @dataclass(frozen=True)

@@ -119,3 +119,31 @@ class Against(Query):
     other: str | None = None
     guests: tuple[str, ...] = ()
     span: Literal["tonight", "ever"] = "ever"
+
+
+class RuleSets(Query): ...
+
+
+class TimeLeft(Query): ...
+
+
+class Recap(Query): ...
+
+
+class EndGame(Query):
+    """As in "we have to stop, who won?". It only brings the question whether to."""
+
+    blurted = False
+
+
+@dataclass(frozen=True)
+class Advise(Query):
+    """A learner tells their roll."""
+
+    value: int
+
+
+class IsItGood(Query): ...
+
+
+class WhyLie(Query): ...

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from voice_mia.messages.intents.base import Request, WithGuests
+from voice_mia.messages.intents.base import AboutPlayer, Request, WithGuests
 
 
 @dataclass(frozen=True)
@@ -13,8 +13,8 @@ class Names(WithGuests):
 
 
 @dataclass(frozen=True)
-class Rename(WithGuests):
-    name: str | None = None  # or else the last one
+class Rename(AboutPlayer, WithGuests):
+    """In set-up, it is the last name unless another is given."""
 
 
 @dataclass(frozen=True)

@@ -42,7 +42,7 @@ def gaps(account: Account) -> Iterator[Gap]:
                 if (after := history.play(moves.Verdict(true))).state.turn not in state.computers:
                     yield Gap(after, "dice", intents.Claim)
     elif state.phase is Phase.CLAIM and not (standing and standing.handed_back_by):
-        if standing and not standing.virtual:
+        if standing and not (standing.virtual or state.rolled):
             yield Gap(history.play(moves.Doubt()), "doubt", intents.Reveal)
         following = state.after(state.turn)
         if following not in state.computers and (claims := _covered_claims(history)):

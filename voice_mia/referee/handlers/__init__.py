@@ -3,30 +3,38 @@
 from voice_mia.referee.handlers import (
     calls,
     catching_up,
+    closing,
     computer,
     evening,
     forgetting,
     league,
+    lots,
     opening,
     queries,
     repairs,
     rules,
     seats,
     setup,
+    teaching,
+    terms,
 )
 
 # Importing a module registers its handlers.
 __all__ = [
     "calls",
     "catching_up",
+    "closing",
     "computer",
     "evening",
     "forgetting",
     "league",
+    "lots",
     "opening",
     "queries",
     "repairs",
     "rules",
     "seats",
     "setup",
+    "teaching",
+    "terms",
 ]

@@ -4,12 +4,12 @@ from dataclasses import dataclass, replace
 from functools import singledispatch
 
 from voice_mia.game import dice, moves
-from voice_mia.game.play import legal_claims, may_doubt
+from voice_mia.game.play import MOST_ROLLS, legal_claims, may_doubt
 from voice_mia.game.state import Phase, Standing
 from voice_mia.messages import intents
 from voice_mia.messages.intents import Form, Intent
 from voice_mia.messages.lines import line
-from voice_mia.referee import announcing
+from voice_mia.referee import announcing, computers
 from voice_mia.referee.conversation import NotTaken, TooLow
 from voice_mia.referee.handlers import catching_up
 from voice_mia.referee.plan import Plan, handle
@@ -55,7 +55,7 @@ def _claim(intent: intents.Claim, plan: Plan) -> Plan:
         asked = line("ask_slip", name=state.turn, value=value)
         return plan.ask(Question(asked, Make((moves.Slip(),)), _say_again(plan)))
     if standing is None or value in legal_claims(state):
-        return plan.play(moves.Claim(value, unseen=intent.variant == "unseen"))
+        return plan.play(*_blind_roll(intent, plan), moves.Claim(value, unseen=intent.variant == "unseen"))
     if dice.is_covered(standing.value, rules) and not standing.handed_back_by:
         if intent.variant == "believing":
             return plan.do(TakeMeier(value))
@@ -67,6 +67,14 @@ def _claim(intent: intents.Claim, plan: Plan) -> Plan:
         asked = line("ask_missed_doubt", name=state.turn)
         return plan.ask(Question(asked, caught_up, ClaimTooLow(value)))
     return plan.do(ClaimTooLow(value))
+
+
+def _blind_roll(intent: intents.Claim, plan: Plan) -> list[moves.Move]:
+    """Whoever has no dice, and claims without asking for a roll, gets one that they haven't seen."""
+    state, standing = plan.state, plan.state.standing
+    same_dice = standing and standing.virtual and (intent.variant == "unseen" or standing.handed_back_by)
+    due = state.rolled < MOST_ROLLS if intent.variant == "again" else not (state.rolled or same_dice)
+    return [computers.own_roll(plan.conversation)] if state.referee_rolls and due else []
 
 
 def _say_again(plan: Plan) -> Intent:
@@ -130,7 +138,8 @@ class TakeMeier(Intent):
 def _take_meier(intent: TakeMeier, plan: Plan) -> Plan:
     after = plan.play(moves.GiveUp())
     still_in = not after.state.over and after.state.turn == plan.state.turn
-    return plan.play(moves.GiveUp(), moves.Claim(intent.value)) if still_in else after
+    rolled = _blind_roll(intents.Claim(), after)
+    return plan.play(moves.GiveUp(), *rolled, moves.Claim(intent.value)) if still_in else after
 
 
 @_in_turn.register
@@ -149,7 +158,7 @@ def _believe(intent: intents.Believe, plan: Plan) -> Plan:
     standing = plan.state.standing
     if standing and dice.is_covered(standing.value, plan.state.rules):
         return plan.play(moves.GiveUp())
-    return plan.do(intents.ToBeat())
+    return plan.do(intents.RollForMe("now") if plan.state.referee_rolls else intents.ToBeat())
 
 
 @_in_turn.register

@@ -228,11 +228,10 @@ def _mended(plan: Plan, history: History | None) -> Plan:
     for step in new:
         news = (e for e in step.events if (isinstance(e, Paid) and paying & set(e.names)) or _of_the_table(e))
         plan = plan.tell(*announcing.announce(news, step.state))
-    if spared := [announcing.score_of(name, plan.state) for name in payers(plan.state, before)]:
-        plan = plan.say("score", scores=spared)
+    plan = plan.tell(*announcing.mended_scores(payers(plan.state, before), before, plan.state))
     return plan.say_standing().wind_up() if plan.state.over else plan.say_standing()
 
 
 def _of_the_table(event: Event) -> bool:
     """Anything but who starts and who has won, which the standing tells."""
-    return isinstance(event, Happened) and event.kind not in ("starts", "won", "ended")
+    return isinstance(event, Happened) and event.kind not in ("starts", "won", "tied", "ended")

@@ -1,13 +1,13 @@
-"""The evening around the game: breaks, new games, the end, and how the referee speaks."""
+"""The evening around the game: breaks, new games, and how the referee speaks."""
 
 from dataclasses import dataclass, replace
 
-from voice_mia.game import moves, seating
+from voice_mia.game import moves, postponing
+from voice_mia.game.state import MIN_PLAYERS, State
 from voice_mia.messages import effects, intents
 from voice_mia.messages.intents import Intent
 from voice_mia.messages.lines import line
 from voice_mia.messages.listening import Scope
-from voice_mia.referee import recap
 from voice_mia.referee.conversation import MANNER_STEPS, Ended, Offer, Paused, Playing, Setup
 from voice_mia.referee.handlers import setup
 from voice_mia.referee.plan import DeclineRematch, Plan, handle
@@ -62,21 +62,47 @@ class BeginAgain(Intent):
 @handle.register
 def _new_game(intent: intents.NewGame | intents.Rematch, plan: Plan) -> Plan:
     if plan.state.over and isinstance(intent, intents.Rematch):
-        return plan.do(BeginAgain())
+        return plan.do(intents.DecidingRound() if plan.state.tied and intent.variant else BeginAgain())
     begin = BeginAgain(intent == intents.NewGame("players"))
     return plan.ask(Question(line("ask_new_game"), begin, intents.CarryOn(), Scope.NEW_GAME))
 
 
 @handle.register
 def _begin_again(intent: BeginAgain, plan: Plan) -> Plan:
-    coming = seating.next_round(plan.state)
+    state, coming = plan.state, postponing.coming(plan.state, postponing.GAME)
     if intent.new_players or len(coming.seats) < 2 or coming.names == coming.computers:
-        return setup.begin(plan, Setup(coming.rules))
+        return setup.begin(plan, Setup(coming.rules, terms=coming.terms))
     last, names = plan.conversation.history.start, coming.names
     opened = last and (last.opener or last.players[0])
     moves_on = plan.conversation.memory.take_turns and opened in names
     opener = names[(names.index(str(opened)) + 1) % len(names)] if moves_on else None
-    return plan.start(moves.Start(names, coming.rules, coming.computers, coming.strength, opener=opener))
+    changes = [each.change for each in state.put_off]
+    picked = [move.name for move in changes if isinstance(move, moves.SetTurn) and move.name in names]
+    away = [
+        move
+        for move in dict.fromkeys(each.change for each in state.put_off if each.until == postponing.GAME)
+        if isinstance(move, moves.SitOut) and move.name in names and coming.seat(move.name).away
+    ][: len(names) - MIN_PLAYERS]
+    table = Setup(
+        coming.rules,
+        names,
+        computers=coming.computers,
+        strength=coming.strength,
+        opener=picked[-1] if picked else opener,
+        terms=coming.terms,
+        no_dice=coming.no_dice,
+    )
+    return (_changes_since(plan, coming) if changes else plan).start(table.start, *away)
+
+
+def _changes_since(plan: Plan, coming: State) -> Plan:
+    """The table may have forgotten what it put off."""
+    for name in (name for name in plan.state.names if name not in coming.names):
+        plan = plan.say("left", name=name)
+    if changed := coming.rules.differences(plan.state.rules):
+        plan = plan.say("rules_read_back", settings=changed)
+    stayed = tuple(name for name in plan.state.names if name in coming.names)
+    return plan if coming.names == stayed else plan.say("seats", names=coming.names)
 
 
 @handle.register
@@ -84,28 +110,11 @@ def _decline_rematch(intent: DeclineRematch, plan: Plan) -> Plan:
     return plan.change(mode=Ended()).say("no_rematch")
 
 
-class SayGoodbye(Intent): ...
-
-
-@handle.register
-def _quit(intent: intents.Quit, plan: Plan) -> Plan:
-    stay = SayWhereWeAre() if isinstance(plan.conversation.mode, Paused) else intents.CarryOn()
-    return plan.ask(Question(line("ask_quit"), SayGoodbye(), stay, Scope.QUIT))
-
-
-@handle.register
-def _say_goodbye(intent: SayGoodbye, plan: Plan) -> Plan:
-    # Where nobody can go out, quitting is the only end that a game has.
-    done = plan.state.over or (plan.state.rules.ending == "never" and not plan.conversation.setup)
-    plan = plan.change(mode=Ended()) if done else plan
-    return plan.tell(*recap.farewell(plan.conversation.history)).say("goodbye").cause(effects.Exit())
-
-
 @handle.register
 def _manner(intent: intents.Manner, plan: Plan) -> Plan:
     conversation, wish = plan.conversation, intent.variant
     manner, question = conversation.manner, conversation.question
-    if wish in ("brief", "normal", "chatty"):
+    if wish in ("no_echo", "brief", "normal", "chatty"):
         return plan.change(manner=replace(manner, style=wish)).say(f"now_{wish}")
     volume = manner.volume + (wish == "louder") - (wish == "quieter")
     speed = manner.speed + (wish == "faster") - (wish == "slower")
@@ -115,6 +124,11 @@ def _manner(intent: intents.Manner, plan: Plan) -> Plan:
     if isinstance(conversation.mode, Setup | Offer) or (question and question.scope is not Scope.MANNER):
         return plan.say("okay")  # a yes belongs to the question that is open already
     return plan.ask(Question(line("like_this"), OKAY, intent, Scope.MANNER, patience=10))
+
+
+@handle.register
+def _name_meier(intent: intents.NameMeier, plan: Plan) -> Plan:
+    return plan.change(manner=replace(plan.conversation.manner, meier=intent.word)).say("now_called")
 
 
 def switch_language(plan: Plan, language: str) -> Plan:

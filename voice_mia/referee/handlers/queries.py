@@ -2,7 +2,7 @@
 
 from itertools import takewhile
 
-from voice_mia.game import dice
+from voice_mia.game import dice, postponing
 from voice_mia.game.events import Claimed, Happened, Lifted, Paid, Revealed
 from voice_mia.game.house_rules import VALUES
 from voice_mia.game.state import Phase, State
@@ -10,7 +10,7 @@ from voice_mia.messages import intents
 from voice_mia.messages.lines import Line, line
 from voice_mia.messages.listening import Scope
 from voice_mia.referee import announcing, recap
-from voice_mia.referee.handlers import computer
+from voice_mia.referee.handlers import teaching
 from voice_mia.referee.handlers.evening import OKAY
 from voice_mia.referee.plan import Plan, handle
 from voice_mia.referee.questions import Question, Say, Who
@@ -78,7 +78,7 @@ def _seats(intent: intents.Seats, plan: Plan) -> Plan:
 def _claims_so_far(intent: intents.ClaimsSoFar, plan: Plan) -> Plan:
     if plan.state.standing is None or plan.state.rules.say_once:
         return plan.do(intents.ToBeat())
-    events = (event for step in plan.conversation.history.this_game() for event in reversed(step.events))
+    events = (event for _, events in plan.conversation.history.told() for event in reversed(events))
     this_round = takewhile(lambda event: not (isinstance(event, Happened) and event.kind == "starts"), events)
     claims = [
         line("claim_by", name=each.name, value=each.value) for each in this_round if isinstance(each, Claimed)
@@ -107,9 +107,9 @@ def _what_happened(intent: intents.WhatHappened, plan: Plan) -> Plan:
 
 @handle.register
 def _why(intent: intents.Why, plan: Plan) -> Plan:
-    for step in plan.conversation.history.this_game():
-        if paid := [e for e in step.events if isinstance(e, Paid) and intent.name in (None, *e.names)]:
-            shown = [event for event in step.events if isinstance(event, Revealed)]
+    for step, events in plan.conversation.history.told():
+        if paid := [e for e in events if isinstance(e, Paid) and intent.name in (None, *e.names)]:
+            shown = [event for event in events if isinstance(event, Revealed)]
             rules = (_rule_behind(each, shown, step.earlier.state) for each in paid)
             return plan.tell(*map(_reveal, shown), *rules, *announcing.announce(paid, step.state))
     return plan.say("nothing_lost")
@@ -165,12 +165,21 @@ def _rules_in_force(intent: intents.RulesInForce, plan: Plan) -> Plan:
         )
         plan = plan.say(answer, settings={key: now.value(key) for key in asked})
     elif changed := now.differences():
-        plan = plan.say("rules_in_force", settings={"lives": now.value("lives")} | changed)
+        plan = plan.say(
+            "rules_in_force", settings=announcing.worth_telling({"lives": now.value("lives")} | changed, now)
+        )
     else:
         plan = plan.say("classic_rules")
     if changes := {key: value for key, value in coming.differences(now).items() if key in (asked or VALUES)}:
         plan = plan.say("rules_coming", settings=changes)
-    return plan.tell(announcing.table_rule(plan.state)) if plan.state.table_rule and not asked else plan
+    if plan.conversation.in_play and plan.state.put_off:
+        later = postponing.coming(plan.state, postponing.GAME).rules.differences(coming)
+        later = {key: value for key, value in later.items() if key in (asked or VALUES)}
+        plan = plan.say("rules_put_off", settings=later) if later else plan
+    if asked:
+        return plan
+    plan = plan.tell(*announcing.terms(plan.conversation.shown_state))
+    return plan.tell(announcing.table_rule(plan.state)) if plan.state.table_rule else plan
 
 
 @handle.register
@@ -192,10 +201,14 @@ def _explain(intent: intents.Explain, plan: Plan) -> Plan:
 @handle.register
 def _how_to_play(intent: intents.HowToPlay, plan: Plan) -> Plan:
     rules = plan.conversation.shown_state.rules
+    if plan.conversation.shown_state.practice:  # a little at a time
+        values = Question(line("more"), intents.WhatBeats(), OKAY, Scope.MORE)
+        return plan.say("how_claims").say("how_doubts").ask(values)
     plan = plan.say("how_claims").do(intents.WhatBeats()).say("how_doubts").say(f"how_meier_{rules.meier}")
     plan = plan.say(f"how_{rules.ending.replace('-', '_')}", left=rules.lives)
     told = ("lives", "stakes", "ending", "meier")
     others = {key: value for key, value in rules.differences().items() if key not in told}
+    others = announcing.worth_telling(others, rules)
     if len(others) > 3:  # a newcomer gets half a minute, not a lecture
         return plan.say("how_many_rules", count=len(others))
     return plan.say("how_house_rules", settings=others) if others else plan
@@ -211,5 +224,5 @@ def _help(intent: intents.Help, plan: Plan) -> Plan:
     if setup := plan.conversation.setup:
         return plan.say("help_names" if setup.step is Scope.NAMES else "help_rules")
     if plan.state.practice and plan.state.phase is Phase.CLAIM:
-        return computer.advise(plan)
+        return teaching.advise(plan)
     return (plan.say("no_advice") if intent.variant else plan).say(f"help_{plan.state.phase}")

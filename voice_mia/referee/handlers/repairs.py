@@ -7,6 +7,7 @@ from voice_mia.game import moves
 from voice_mia.game.erasing import without_the_erased
 from voice_mia.game.events import Lifted, Paid
 from voice_mia.game.history import History
+from voice_mia.game.house_rules import MAX_LIVES
 from voice_mia.game.play import legal_claims
 from voice_mia.game.state import Phase
 from voice_mia.messages import intents
@@ -33,9 +34,8 @@ def _undo(intent: intents.Undo, plan: Plan) -> Plan:
         name for step in gone for event in step.events if isinstance(event, Paid) for name in event.names
     }
     payers |= {move.name for step in gone for move in step.moves if isinstance(move, moves.Refund)}
-    if scores := [announcing.score_of(name, plan.state) for name in plan.state.names if name in payers]:
-        plan = plan.say("score", scores=scores)
-    return plan.say_standing()
+    plan = plan.tell(*announcing.mended_scores(payers, before.state, plan.state)).say_standing()
+    return plan.wind_up() if plan.state.tied else plan
 
 
 def _can_be_undone(step: History) -> bool:
@@ -161,6 +161,8 @@ def _knock_out(intent: intents.KnockOut, plan: Plan) -> Plan:
 @handle.register
 def _set_lives(intent: intents.SetLives, plan: Plan) -> Plan:
     state, made = plan.state, list[moves.Move]()
+    if intent.number > MAX_LIVES and state.rules.ending != "never":
+        return plan.say("range_lives", most=MAX_LIVES)
     for name in intent.names:
         if name not in state.names:
             return plan.refuse("not_seated", name)

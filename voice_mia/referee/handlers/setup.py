@@ -1,15 +1,17 @@
 """Spoken set-up: who is playing, by which rules, and go."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import reduce
 
-from voice_mia.game import moves
-from voice_mia.game.house_rules import HouseRules
-from voice_mia.game.state import MAX_NAME_LENGTH, MAX_PLAYERS, MIN_PLAYERS
+from voice_mia.game import moves, postponing, seating
+from voice_mia.game.house_rules import Conflict, HouseRules, change
+from voice_mia.game.state import MAX_NAME_LENGTH, MAX_PLAYERS, MIN_PLAYERS, State
 from voice_mia.messages import intents
 from voice_mia.messages.intents import Intent
 from voice_mia.messages.lines import line
 from voice_mia.messages.listening import Scope
-from voice_mia.referee import recap
+from voice_mia.referee import announcing, recap
 from voice_mia.referee.conversation import Setup
 from voice_mia.referee.plan import Plan, handle_in_setup
 from voice_mia.referee.questions import Question, Say
@@ -25,12 +27,36 @@ def begin(plan: Plan, setup: Setup) -> Plan:
 
 
 def start(plan: Plan, setup: Setup) -> Plan:
-    if setup.earlier and set(setup.earlier.state.winners) & set(setup.players):
+    if setup.earlier and _goes_on(setup.earlier.state, setup.players):
+        before = setup.earlier.state
+        coming = postponing.coming(before, postponing.GAME)
+        put_off = coming.rules.differences(before.rules)
+        with suppress(Conflict):  # with the rules that the new command gives
+            setup = replace(setup, rules=change(setup.rules, put_off))
+            plan = plan.say("rules_read_back", settings=put_off) if put_off else plan
+        setup = replace(setup, terms=reduce(seating.with_terms, setup.terms, coming.terms))
         plan = plan.change(history=setup.earlier)
     elif not plan.conversation.history.length:
         plan = plan.tell(*recap.greeting(plan.conversation.league, setup.players))
     series = [moves.BestOf(setup.best_of)] if setup.best_of else []
-    return plan.start(moves.Start(setup.players, setup.rules, setup.computers, setup.strength), *series)
+    return plan.start(setup.start, *series)
+
+
+def _goes_on(earlier: State, players: tuple[str, ...]) -> bool:
+    """Whether the games before a restart have left anything for these players."""
+    concerned = {
+        *earlier.winners,
+        *(each.name for each in earlier.terms),
+        *(earlier.names if earlier.put_off else ()),
+    }
+    return not concerned.isdisjoint(players)
+
+
+def go_on(plan: Plan, setup: Setup) -> Plan:
+    """After a wish for the game, which shows that the names are complete."""
+    ready = setup.step is not Scope.NAMES or len(setup.players) > 1
+    setup = replace(setup, failures=0, step=Scope.READY if ready else Scope.NAMES)
+    return plan.change(mode=setup).say("ask_ready" if ready else "who_plays")
 
 
 def prompt(plan: Plan, setup: Setup) -> Plan:
@@ -81,7 +107,10 @@ def _keep_name(intent: KeepName, plan: Plan, setup: Setup) -> Plan:
 
 
 def _reseat(plan: Plan, setup: Setup, place: int, intent: intents.WithGuests) -> Plan:
-    if setup.players[place] in setup.computers:
+    old, new = setup.players[place], intent.guests[0]
+    terms = tuple(replace(each, name=new) if each.name == old else each for each in setup.terms)
+    setup = replace(setup, terms=terms, opener=new if setup.opener == old else setup.opener)
+    if old in setup.computers:
         setup = replace(setup, computers=setup.computers + intent.guests)
     return seat(
         plan, setup, (*setup.players[:place], *intent.guests, *setup.players[place + 1 :]), intent.alike
@@ -109,6 +138,8 @@ def _names(intent: intents.Names, plan: Plan, setup: Setup) -> Plan:
 def _rename(intent: intents.Rename, plan: Plan, setup: Setup) -> Plan:
     if not (setup.people or intent.name) or (intent.name is None and len(intent.guests) > 1):
         return seat(plan, setup, intent.guests, intent.alike)
+    if intent.name and intent.name not in setup.players:
+        return plan.say("no_such_player", name=intent.name)
     place = setup.players.index(intent.name) if intent.name else len(setup.people) - 1
     setup = replace(setup, failures=setup.failures + 1)
     tired = setup.failures >= FAILURES_BEFORE_SPELLING
@@ -181,7 +212,7 @@ def _same_as_last_time(intent: intents.SameAsLastTime, plan: Plan, setup: Setup)
     ready = seated.conversation.setup
     if not ready or len(ready.players) != len(players) or len(players) < MIN_PLAYERS or not ready.people:
         return seated
-    changed = table.rules.differences()
+    changed = announcing.worth_telling(table.rules.differences(), table.rules)
     plan = plan.say("same_table", names=ready.players)
     return start(plan.say("rules_read_back" if changed else "classic_rules", settings=changed), ready)
 
@@ -191,7 +222,9 @@ def _step_back(intent: intents.Undo, plan: Plan, setup: Setup) -> Plan:
     if setup.step is Scope.NAMES:
         return plan.do(intents.Drop())
     if setup.step is Scope.READY:
-        return prompt(plan.say("classic_rules"), replace(setup, rules=HouseRules(), step=Scope.RULES))
+        return prompt(
+            plan.say("classic_rules"), replace(setup, rules=HouseRules(), terms=(), step=Scope.RULES)
+        )
     return prompt(plan, replace(setup, step=Scope.NAMES))
 
 
