@@ -38,7 +38,7 @@ def likeliest(text, scopes="game claim", language="en", **more):
 class Monotonous(Table):
     """It keeps to the first wording of each line, so that a conversation needn't count how often it came."""
 
-    def phrase(self, lines):
+    def phrase(self, lines, asked=None):
         return super().phrase([replace(said, nth=0) for said in lines])
 
 
