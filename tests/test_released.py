@@ -20,10 +20,19 @@ GUESS = re.compile(rf"^({MISPLACED}) => \[(ignore|ask (doubt|that_was|go_on))\][
 MISREAD = {"das gleiche => [act no]": "das gleiche => [ignore] Nur die Vornamen, bitte."}  # in set-up
 # The release refused this of a player who had left. He now returns, and so the rest is another game.
 RETURNS = "Referee, Ben is back => [act come_back] Nobody here is called Ben."
+# Sips are now ordered and not counted, and a rule in set-up is called unknown. The games are the same.
+REWORDED = re.compile(r"\bsips?\b|\bSchluck|^the new rule is no swearing => \[ignore\]")
+SAID = re.compile(r"(?<=\]) [^|]*[^| ]")
 
 
 def but_for_guesses(rows):
     return [GUESS.sub(r"\1 changes nothing", row) for row in rows]
+
+
+def but_for_new_words(rows, released):
+    return [
+        SAID.sub("", row) if REWORDED.search(old) else row for row, old in zip(rows, released, strict=True)
+    ]
 
 
 def written(value):
@@ -54,7 +63,7 @@ def test_released_game(game):
     rows = list(takewhile(lambda row: row != RETURNS, rows))
     _, *played = transcript(heading, (row.partition(" => ")[0] for row in rows))
     rows = [next((now for was, now in MISREAD.items() if row.startswith(was)), row) for row in rows]
-    assert but_for_guesses(played) == but_for_guesses(rows)
+    assert but_for_guesses(but_for_new_words(played, rows)) == but_for_guesses(but_for_new_words(rows, rows))
 
 
 def test_no_game_has_gone():

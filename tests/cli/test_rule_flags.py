@@ -65,3 +65,38 @@ def test_needs_are_switched_on():
 def test_what_is_refused(file, text, flags, message):
     with pytest.raises(WrongUse, match=message):
         house_rules(None, file(text), flags)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'meier-costs = 3\nspecials = "any-time"\ntime-limit = 45\nstakes = "Push-ups"\nforfeit = "buys Jörg a #1 beer"',
+        "Meier Costs: 3\r\nspecials: Any Time\r\ntime_limit: 45 min\r\nrounds = none\r\n"
+        "stakes = Push-ups # ouch\r\nforfeit = „buys Jörg a #1 beer.“",
+    ],
+)
+def test_limits_and_the_tables_own_words_in_a_file(file, text):
+    assert house_rules(None, file(text), [])[0] == HouseRules(
+        meier_costs=3, specials="any-time", time_limit=45, stakes="Push-ups", forfeit="buys Jörg a #1 beer"
+    )
+
+
+def test_own_words_in_a_flag_stay_as_they_are_but_for_control_characters():
+    rules, _ = house_rules(None, None, ["forfeit=<b>a=b</b>\x1b {0}", "stakes=SIPS"])
+    assert (rules.forfeit, rules.stakes) == ("<b>a=b</b> {0}", "sips")
+
+
+@pytest.mark.parametrize(
+    ("flag", "message"),
+    [
+        ("time-limit=601", "from 1 to 600, or off"),
+        ("rounds=0", "from 1 to 200, or off"),
+        ("meier-costs=11", "from 1 to 10"),
+        ("forfeit=" + "x" * 81, "up to 80 characters"),
+        ("stakes=", "up to 24 characters"),
+    ],
+    ids=lambda value: value[:16],
+)
+def test_what_is_out_of_range(flag, message):
+    with pytest.raises(WrongUse, match=message):
+        house_rules(None, None, [flag])

@@ -8,6 +8,7 @@ from voice_mia.game.history import History
 from voice_mia.game.house_rules import CONFLICTS, NEEDS, VALUES, Conflict, HouseRules, change
 from voice_mia.game.play import apply, legal_claims
 from voice_mia.game.state import Illegal
+from voice_mia.game.tally import Stat
 
 NAMES = ("Anna", "Ben", "Cleo", "David")
 
@@ -46,6 +47,12 @@ AROUND_PLAY = [
         moves.LowClaim(),
     ),
     *(moves.Slip(), moves.ChangeRules(HouseRules(lives=1)), moves.ChangeRules(HouseRules(ending="never"))),
+    *(moves.LastRound(), moves.Stop(), moves.PlayOff(), moves.Draw(), moves.Reseat(NAMES[::-1])),
+    *(moves.Terms("Ben", lives=5), moves.Terms("Anna", times=2), moves.Rename("Cleo", "Charlie")),
+    *(
+        moves.PutOff(move, "round")
+        for move in (moves.Leave("Ben"), moves.SitOut("Anna"), moves.SetTurn("Cleo"), moves.LastRound())
+    ),
 ]
 
 
@@ -64,7 +71,7 @@ def games(draw):
     for around, pick in draw(
         st.lists(st.tuples(st.integers(0, 5), st.integers(0, 999)), min_size=15, max_size=60)
     ):
-        if options := legal(history.state, PLAY if around else AROUND_PLAY):
+        if options := legal(history.state, PLAY if around and not history.state.over else AROUND_PLAY):
             history = history.play(options[pick % len(options)])
     return history
 
@@ -100,6 +107,14 @@ def test_the_player_on_turn_is_in_and_has_a_move(history):
             assert {move.value for move in options if isinstance(move, moves.Claim)} == set(
                 legal_claims(step.state)
             )
+
+
+@given(games())
+def test_only_a_game_that_is_over_has_a_winner_and_the_league_counts_it_once(history):
+    for step in history.steps():
+        state = step.state
+        assert not (state.winner and state.tied) and (state.over or not (state.winner or state.tied))
+        assert sum(step.tally.of(Stat.WINS).values()) == bool(state.winner)
 
 
 @given(games())

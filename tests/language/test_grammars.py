@@ -11,7 +11,7 @@ import pytest
 import voice_mia
 from tests.support.talking import likeliest, listening
 from voice_mia.game import dice
-from voice_mia.game.house_rules import PRESETS, VALUES, HouseRules, change
+from voice_mia.game.house_rules import LONGEST, MOST, PRESETS, VALUES, HouseRules, change
 from voice_mia.language import grammar, templates
 from voice_mia.language.phrasing import Phrasing
 from voice_mia.language.reader import reader
@@ -24,6 +24,7 @@ everywhere = pytest.mark.parametrize("code", grammar.languages())
 PHASES = [{"game", "claim"}, {"game", "reveal"}, {"game", "over"}, {"paused"}, {"offer", "answer"}] + [
     {"setup", "answer", step} for step in ("names", "rules", "ready")
 ]
+PHASES += [{"game", "claim", "computers", scope} for scope in ("practice", "no_dice")]
 PHASES += [
     {"answer", scope} for scope in ("who", "more", "quit", "new_game", "manner", "rematch", "reminder")
 ]
@@ -41,6 +42,8 @@ FILLINGS = {
     "claimant": "Anna",
     "claimant's": "Annas",
     "number": "3",
+    "amount": "3",
+    "meier": "Mia",
     "topic": "Bully",
 }
 FILLINGS |= {
@@ -57,9 +60,9 @@ def rules_with(condition):
 
 
 def blanks(ways):
-    """Every wording of a line has the same."""
+    """Every wording of a line has the same, but for the word for 21, which any line may use."""
     each = [
-        {name for _, name, _, _ in Formatter().parse(way) if name}
+        {name for _, name, _, _ in Formatter().parse(way) if name} - {"meier"}
         for way in ([ways] if isinstance(ways, str) else ways)
     ]
     assert all(names == each[0] for names in each), ways
@@ -99,7 +102,9 @@ def test_every_reply_is_covered(code):
     assert set(replies["languages"]) == set(grammar.languages())
     for key, template in replies["lines"].items():
         assert (key, blanks(template)) == (key, blanks(ENGLISH.replies["lines"][key]))
-    for style in ("brief", "chatty", "seasoned"):
+    for key, ways in replies["again"].items():
+        assert key == "any" or all(blanks(way) <= blanks(replies["lines"][key]) for way in ways), key
+    for style in ("no_echo", "brief", "chatty", "seasoned"):
         assert all(
             blanks(template) <= blanks(replies["lines"][key]) for key, template in replies[style].items()
         )
@@ -129,7 +134,11 @@ def test_every_rule_can_be_said_heard_and_explained(code):
     assert list(language.rules["rule"]) == list(VALUES)
     assert set(language.rules["preset"]) == set(PRESETS)
     for key, rule in language.rules["rule"].items():
-        assert key == "lives" or set(rule["examples"]) == set(rule["says"]) == set(VALUES[key])
+        if key in MOST:
+            assert set(rule["says"]) >= {"#"} | ({"off"} & set(VALUES[key])) and rule["examples"]
+        else:
+            assert set(rule["examples"]) == set(rule["says"]) - {"text"} == set(VALUES[key])
+            assert ("text" in rule["says"]) == (key in LONGEST)
         assert rule["means"]
         for value, examples in rule["examples"].items():
             for text in examples:

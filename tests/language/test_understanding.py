@@ -140,6 +140,6 @@ def test_rules_in_plain_words(row):
     assert sorted(said) == sorted(expected.split())
 
 
-@pytest.mark.parametrize("text", ["not six lives", "a Meier costs two lives", "reverse"])
+@pytest.mark.parametrize("text", ["not six lives", "a special rule for the Meier", "reverse"])
 def test_a_rule_that_is_left_open_sets_nothing(text):
     assert likeliest(text, "setup answer rules").intent.kind() == "unclear_rule"

@@ -52,6 +52,8 @@ FILLINGS = {
     "{guests}": ["Anna and Ben", "Cleo"],
     "{letters}": ["b o"],
     "{number}": ["two", "20"],
+    "{amount}": ["two", "20", "zero", "700"],
+    "{meier}": ["Mia", "Mexico"],
     "{text}": ["no {0} [red] swearing"],
     "{topic}": ["bully", "danish"],
     "{language}": ["English", "German"],

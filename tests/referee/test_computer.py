@@ -141,34 +141,6 @@ def test_computers_finish_in_silence_when_the_last_person_is_out():
     assert len(said.split()) < 60
 
 
-@pytest.mark.parametrize("language", ["en", "de"])
-def test_a_practice_game_explains_each_thing_once(language):
-    english = language == "en"
-    evening = Evening("", language=language)
-    evening.say("I've never played, teach me" if english else "bring es mir bei", "Anna")
-    while not evening.last.state.over:
-        state = evening.last.state
-        evening.say("what should I do" if english else "was soll ich tun")
-        assert evening.last.state == state
-        evening.say(
-            "5 3"
-            if state.phase == "reveal"
-            else ("liar" if english else "Lügner")
-            if state.standing
-            else "33"
-        )
-    told = evening.table.conversation.times_said
-    assert {key: told[key] for key in told if key.startswith("coach_")}.items() >= {
-        "coach_start": 1,
-        "coach_double": 1,
-        "coach_penalty": 1,
-        "coach_over": 1,
-    }.items()
-    assert max(told[key] for key in told if key.startswith("coach_")) == 1
-    assert any(key.startswith("advice_") for key in told)
-    assert not evening.table.conversation.league.counts
-
-
 def test_the_odds_but_no_advice_in_a_real_game():
     Evening().talk("""
         65

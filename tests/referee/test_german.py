@@ -88,5 +88,5 @@ def test_switching_language_in_mid_game():
         Referee, speak German => Dann auf Deutsch. Anna hat Zweierpasch angesagt. Ben ist dran.
         eins drüber => Dreierpasch. Cleo.
         Schiri, sprich Englisch => English it is. Ben claimed double threes. Cleo's turn.
-        Mäxchen => Meier! ...
+        Mäxchen => Mäxchen! Show it, Cleo. ...
     """)

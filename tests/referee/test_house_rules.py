@@ -34,7 +34,7 @@ PLAYED_OUT = {
         Referee, we play with half Meier
         six hundred => Double sixes. Ben.
         half Meier => Half Meier. Cleo.
-        Mex => Meier! ...""",
+        Mex => Mex! Show it, Cleo. ...""",
     "social=on": """
         Referee, we play with the social
         social => The social! Show it, Anna. ...
@@ -283,6 +283,41 @@ PLAYED_OUT = {
         Riedo => Riedo! Anna, Ben and Cleo pay one life each. Ben starts.
         Riedo
         Riedo => ... That would put everyone out, so nobody goes. Ben starts.""",
+    "meier-costs=2": """
+        Referee, a Meier costs two => A Meier costs two. Whoever has to pay for one, true or false, now pays two.
+        Meier
+        it's true => A true Meier. Ben pays two, so is down to one life. Ben starts.
+        43
+        Meier
+        43 => Forty-three. Cleo lied, and pays two, so is down to one life. Anna starts.
+        43
+        I give up => Ben gives up, and is out. Cleo starts.""",
+    "specials=any-time": """
+        Referee, we play with the bee
+        65
+        31 => Too low, Ben. Beat sixty-five.
+        Referee, start the round again
+        Referee, specials any time => Specials may be called at any time.
+        65
+        31 => The bee! Show it, Ben. What's under the cup?
+        it's true => The bee stings everyone. ... Ben starts.
+        54
+        the bee
+        43 => Forty-three. Cleo lied, and is down to one life. Anna starts.""",
+    "time-limit=30": """
+        Referee, we play for half an hour => A time limit of thirty minutes.
+        how much time is left => Thirty minutes left.""",
+    "rounds=2": """
+        Referee, we play two rounds => Two rounds.
+        43
+        I give up => Ben gives up, and is down to two lives. Last round! Ben starts.
+        43
+        I give up => Cleo gives up, ... Anna wins! Wins tonight: Anna one. Rematch?""",
+    "forfeit=buys the next round": """
+        Referee, the loser buys the next round => Is this the loser's forfeit: buys the next round?
+        yes => The loser's forfeit is: buys the next round.
+        Referee, Ben is out
+        Referee, Anna is out => ... Cleo wins! Ben is last. The forfeit: buys the next round. ...""",
 }
 
 

@@ -112,7 +112,7 @@ def test_taking_turns_to_start_is_remembered(night):
 
 def test_quitting_gives_the_result_and_ends_a_night_in_which_nobody_goes_out(night):
     said = night(*BEN_WINS, "Referee, quit", "yes", rules="ending=never stakes=sips").last.said
-    assert said.startswith("Anna has paid one sip and Ben has paid zero sips. Boldest bluff")
+    assert said.startswith("Anna has had one sip and Ben has had zero sips. Boldest bluff")
     assert night("who's drunk the most").replies[0].said == "Anna starts."
     assert night("who's drunk the most").last.said == "Anna drank most so far: one sip."
 

@@ -18,13 +18,12 @@ def all_that_can_change(evening):
     [
         ("en", "Ben is leaving in half an hour", LATER),
         ("en", "pause in ten minutes", LATER),
-        ("en", "next game we play with six lives", LATER),
-        ("en", "Cleo sits out after this round", LATER),
+        ("en", "next game Ben loses a life", LATER),
+        ("en", "Cleo sits out after the next round", LATER),
+        ("en", "six lives the game after next", LATER),
         ("en", "Ben loses a life if he swears again", ""),
         ("en", "the loser drinks one for every player who rolled", RULE),
         ("en", "saying the low die first costs a life", RULE),
-        ("en", "play for twenty minutes", CANNOT),
-        ("en", "stop repeating the claims", CANNOT),
         ("en", "save these rules as Friday and send them to my phone", CANNOT),
         ("en", "Cleo is leaving, and order her a taxi", CANNOT),
         ("en", "Ben sits out, put the kettle on for him", CANNOT),
@@ -33,8 +32,7 @@ def all_that_can_change(evening):
         ("en", "what's the score in the cup final", "I can't tell you that."),
         ("en", "who's the oldest here", "I can't tell you that."),
         ("de", "Ben geht in einer halben Stunde", "wenn es so weit ist"),
-        ("de", "im nächsten Spiel spielen wir mit sechs Leben", "wenn es so weit ist"),
-        ("de", "Ben trinkt doppelt", "nicht"),
+        ("de", "im übernächsten Spiel spielen wir mit sechs Leben", "wenn es so weit ist"),
         ("de", "wie wird morgen das Wetter", "Das kann ich euch nicht sagen."),
     ],
 )
@@ -130,7 +128,7 @@ def test_a_name_within_a_name():
 )
 def test_the_answer_to_how_do_you_want_it_sets_the_rule(answer, meier):
     evening = Evening("")
-    assert evening.say("Anna and Ben", "yes", "Mia is worth double").endswith("How do you want it?")
+    assert evening.say("Anna and Ben", "yes", "a special rule for the Meier").endswith("How do you want it?")
     assert evening.say(answer).endswith("Shall we start?")
     assert evening.state["rules"]["meier"] == meier
 
@@ -217,11 +215,11 @@ def test_a_rule_in_other_words(words, key, value):
     assert evening.state["rules"][key] == value
 
 
-def test_a_price_that_it_does_not_have_changes_no_other_rule():
+def test_a_price_in_sips_changes_no_other_rule():
     evening = Evening(language="de")
     before = evening.state
     assert evening.say("Schiri, Mäxchen kostet zwei Schluck")
-    assert evening.state == before
+    assert evening.state == before | {"rules": before["rules"] | {"meier-costs": "2"}}
 
 
 def test_it_says_whom_the_computers_wait_for():

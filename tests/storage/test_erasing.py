@@ -115,7 +115,7 @@ def test_in_damaged_and_torn_lines(night, home):
 def test_a_newer_file_is_left_whole_and_the_table_is_told(night, home):
     night("43", "I give up")
     (path,) = saved(home)
-    path.write_bytes(newer := path.read_bytes().replace(b'"version": 3', b'"version": 4'))
+    path.write_bytes(newer := path.read_bytes().replace(b'"version": 4', b'"version": 5'))
     assert f"except from what I can't read: {path.name}" in night(*FORGET, players="Emil,Fritz").last.said
     assert path.read_bytes() == newer
 

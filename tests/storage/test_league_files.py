@@ -83,7 +83,7 @@ def test_all_spellings_of_a_name_are_one_player(night, home):
         (b'"value": 54', b'"value": 55', "damaged", {"Anna": 1, "Ben": 1}),
         (b'"dice": 41', b'"dice": 42', "damaged", {"Anna": 1}),
         (b'{"format"', b"\xff", "damaged", {"Anna": 1, "Ben": 1}),
-        (b'"version": 3', b'"version": 4', "newer", {}),
+        (b'"version": 4', b'"version": 5', "newer", {}),
     ],
 )
 def test_a_bad_file_costs_only_its_bad_part_is_named_and_returns(night, home, old, new, why, left):

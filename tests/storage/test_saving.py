@@ -49,7 +49,8 @@ def test_fifty_kills_lose_no_announced_move(tmp_path):
 def test_the_same_command_offers_to_resume():
     before = json_lines(*GAME, typed="54\nliar\n41\nReferee, David joins\n43\n")[-1]
     offer, again, resumed, undone = json_lines(*GAME, "--lang", "de", typed="61\nja\nrückgängig\n")
-    assert (offer["state"]["phase"], again["said"]) == ("setup", offer["said"])
+    assert (offer["state"]["phase"], again["state"]) == ("setup", offer["state"])
+    assert again["said"] == "Soll das Spiel von Anna, Ben, Cleo und David weitergehen?"
     assert resumed["state"] == before["state"]
     assert undone["state"]["claim"] is None
     assert json_lines(*GAME, "--new")[0]["said"] == "Anna starts."
@@ -105,7 +106,8 @@ def test_files_of_version_1_open_whole(night, home):
     shutil.copytree(RELEASED / "home", home)
     evening = night("yes", players="")
     released = json.loads((RELEASED / "state.json").read_text(encoding="utf-8"))
-    assert evening.state == released | {"computers": [], "rules": HouseRules().settings() | released["rules"]}
+    since = {"computers": [], "round": 7, "last_round": False, "terms": {}}
+    assert evening.state == released | since | {"rules": HouseRules().settings() | released["rules"]}
     assert evening.table.conversation.memory.rule_sets["Friday"].hamburger
 
 
@@ -115,7 +117,7 @@ def test_a_game_of_version_1_goes_on_in_todays_format(night, home):
     moves = [records.decode(line).edits for line in path.read_bytes().splitlines()[1:]]
     state = night("yes", "Referee, play with us", "Referee, pause", players="").state
     header, *lines = path.read_bytes().splitlines()
-    assert json.loads(header)["version"] == 3
+    assert json.loads(header)["version"] == 4
     assert [records.decode(line).edits for line in lines[: len(moves)]] == moves
     assert night("yes", players="").state == state
 

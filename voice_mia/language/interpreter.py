@@ -64,6 +64,7 @@ class Interpreter:
         mood = self._moods.of(words, question_mark, frozenset(map(fold, listening.names)))
         if called and mood is Mood.TELLING and Scope.DICTATION not in listening.scopes:
             words = self._moods.without_reason(words)
+            words = self._wishes.without_a_lead(words, listening) if Scope.GAME in listening.scopes else words
         saying = Saying(words, question_mark, mood, called)
         match = self._phrase(saying, listening)
         judged = self._own_words.sort(words, question_mark, mood, listening)

@@ -18,7 +18,7 @@ class Moods:
         self._fillers = grammar.fillers
         self._asking, self._anywhere = grammar.listed("asking"), grammar.listed("asking_anywhere")
         self._fronting, self._because = grammar.listed("fronting"), grammar.listed("because")
-        self._subordinate = grammar.listed("subordinate")
+        self._subordinate, self._next_game = grammar.listed("subordinate"), grammar.listed("next_game")
         self._polite, self._retracting = grammar.listed("polite"), grammar.listed("retracting")
 
     def of(self, words: tuple[Word, ...], question_mark: bool, names: frozenset[str] = frozenset()) -> Mood:
@@ -40,7 +40,9 @@ class Moods:
         return Mood.WONDERING if question_mark and not polite else Mood.TELLING
 
     def without_reason(self, words: tuple[Word, ...]) -> tuple[Word, ...]:
-        reasons = (place.start for place in places([word.key for word in words], self._because))
+        said = [word.key for word in words]
+        times = {place.start for place in places(said, self._next_game)}  # one word may begin either
+        reasons = (place.start for place in places(said, self._because) if place.start not in times)
         return words[: next((start for start in reasons if start > 1), len(words))]
 
     def _clause_starts(self, words: tuple[Word, ...]) -> set[int]:
@@ -49,5 +51,7 @@ class Moods:
             return starts
         for at, word in enumerate(words[1:], 1):
             if word.after_break or (at - 1 in starts and words[at - 1].key in self._fillers):
+                if (word.key,) in self._subordinate:
+                    break
                 starts.add(at)
         return starts

@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import dropwhile
 
+from voice_mia.game.house_rules import MOST
 from voice_mia.language.grammar import Grammar
 from voice_mia.language.phrases import Phrases
 from voice_mia.language.rule_wordings import RuleWordings
@@ -20,7 +22,7 @@ class OwnRules:
     def __init__(self, grammar: Grammar, phrases: Phrases, rules: RuleWordings) -> None:
         self._phrases, self._rules, self._fillers = phrases, rules, grammar.fillers
         self._announcing, self._joins = grammar.listed("announcing_a_rule"), grammar.listed("joins")
-        self._against = grammar.listed("negations") | grammar.listed("each_round")
+        self._negations = grammar.listed("negations")
         self._each_round, self._tags = grammar.listed("each_round"), grammar.listed("tags")
         remarks = ("subjects", "me", "because", "another")
         self._remarks = {said[0] for kind in remarks for said in grammar.listed(kind)}
@@ -40,13 +42,28 @@ class OwnRules:
         known, sure = self._rules.read(words, listening.rule_sets) or (None, False)
         if sure and isinstance(known, intents.Rules):
             return None
-        for start in range(min(len(words), LONGEST_LEAD)):
-            found = (match.intent for match in self._phrases.matches(words[start:], listening))
-            if own := next((each for each in found if isinstance(each, intents.OwnRule)), None):
-                return self._whole(words[:start], own, anywhere)
-        return None
+        if self._holds(words, self._each_round):
+            return None
+        found = [
+            (start, own)
+            for start in range(min(len(words), LONGEST_LEAD))
+            if (own := self._phrase(words[start:], listening))
+        ]
+        # A phrase that begins with the table's words fits from any start, and the stakes may be a forfeit.
+        start, own = min(found, key=lambda each: self._rank(words, *each), default=(0, None))
+        return own and self._whole(words[:start], own, anywhere, words[start].after_stop)
 
-    def _whole(self, lead: Words, own: intents.OwnRule, anywhere: bool) -> Intent | None:
+    def _phrase(self, words: Words, listening: Listening) -> intents.OwnRule | None:
+        matches = sorted(self._phrases.matches(words, listening), key=lambda match: match.rank)
+        return next((match.intent for match in matches if isinstance(match.intent, intents.OwnRule)), None)
+
+    def _rank(self, words: Words, start: int, own: intents.OwnRule) -> tuple[bool, bool, int]:
+        text = split(own.text)
+        opens = [word.key for word in text] == [word.key for word in words[start : start + len(text)]]
+        swallows = opens and (any(word.after_break for word in text) or text[0].key in self._remarks)
+        return swallows, isinstance(own, intents.OwnStakes), start
+
+    def _whole(self, lead: Words, own: intents.OwnRule, anywhere: bool, own_sentence: bool) -> Intent | None:
         text, others = split(own.text), []
         for before, after in self._cuts(text):
             if (rule := self._known(after)) or self._remark(after, own):
@@ -54,15 +71,19 @@ class OwnRules:
                 break
         while tag := next((each for each in self._endings(text) if each.start), None):
             text = text[: tag.start]
+        text = tuple(dropwhile(lambda word: word.key in self._fillers, text[:-1])) + text[-1:]
         if rule := self._known(lead):
             others.append(rule)
-        elif lead and (not anywhere or self._rules.read(lead, ()) or self._holds(lead, self._against)):
+        elif lead and not own_sentence and (not anywhere or self._bears_on_it(lead)):
             return None
         if len(others) > 1 or self._about_something_else(text, own):
             return None
         # The words are kept as they were said, up to where they end.
         own = replace(own, text=own.text if text == split(own.text) else written(text))
         return intents.Both(others[0], own) if others else own
+
+    def _bears_on_it(self, lead: Words) -> bool:
+        return bool(self._rules.read(lead, ())) or self._holds(lead, self._negations)
 
     def _cuts(self, text: Words) -> Iterator[tuple[Words, Words]]:
         joins = {place.start for place in places([word.key for word in text], self._joins)}
@@ -84,12 +105,10 @@ class OwnRules:
     def _about_something_else(self, text: Words, own: intents.OwnRule) -> bool:
         """One plays for an hour as well as for push-ups, and the loser of a round may start the next."""
         if isinstance(own, intents.OwnStakes):
-            return (
-                bool(self._rules.read(text, ()))
-                or self._holds(text, self._time)
-                or not written(text)[0].isalpha()
-            )
-        return self._holds(text, self._each_round) or self._rules.begins(text)
+            rule, sure = self._rules.read(text, ()) or (None, False)
+            counted = isinstance(rule, intents.Rules) and dict(rule.settings).keys() & {"stakes", *MOST}
+            return bool(sure or counted) or self._holds(text, self._time) or text[0].key[0].isdecimal()
+        return self._rules.begins(text)
 
     def _holds(self, words: Words, wordings: frozenset[tuple[str, ...]]) -> bool:
         return any(places([word.key for word in words], wordings))

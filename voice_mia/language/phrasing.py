@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from string import Formatter
-from typing import Any
+from typing import Any, NamedTuple
 
 from voice_mia.game.dice import MEIER
 from voice_mia.game.house_rules import LONGEST, PRESETS, VALUES, HouseRules
@@ -22,6 +22,11 @@ def sentences(text: str) -> list[str]:
 
 def _capitalised(text: str) -> str:
     return " ".join(part[0].upper() + part[1:] for part in sentences(text))
+
+
+class Noun(NamedTuple):
+    word: str
+    gender: int
 
 
 class Phrasing(Formatter):
@@ -47,7 +52,9 @@ class Phrasing(Formatter):
             yield " ".join(self.format(way, question=each) if each.endswith("?") else each for each in said)
 
     def get_value(self, key: int | str, args: Sequence[Any], kwargs: Mapping[str, Any]) -> Any:
-        return self._meier if key == "meier" else super().get_value(key, args, kwargs)
+        if key == "meier":
+            return Noun(self._meier, self._replies["grammar"]["genders"].get(self._meier, 0))
+        return super().get_value(key, args, kwargs)
 
     def _fill(self, line: Line) -> str:
         if line.otherwise and line.key not in self._replies["lines"]:
@@ -62,6 +69,8 @@ class Phrasing(Formatter):
 
     def format_field(self, value: Any, format_spec: str) -> str:
         rules = self._grammar.rules
+        if isinstance(value, Noun):
+            return f"{format_spec.split('|')[value.gender]} {value.word}" if format_spec else value.word
         if "|" in format_spec:
             count = value if isinstance(value, int) else len(value)
             return format_spec.split("|")[count != 1]

@@ -18,6 +18,7 @@ Words = tuple[Word, ...]
 
 BEYOND = 0.6  # the probability from which a part of a sentence is a wish that can't be granted
 MOST_CUTS = 6
+SHORTEST_LEAD = 3  # words
 END_OF_A_NAME = 2  # words, as in "Anna and the boys"
 # A correction is about the past, whatever times it names, and the others are made of the table's own words.
 _ANY_WORDS = intents.Correct, intents.TableRule, intents.Names, intents.Rename, intents.OwnRule
@@ -45,6 +46,7 @@ class Wishes:
         self._times: dict[tuple[str, ...], Until] = {
             said: until for name, until in _TIMES.items() for said in grammar.listed(name)
         }
+        self._so, self._playing_it_out = grammar.listed("so"), grammar.listed("playing_it_out")
         self._now, self._joins, self._but = map(grammar.listed, ("now", "joins", "but"))
         subjects = ("subjects", "me", "another", "articles", "pointers", "because", "negations")
         self._subjects = {said[0] for kind in subjects for said in grammar.listed(kind)}
@@ -72,23 +74,51 @@ class Wishes:
             return None
         if best and not isinstance(intent, intents.Request) and best.probability > LIKELY:
             return None
-        wish = rules.intent if rules and not rules.loose else wishes[0] if wishes else None
+        sure = rules and (not rules.loose or _a_limit(rules.intent))
+        wish = rules.intent if rules and sure else wishes[0] if wishes else None
         if (wish or otherwise == Unknown("request")) and self.put_off(words, wish, listening):
             return Unknown("later")
         if rules and not rules.loose:
             return None
         return self._with_a_second_half(words, None if rules else wish, listening)
 
+    def without_a_lead(self, words: Words, listening: Listening) -> Words:
+        """A reason may come first, as in "I've got a train, so we stop in half an hour"."""
+        cuts = (
+            at
+            for at, word in enumerate(words[:-1])
+            if at >= SHORTEST_LEAD and (word.after_stop or (word.after_break and (word.key,) in self._so))
+        )
+        if not (cut := max(cuts, default=0)):
+            return words
+        lead, rest = words[:cut], words[cut:]
+        guesses = filter(None, (self._read(rest, listening), self.for_later(rest, listening)))
+        wish = next((each for each in guesses if _is_a_wish(each) and not each.loose), None)
+        if not wish or self.put_off(lead, wish.intent, listening):
+            return words
+        other = self._read(lead, listening)
+        remark = not other or other.loose or other.probability < LIKELY or isinstance(other.intent, Unknown)
+        return rest if remark and self._named(lead, listening) <= self._named(rest, listening) else words
+
+    def _named(self, words: Words, listening: Listening) -> set[str]:
+        said = {word.key.removesuffix("s") for word in words}
+        return {name for name in listening.names if fold(name).removesuffix("s") in said}
+
     def for_later(self, words: Words, listening: Listening) -> Guess | None:
         """A request that can wait, with the round or the game that it is put off to."""
         said = tuple(word.key for word in words)
-        if not (place := next(places(said, self._times), None)) or Scope.GAME not in listening.scopes:
+        if Scope.GAME not in listening.scopes:
             return None
+        if not (place := next(places(said, self._times), None)):
+            return self._after_playing_it_out(words, listening)
         rest, until = (
             (*words[: place.start], *words[place.stop :]),
             self._times[said[place.start : place.stop]],
         )
-        if not rest or self.of_another_time(words) or not (guess := self._read(rest, listening)):
+        further = any(
+            set(other) - set(place) for other in places(said, self._later)
+        )  # "after the next round"
+        if not rest or further or not (guess := self._read(rest, listening)):
             return None
         intent = guess.intent
         if guess.probability < LIKELY or self._with_a_second_half(rest, None, listening):
@@ -101,19 +131,29 @@ class Wishes:
             return None
         return guess._replace(intent=replace(intent, until=until))
 
+    def _after_playing_it_out(self, words: Words, listening: Listening) -> Guess | None:
+        """As in "this is Ben's last round"."""
+        if not any(places([word.key for word in words], self._playing_it_out)):
+            return None
+        guess = self._read(words, listening)
+        if guess and isinstance(guess.intent, intents.Leave | intents.SitOut):
+            return guess._replace(intent=replace(guess.intent, until="round"))
+        return None
+
     def of_another_time(self, words: Words) -> bool:
         return any(places([word.key for word in words], self._later))
 
     def put_off(self, words: Words, intent: Intent | None, listening: Listening) -> bool:
         """Whether it is wanted at another time than the referee would do it, or on a condition."""
         said = [word.key for word in words]
-        a_rule = isinstance(intent, intents.Rules | intents.UnclearRule)  # every rule has its "if"
+        if isinstance(intent, intents.Driver):  # whenever the drive is, the drinks stop now
+            return False
+        a_rule = isinstance(
+            intent, intents.Rules | intents.UnclearRule | intents.PaysMore
+        )  # each has its "if"
         for place in places(said.copy(), self._now | (self._conditions if a_rule else set())):
             said[place.start : place.stop] = [""] * len(place)
-        a_limit = (
-            isinstance(intent, intents.Rules) and intent.settings and dict(intent.settings).keys() <= LIMITS
-        )
-        marks = {*(() if a_limit else self._later), *self._conditions}
+        marks = {*(() if _a_limit(intent) else self._later), *self._conditions}
         if listening.scopes.isdisjoint({Scope.OVER, Scope.SETUP}):
             marks |= set() if isinstance(intent, _WAIT_FOR_THE_ROUND) else self._next_round
             marks |= set() if isinstance(intent, intents.NewGame) else self._next_game
@@ -145,8 +185,7 @@ class Wishes:
 
     def _without_a_subject(self, words: Words, listening: Listening) -> bool:
         """So an order begins: "order her a taxi"."""
-        named = words[0].key.removesuffix("s") in {fold(name).removesuffix("s") for name in listening.names}
-        return len(words) > 2 and not named and words[0].key not in self._subjects
+        return len(words) > 2 and not self._named(words[:1], listening) and words[0].key not in self._subjects
 
     def _after_an_answer(self, words: Words, listening: Listening) -> Intent | None:
         """As in "yes, one more, but with two lives". In set-up, the answer counts even if the rest can't."""
@@ -173,6 +212,12 @@ class Wishes:
         for at in cuts[:MOST_CUTS]:
             if second := words[(end := joins.get(at, at)) :]:
                 yield Halves(words[:at], said[at:end], second)
+
+
+def _a_limit(intent: Intent | None) -> bool:
+    return (
+        isinstance(intent, intents.Rules) and bool(intent.settings) and dict(intent.settings).keys() <= LIMITS
+    )
 
 
 def _is_a_wish(guess: Guess) -> bool:

@@ -23,6 +23,10 @@ class Word(NamedTuple):
     def after_break(self) -> bool:
         return bool(_BREAK.search(self.gap))
 
+    @property
+    def after_stop(self) -> bool:
+        return "." in self.gap or "!" in self.gap
+
 
 def printable(text: str) -> str:
     """Without control characters, which terminals and synthesisers take as commands."""

@@ -39,10 +39,10 @@ def _topics(history: History, paid: bool) -> Iterator[str]:
         yield "read_out"
     elif claim and not state.rolled:
         yield "answer"
-        yield from ["unseen"] if state.rules.pass_unseen != "off" else []
     if dice.MEIER in claims:
         yield "meier"
-    if claim and claim.value in dice.DOUBLES:
+    if not set(dice.DOUBLES).isdisjoint(claims):
         yield "double"
     if claim and not claim.lift:
+        yield from ["unseen"] if state.rules.pass_unseen != "off" and not state.rolled else []
         yield "ask"

@@ -77,7 +77,9 @@ def _awards(history: History, whole_night: bool = False) -> list[Line]:
         return claimed - (dice.rank(lie.dice, state.rules) if lie.dice else claimed // 2), claimed
 
     def special(names: list[str]) -> bool:
-        return 0 < 2 * len(set(names)) <= len(state.seats)
+        """A title that most of the table shares is worth telling only as the last word."""
+        most = MOST_NAMED if whole_night or state.called else 0
+        return 0 < len(set(names)) <= max(most, len(state.seats) // 2)
 
     lines = []
     record = max(map(boldness, lies), default=None)

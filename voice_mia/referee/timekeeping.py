@@ -1,10 +1,10 @@
 """The time limit: the minutes of play, the warning, and the last round."""
 
-import math
 from dataclasses import replace
 
 from voice_mia.game import moves
 from voice_mia.messages.lines import Line
+from voice_mia.messages.listening import Scope
 from voice_mia.referee.conversation import Conversation, Playing
 from voice_mia.referee.plan import Plan
 
@@ -25,14 +25,15 @@ def advance(conversation: Conversation, now: float) -> Conversation:
 
 
 def minutes_left(conversation: Conversation) -> Line:
-    return Line("minutes_left", {"count": math.ceil((conversation.seconds_left or 0) / 60)}, vital=True)
+    return Line("minutes_left", {"count": max(1, round((conversation.seconds_left or 0) / 60))}, vital=True)
 
 
 def call_time(plan: Plan) -> Plan:
-    """It waits for an open question to be answered."""
+    """It waits for an open question to be answered, unless that is only "still playing?"."""
     conversation, state = plan.conversation, plan.state
+    asking = conversation.question and conversation.question.scope is not Scope.REMINDER
     left, limit = conversation.seconds_left, state.rules.time_limit
-    if left is None or not limit or not _running(conversation) or conversation.question or state.last_round:
+    if left is None or not limit or not _running(conversation) or asking or state.last_round:
         return plan
     if not left:
         called = replace(plan, refused=False).tell(Line("time_is_up", vital=True))

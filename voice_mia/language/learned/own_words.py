@@ -67,6 +67,7 @@ class OwnWords:
         self._unreal, self._totals = grammar.listed("unreal"), grammar.listed("totals")
         self._but, self._joins = grammar.listed("but"), grammar.listed("joins")
         self._negations, self._supposing = grammar.listed("negations"), grammar.listed("supposing")
+        self._meier_words, self._instead = grammar.meier_words, grammar.listed("instead_of")
         self._sort = lru_cache(maxsize=64)(self._sorted)
 
     def sort(self, words: tuple[Word, ...], question_mark: bool, mood: Mood, listening: Listening) -> Sorted:
@@ -189,6 +190,8 @@ class OwnWords:
             )
         languages = [self._languages[token.key,] for token in tokens if (token.key,) in self._languages]
         slots |= {"language": languages[-1]} if languages else {}
+        if kind is intents.NameMeier and (word := self._word_for_meier(tokens)):
+            slots, sure = slots | {"word": word[0]}, word[1]
         if kind is intents.SameAsLastTime and any(
             token.mention in (Mention.PLAYER, Mention.STRANGER) for token in tokens
         ):
@@ -217,6 +220,17 @@ class OwnWords:
             strange |= any(places([token.key for token in tokens], self._totals))
         return request, sure and not (supposed or negated or strange)
 
+    def _word_for_meier(self, tokens: Sequence[Token]) -> tuple[str, bool] | None:
+        """The last one that isn't turned down, and whether it is the only one."""
+        said = [token.key for token in tokens]
+        unwanted = {place.stop for place in places(said, self._instead)}
+        words = [
+            self._meier_words[key]
+            for at, key in enumerate(said)
+            if key in self._meier_words and at not in unwanted
+        ]
+        return (words[-1], len(set(words)) == 1) if words else None
+
     def _own_clause(self, label: str, tokens: Sequence[Token], listening: Listening) -> list[Token]:
         """The one that makes the request, or asks the question."""
         return max(_clauses(tokens), key=lambda clause: self._likelihood(label, clause, listening))
@@ -240,10 +254,9 @@ class OwnWords:
         ]
         amounts = {token.number for token in words if token.mention is Mention.NUMBER}
         amounts -= {1, slots.get("number")}
-        # "Slower for Cleo" is not for everybody.
-        for_one = issubclass(intents.kind_of(label), intents.Manner | intents.Language) and any(
-            token.mention is Mention.PLAYER for token in own
-        )
+        # "Slower for Cleo" is not for everybody, and nor is "Ben's last round".
+        for_all = issubclass(intents.kind_of(label), intents.Manner | intents.Language | intents.LastRound)
+        for_one = for_all and any(token.mention is Mention.PLAYER for token in own)
         return bool(amounts or for_one or self._model.lexicon.strange(label, words, slots["guests"]))
 
     def _about_something_else(self, label: str, tokens: Sequence[Token], listening: Listening) -> bool:

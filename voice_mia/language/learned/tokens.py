@@ -137,7 +137,9 @@ class Tokeniser:
         )
         if not first_name and (word.key in self._vocabulary or not bare.isalpha()):
             return [_plain(words, at)]
-        if near := self._names.seated(bare, listening.names):
+        near = self._names.seated(bare, listening.names)
+        # Beside "Ben", "Benny" is no misspelling.
+        if near and not (listening.addressed and any(other.key == fold(near[0]) for other in words)):
             return _person(words, at, Mention.PLAYER, near[0], owns)
         return _person(words, at, Mention.STRANGER if first_name else Mention.RARE, "", owns)
 

@@ -67,7 +67,7 @@ def _swap(intent: intents.Swap, plan: Plan) -> Plan:
 @handle.register
 def _rename(intent: intents.Rename, plan: Plan) -> Plan:
     assert intent.name
-    if len(intent.guests) != 1:
+    if len(intent.guests) != 1 or intent.guests == (intent.name,):
         return plan.say("rename_how", name=intent.name)
     (name,) = intent.guests
     if len(name) > MAX_NAME_LENGTH:
