@@ -8,7 +8,7 @@ import pytest
 
 from tests.support.talking import Evening
 from voice_mia.game import dice
-from voice_mia.game.house_rules import CONFLICTS, NEEDS, PRESETS, VALUES, HouseRules
+from voice_mia.game.house_rules import CONFLICTS, LONGEST, MOST, NEEDS, PRESETS, VALUES, HouseRules
 
 ROOT = Path(__file__).parents[1]
 RULES = (ROOT / "docs/rules.md").read_text(encoding="utf-8")
@@ -31,9 +31,10 @@ def test_every_rule_with_its_values_and_a_wording_that_sets_it():
     table = rows(section("House rules"))
     assert [row[0].strip("`") for row in table] == list(VALUES)
     for key, (_, values, example, _) in zip(VALUES, table, strict=True):
-        assert values == ("3, 1 to 20" if key == "lives" else ", ".join(VALUES[key]))
+        listed = [HouseRules().value(key), f"1 to {MOST[key]}"] if key in MOST else [*VALUES[key]]
+        assert values == ", ".join(listed + ["your words"] * (key in LONGEST))
         evening = Evening()
-        evening.say(f"Referee, {example}")
+        evening.say(f"Referee, {example}", *["yes"] * (key == "forfeit"))
         assert evening.state["rules"][key] != HouseRules().value(key), example
 
 

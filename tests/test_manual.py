@@ -21,7 +21,7 @@ EFFECTS = """
     43 => phase=reveal turn=Ben: I doubt it | liar | show me | glaub ich nicht | gelogen | will ich sehen
     43 => lives.Anna=2 turn=Ben: liar! ha, forty-one
     43 => says=beat: I believe you | glaub ich | what's to beat | was muss ich überbieten
-    43 => lives.Ben=2: I give up | ich geb auf
+    43 => lives.Ben=2: I give up | ich geb auf | I'll take the hit | ich nehm den Strafpunkt
     54 DOUBT => lives.Anna=2: it's a five and a three | she lied | fünf und drei | erwischt
     54 DOUBT => lives.Ben=2: it's true | stimmt
     54 DOUBT => says=no_such_dice: a six and a seven | sechs und sieben
@@ -122,6 +122,30 @@ EFFECTS = """
     => says=ask_reset_league: Referee, reset the league | Schiri, Liga zurücksetzen
     => best_of=3: best of three | best of drei
     => take_turns=True: let's take turns to start | wir fangen abwechselnd an
+    => says=advice_opening: I have a three and a one, what do I say? | ich habe eine drei und eine eins, was sage ich?
+    SETUP NAMES TEACH ROLL => says=roll_poor: is that good? | ist das gut?
+    SETUP NAMES TEACH => says=why_lie: why would I lie? | warum soll ich lügen?
+    SETUP => computers=Robo says=no_dice: I have no dice | ich habe keine Würfel
+    SETUP NO_DICE => says=your_dice: roll | würfeln
+    => style=no_echo: stop repeating the claims | Schiri, wiederhol die Ansagen nicht
+    43 => last_round=True: last round | letzte Runde
+    rounds=1 43 DOUBT 41 => phase=claim: deciding round | Stechen
+    43 => says=ask_stop: we have to stop, who won? | wir müssen aufhören, wer hat gewonnen?
+    lives=1 43 DOUBT 41 43 DOUBT 43 => effect=Exit: that's it for tonight | das war's für heute
+    time-limit=30 => says=minutes_left: how much time is left | wie viel Zeit haben wir noch
+    43 DOUBT 41 => says=boldest_bluff: what were the highlights | was waren die Höhepunkte
+    43 => says=will_leave: Referee, Ben leaves after this round | Schiri, Ben geht nach dieser Runde
+    43 => says=will_count: Referee, six lives next game | Schiri, sechs Leben im nächsten Spiel
+    => says=ask_stakes: Referee, we play for push-ups | Schiri, wir spielen um Liegestütze
+    => says=ask_forfeit: Referee, the loser buys the next round | Schiri, der Verlierer macht den Abwasch
+    => lives.Ben=5: Referee, Ben starts with five lives | Schiri, Ben startet mit fünf Leben
+    => Ben.times=2: Referee, Ben drinks double | Schiri, Ben trinkt doppelt
+    => Cleo.driver=True: Referee, Cleo is driving | Schiri, Cleo fährt
+    => seats=Anna,Benny,Cleo: Referee, call Ben Benny | Schiri, nenn Ben Benny
+    => meier=Mia: we call it Mia | bei uns heißt das Mia
+    43 => says=will_start: pick who starts | such aus, wer anfängt
+    43 => says=reseat_next_round: shuffle the seats | misch die Plätze
+    => says=no_rule_sets: which rule sets have we saved? | welche Regelsätze haben wir gespeichert?
 """
 WORDS = {
     "DOUBT": ("liar", "Lügner"),
@@ -136,6 +160,7 @@ WORDS = {
     "EASY": ("go easy", "spiel sanft"),
     "TEACH": ("teach me", "bring es mir bei"),
     "NAMES": ("Anna, Ben", "Anna, Ben"),
+    "ROLL": ("what do I say with thirty-one", "was sage ich bei einunddreißig"),
 }
 PROMISES = {
     example: (where.split(), dict(each.split("=") for each in effects.split()))
@@ -156,6 +181,9 @@ def prepared(where, language, keeper):
     for step in where:
         if step == "EITHER":
             evening.mumble({"54": 0.45, "64": 0.4})
+        elif step == "NO_DICE":
+            no_dice = ("I have no dice", "Anna", "yes", "no"), ("ich habe keine Würfel", "Anna", "ja", "nein")
+            evening.say(*no_dice[language == "de"])
         elif step in WORDS or step.isdecimal():
             evening.say(WORDS[step][language == "de"] if step in WORDS else step)
     return evening
@@ -164,6 +192,7 @@ def prepared(where, language, keeper):
 def game(evening):
     state = evening.state | {"seats": list(evening.state["lives"])}
     nested = {f"{key}.{name}": value for key in ("lives", "rules") for name, value in state[key].items()}
+    nested |= {f"{name}.{key}": value for name, terms in state["terms"].items() for key, value in terms.items()}
     return state | nested
 
 
@@ -180,7 +209,7 @@ def test_an_example(language, example, kinds, home):
         evening.say(example)
     conversation, after = evening.table.conversation, game(evening)
     found = after | {
-        name: getattr(conversation.manner, name) for name in ("volume", "speed", "style", "language")
+        name: getattr(conversation.manner, name) for name in ("volume", "speed", "style", "language", "meier")
     }
     found |= {
         "saved": list(conversation.memory.rule_sets),
