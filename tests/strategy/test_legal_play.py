@@ -13,6 +13,8 @@ from voice_mia.strategy.player import Knowledge, Skill, advice, claim, respond
 
 @settings(max_examples=20)
 @example(HouseRules(lives=1, meier="covered", counter_meier=True, hand_back=True), 20, 0)
+@example(HouseRules(bee=True, reverse_on_32=True, specials="any-time", meier_costs=3, rounds=9), 2, 0)
+@example(HouseRules(social=True, specials="any-time", meier="covered", hand_back=True, meier_costs=2), 3, 0)
 @given(house_rules, st.sampled_from([2, 2, 3, 4]), st.integers(0, 999))
 def test_games_among_computers_and_an_erratic_person_are_legal_and_end(rules, players, seed):
     random = Random(seed)

@@ -4,13 +4,17 @@ from random import Random
 
 import pytest
 
-from benchmarks.computer import Computer, Night, Simple
+from benchmarks.matchup import expected
+from benchmarks.opponents import Computer, Night, Simple
 from voice_mia.game.dice import VALUES, value_of
 from voice_mia.game.house_rules import HouseRules
 from voice_mia.game.moves import Claim, Doubt, GiveUp, HandBack, Reveal, SetTurn, ShowIt, Start, Verdict
 from voice_mia.game.play import apply
 from voice_mia.game.state import State
 from voice_mia.strategy.player import Advice, Knowledge, Skill, advice, chance_to_beat, claim, respond
+from voice_mia.strategy.tree import tree_of
+
+FOUR = ("Anna", "Robo", "Ben", "Cleo")
 
 
 def after(*steps, players=("Anna", "Robo"), **rules):
@@ -46,26 +50,31 @@ def openings(name, least, read_out):
 @pytest.mark.parametrize("read_out", [True, False])
 def test_it_doubts_a_known_liar_and_believes_the_honest(read_out):
     past = [*openings("Anna", 62, read_out), *openings("Ben", 31, read_out)]
-    annas = after(*past, SetTurn("Anna"), Claim(62), players=("Anna", "Robo", "Ben", "Cleo"))
+    annas = after(*past, SetTurn("Anna"), Claim(62), players=FOUR)
     bens = after(*past, SetTurn("Ben"), Claim(62), players=("Ben", "Robo", "Anna", "Cleo"))
     assert answers(annas) == {Doubt(): 20}
     assert answers(bens) == {None: 20}
 
 
 def test_it_learns_as_well_from_steps_of_several_moves():
-    liar = after(*[(SetTurn("Anna"), Claim(62), Doubt(), Reveal(41))] * 15, SetTurn("Anna"), Claim(62))
-    assert answers(liar) == {Doubt(): 20}
+    past = [(SetTurn("Anna"), Claim(62), Doubt(), Reveal(41))] * 30
+    assert answers(after(*past, SetTurn("Anna"), Claim(62), players=FOUR)) == {Doubt(): 20}
+
+
+def test_against_one_player_it_doubts_a_liar_more_than_the_honest():
+    liar, honest = (after(*openings("Anna", least, True), SetTurn("Anna"), Claim(62)) for least in (62, 31))
+    assert answers(liar)[Doubt()] >= 15  # always would be too easy to use against it
+    assert answers(honest)[Doubt()] < 10
 
 
 def test_it_bluffs_the_trusting_and_not_the_suspicious():
     def facing_54(*annas_answer):
-        return after(*[SetTurn("Robo"), Claim(64), *annas_answer] * 30, SetTurn("Anna"), Claim(54))
+        rounds = [(SetTurn("Anna"), Claim(54), Claim(value), *annas_answer) for value in (61, 62, 64, 22)]
+        return after(*[move for moves in rounds * 10 for move in moves], SetTurn("Anna"), Claim(54))
 
-    assert GiveUp() not in claims(facing_54(GiveUp()), 31)
-    past = [
-        move for value in (61, 62, 64, 22) for move in (SetTurn("Robo"), Claim(value), Doubt(), Reveal(66))
-    ]
-    assert claims(after(*past * 10, SetTurn("Anna"), Claim(54)), 31) == {GiveUp(): 20}
+    # Never or always would be too easy to use against it.
+    assert claims(facing_54(GiveUp()), 31)[GiveUp()] <= 1
+    assert claims(facing_54(Doubt(), Reveal(66)), 31)[GiveUp()] >= 15
 
 
 def test_it_minds_the_claim_before():
@@ -75,8 +84,43 @@ def test_it_minds_the_claim_before():
 
 
 def test_the_strengths_are_ordered():
-    easy, normal, best = (Night([Computer(strength), Simple(64)], 1).share_paid(300) for strength in Skill)
+    easy, normal, best = (expected(strength, Simple(64), rounds=20, seed=1).lost for strength in Skill)
     assert best < normal < 0.5 < easy
+    assert best < 0.47
+
+
+@pytest.mark.parametrize("strength", Skill)
+def test_against_one_player_it_gives_up_less_than_a_tenth_of_the_rounds(strength):
+    assert expected(strength, Simple(62), rounds=20, seed=1).gave_up < 0.1
+
+
+@pytest.mark.parametrize("strength", Skill)
+@pytest.mark.parametrize("faced", [43, 54, 65, 55])
+def test_at_a_larger_table_it_bluffs_while_it_can(strength, faced):
+    assert GiveUp() not in claims(after(Claim(faced), players=FOUR), 31, strength)
+
+
+def test_it_gives_up_rather_than_make_a_bluff_that_costs_far_more():
+    knowledge = after(Claim(66), players=FOUR, meier="covered", meier_costs=10)
+    assert claims(knowledge, 31)[GiveUp()] > 15
+
+
+@pytest.mark.parametrize("strength", [Skill.NORMAL, Skill.BEST])
+@pytest.mark.parametrize("players", [FOUR[:2], FOUR])
+def test_it_escapes_with_a_real_bee_at_any_time_and_never_shows_a_false_one(strength, players):
+    knowledge = after(Claim(55), players=players, bee=True, specials="any-time")
+    assert claims(knowledge, 31, strength) == {Claim(31): 20}
+    assert Claim(31) not in claims(knowledge, 41, strength)
+
+
+def test_it_beats_a_table_of_simple_players():
+    assert Night([Computer(), *[Simple(44)] * 3], 1).share_paid(300) < 0.2
+
+
+def test_rules_that_leave_a_round_as_it_is_share_one_tree():
+    dressed = after(rounds=1, time_limit=5, forfeit="does the dishes", stakes="push-ups", swimming=True)
+    assert tree_of(dressed.state) is tree_of(after().state)
+    assert tree_of(after(meier_costs=3).state) is not tree_of(after().state)
 
 
 def test_the_same_arguments_give_the_same_move():
@@ -118,6 +162,7 @@ def test_it_gives_up_rather_than_show_a_false_meier():
         ([Claim(65)], {"equal_claims": True}, 10),
         ([Claim(66)], {"doubles": "reversed"}, 7),
         ([Claim(21)], {"meier": "covered"}, 0),
+        ([Claim(65)], {"bee": True, "specials": "any-time"}, 10),
     ],
 )
 def test_the_chance_to_beat_a_claim(steps, rules, ways):

@@ -8,7 +8,9 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
+from numpy.typing import NDArray
 
+from voice_mia.game.dice import VALUES
 from voice_mia.strategy.tree import CHANCES, OPENING, Floats, Tree
 
 ITERATIONS = 300
@@ -18,6 +20,12 @@ ITERATIONS = 300
 class Play:
     claims: Floats  # [c, s, d], the chance of moving to c
     doubts: Floats  # [c, s], the chance of lifting a claim c that was made over s; 1 where c is final
+
+    def towards(self, other: "Play", share: float) -> "Play":
+        return Play(
+            self.claims + share * (other.claims - self.claims),
+            self.doubts + share * (other.doubts - self.doubts),
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,7 +38,7 @@ class Prospects:
     @classmethod
     def of(cls, tree: Tree, worth: Floats) -> "Prospects":
         """`worth` [s, k] is what seat k can expect when the first seat rolls against s."""
-        opening = worth[OPENING] - worth[OPENING].mean()
+        opening = (worth[OPENING] - worth[OPENING].mean()) * tree.goes_on
         return cls(tree.gains + opening[tree.next_seats], np.roll(worth, 1, axis=1))
 
     def of_claims(self, doubts: Floats) -> Floats:
@@ -58,23 +66,51 @@ class _Regrets:
         self.choice = weights / weights.sum(0)
 
 
+class Learner:
+    """One player's claims and doubts, as they are being learnt."""
+
+    def __init__(self, tree: Tree, moves: NDArray[np.bool_]) -> None:
+        self._claims = _Regrets(moves * np.ones(len(CHANCES)))
+        may_lift = np.ones(tree.legal.shape)
+        self._doubts = _Regrets(np.stack([may_lift, may_lift * ~tree.final[:, None]]))
+
+    @property
+    def play(self) -> Play:
+        return Play(self._claims.choice, self._doubts.choice[0])
+
+    def learn_claims(self, payoffs: Floats) -> None:
+        self._claims.learn(payoffs)
+
+    def learn_doubts(self, gains: Floats) -> None:
+        """`gains` [c, s] are those of lifting, over believing."""
+        self._doubts.learn(np.stack([gains, np.zeros_like(gains)]))
+
+
+def open_moves(tree: Tree) -> NDArray[np.bool_]:
+    """[c, s, d], the moves that the computer allows itself."""
+    # Giving up is dull, but in a game for two, whoever never does it loses to a best response.
+    moves = tree.legal if tree.players == 2 and tree.goes_on else tree.legal & ~tree.needless
+    # Dice above the claim would be a gift to whoever passes the cup on unseen.
+    rolls = np.array([tree.position(value) for value in VALUES])
+    understated = (np.arange(len(tree.values))[:, None] < rolls) & ~tree.final[:, None]
+    allowed: NDArray[np.bool_] = moves[:, :, None] & ~understated[:, None]
+    return allowed
+
+
 @lru_cache(maxsize=32)
 def solve(tree: Tree) -> tuple[Play, Floats]:
     """The equilibrium, and the worth [s, k] of each position under it."""
-    claimant = _Regrets(tree.legal[:, :, None] * np.ones(len(CHANCES)))
-    may_lift = np.ones(tree.legal.shape)
-    receiver = _Regrets(np.stack([may_lift, may_lift * ~tree.final[:, None]]))
-    claims, doubts = claimant.choice, receiver.choice[0]
-    worth = np.zeros((len(tree.values), tree.gains.shape[2]))
+    learner = Learner(tree, open_moves(tree))
+    play = learner.play
+    worth = np.zeros((len(tree.values), tree.players))
     for iteration in range(ITERATIONS):
         prospects = Prospects.of(tree, worth)
         lifting = prospects.of_lifting() * CHANCES[:, None]
-        claimant.learn(prospects.of_claims(receiver.choice[0]))
-        gain = (claimant.choice @ lifting[:, :, 1:2])[:, :, 0]
-        receiver.learn(np.stack([gain, np.zeros_like(gain)]))
-        share = 4 / (iteration + 4)  # it is the average that converges, and late play counts most
-        claims = claims + share * (claimant.choice - claims)
-        doubts = doubts + share * (receiver.choice[0] - doubts)
-        played = (claims @ CHANCES).T @ prospects.believed + (doubts[:, :, None] * (claims @ lifting)).sum(0)
+        learner.learn_claims(prospects.of_claims(learner.play.doubts))
+        learner.learn_doubts((learner.play.claims @ lifting[:, :, 1:2])[:, :, 0])
+        # It is the average that converges, and late play counts most.
+        play = play.towards(learner.play, 4 / (iteration + 4))
+        lifts = play.doubts[:, :, None] * (play.claims @ lifting)
+        played = (play.claims @ CHANCES).T @ prospects.believed + lifts.sum(0)
         worth = (worth + played) / 2  # half a step, or openers who take turns would make it swing
-    return Play(claims, doubts), worth
+    return play, worth

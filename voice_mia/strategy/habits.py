@@ -10,8 +10,7 @@ from voice_mia.strategy.equilibrium import Play, solve
 from voice_mia.strategy.observations import Observations, Turn
 from voice_mia.strategy.tree import CHANCES, Floats, Tree
 
-# A stranger is taken to play well: as if seen for so many turns in the equilibrium, and in all other styles.
-PRIOR_SOUND, PRIOR_STYLED = 3.0, 1.0
+PRIOR = 1.0  # turns; as if a stranger had been seen for so many, spread evenly over the styles
 FITTING_STEPS = 20
 
 _SIGHTS = {sight: place for place, sight in enumerate((*dice.VALUES, True, False, None))}
@@ -19,7 +18,7 @@ _SIGHTS = {sight: place for place, sight in enumerate((*dice.VALUES, True, False
 
 class Habits:
     def __init__(self, tree: Tree) -> None:
-        self._tree = tree
+        self._played = lru_cache(maxsize=4)(self._play)  # the same object, so that its answer can be cached
         sound, _ = solve(tree)
         self._claims = np.stack([sound.claims, *styles.claiming(tree)], axis=-1)  # [c, s, d, style]
         self._doubts = np.stack([sound.doubts, *styles.doubting(tree)], axis=-1)  # [c, s, style]
@@ -38,10 +37,12 @@ class Habits:
         made, answered = observed.made[name], observed.answered[name]
         sights = [_SIGHTS[turn.dice or turn.true] for turn in made]
         answers = [int(bool(turn.doubted)) for turn in answered]
-        return Play(
-            self._claims @ self._blend(self._sights, made, sights),
-            self._doubts @ self._blend(self._answers, answered, answers),
-        )
+        claiming = self._blend(self._sights, made, sights)
+        doubting = self._blend(self._answers, answered, answers)
+        return self._played(tuple(claiming), tuple(doubting))
+
+    def _play(self, claiming: tuple[float, ...], doubting: tuple[float, ...]) -> Play:
+        return Play(self._claims @ np.array(claiming), self._doubts @ np.array(doubting))
 
     def _blend(self, chances: Floats, turns: list[Turn], outcomes: list[int]) -> Floats:
         """Each style's share, by expectation-maximisation. `chances` is [c, s, outcome, style]."""
@@ -52,8 +53,7 @@ class Habits:
                 counts[cell] = counts.get(cell, 0) + turn.weight
         fits = chances[tuple(np.array(list(counts), int).reshape(-1, 3).T)] + 1e-9
         weights = np.array(list(counts.values()))
-        styled = chances.shape[-1] - 1
-        prior = np.array([PRIOR_SOUND, *[PRIOR_STYLED / styled] * styled])
+        prior = np.full(chances.shape[-1], PRIOR / chances.shape[-1])
         shares: Floats = prior
         for _ in range(FITTING_STEPS):
             shares = prior + shares * ((weights / (fits @ shares)) @ fits)

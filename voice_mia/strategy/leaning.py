@@ -1,8 +1,8 @@
-"""The equilibrium, tilted towards what pays against the two neighbours."""
+"""The equilibrium, tilted towards what pays against the two neighbours at a table of three or more."""
 
 import numpy as np
 
-from voice_mia.strategy.equilibrium import Play, Prospects, solve
+from voice_mia.strategy.equilibrium import Play, Prospects, open_moves, solve
 from voice_mia.strategy.tree import CHANCES, Tree
 
 LOOKAHEAD = 5  # claims; beyond them the equilibrium's worth stands in
@@ -17,7 +17,7 @@ def lean(tree: Tree, before: Play, after: Play, boldness: float) -> Play:
     sound, worth = solve(tree)
     if not boldness:
         return sound
-    floor = OPENNESS * boldness
+    floor, allowed = OPENNESS * boldness, open_moves(tree)
     # Column k is now our own worth when we sit k seats after the player who rolls.
     rollers = [sound] * worth.shape[1]
     rollers[1], rollers[-1] = before, after
@@ -26,7 +26,7 @@ def lean(tree: Tree, before: Play, after: Play, boldness: float) -> Play:
     reached = claims @ CHANCES
     for _ in range(LOOKAHEAD):
         prospects = Prospects.of(tree, worth)
-        payoffs = np.where(tree.legal[:, :, None], prospects.of_claims(doubts[0]), -np.inf)
+        payoffs = np.where(allowed, prospects.of_claims(doubts[0]), -np.inf)
         weights = (sound.claims + floor) * np.exp(boldness * (payoffs - payoffs.max(0)))
         claims[0] = weights / weights.sum(0)
         reached[0] = claims[0] @ CHANCES

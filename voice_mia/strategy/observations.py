@@ -39,6 +39,18 @@ class Observations:
             self.answered[name].append(self.last)
 
 
+def before_this_round(seen: Sequence[Step], state: State) -> Sequence[Step]:
+    """Without the steps since the table was last clear of claims."""
+    if state.standing is None:
+        return seen
+    return seen[: next((n for n in reversed(range(len(seen))) if _opens(seen[n])), 0)]
+
+
+def _opens(step: Step) -> bool:
+    state, events = step
+    return state.standing is None or any(isinstance(e, Happened) and e.kind == "starts" for e in events)
+
+
 def gather(seen: Sequence[Step]) -> Observations:
     observed = Observations()
     for age, (state, events) in enumerate(seen, 1 - len(seen)):

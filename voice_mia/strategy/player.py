@@ -8,15 +8,17 @@ import numpy as np
 
 from voice_mia.game import moves
 from voice_mia.game.dice import VALUES, is_covered, is_shown
-from voice_mia.game.events import Paid
+from voice_mia.game.events import Event, Paid
+from voice_mia.game.penalties import Bill, pay
 from voice_mia.game.play import apply, legal_claims
 from voice_mia.game.state import Phase, Standing, State
-from voice_mia.strategy.equilibrium import Play
+from voice_mia.strategy.duel import duel
+from voice_mia.strategy.equilibrium import Play, solve
 from voice_mia.strategy.habits import habits_under
 from voice_mia.strategy.leaning import lean
-from voice_mia.strategy.observations import Step, gather
+from voice_mia.strategy.observations import Step, before_this_round, gather
 from voice_mia.strategy.styles import beginner
-from voice_mia.strategy.tree import CHANCES, OPENING, Tree, tree_of
+from voice_mia.strategy.tree import CHANCES, OPENING, Tree, as_last_round, tree_of
 
 
 class Skill(StrEnum):
@@ -25,8 +27,9 @@ class Skill(StrEnum):
     BEST = "best"
 
 
-BOLDNESS = {Skill.NORMAL: 3, Skill.BEST: 25}
-MEMORY = 1000  # steps; older ones would weigh next to nothing
+BOLDNESS = {Skill.NORMAL: 3, Skill.BEST: 25}  # among three or more
+GREED = {Skill.NORMAL: 0.25, Skill.BEST: 1.0}  # in a game for two; more wins more, and gives up more
+MEMORY = 900  # steps; older ones weigh little, and the referee must have room for the round on top
 RECENT = 50  # steps in which to look for the standing claim
 ACQUAINTANCE = 10  # of the neighbours' answers and lifted cups, after which half of the boldness is used
 
@@ -51,7 +54,7 @@ def respond(knowledge: Knowledge, strength: Skill, random: Random) -> moves.Move
     state = knowledge.state
     if state.standing is None:
         return None
-    if random.random() < _doubt_chance(knowledge, state.standing, _play(knowledge, strength)):
+    if random.random() < _doubt_chance(knowledge, state.standing, intended_play(knowledge, strength)):
         return moves.Doubt()
     return None if legal_claims(state) else moves.GiveUp()
 
@@ -63,10 +66,10 @@ def claim(knowledge: Knowledge, dice: int, strength: Skill, random: Random) -> m
     handed_back = state.standing and state.standing.handed_back_by
     if handed_back and not tree.true[faced, roll]:
         return moves.ShowIt()  # the receiver believed a lie, and pays
-    chances = _play(knowledge, strength).claims[:, faced, roll]
+    chances = intended_play(knowledge, strength).claims[:, faced, roll]
     options = _options(tree, state)
-    lowest_first = 1e-6 * 0.1 ** np.arange(len(options))  # for when the planned move isn't open
-    (value,) = random.choices([tree.values[c] for c in options], list(chances[options] + lowest_first))
+    fallback = 1e-6 * 0.1 ** np.arange(len(options))  # for when the planned move isn't open
+    (value,) = random.choices([tree.values[c] for c in options], list(chances[options] + fallback))
     if value is None:
         return moves.ShowIt() if handed_back else moves.GiveUp()
     return moves.Claim(value)
@@ -82,7 +85,7 @@ def advice(knowledge: Knowledge) -> Advice:
     state, standing = knowledge.state, knowledge.state.standing
     if standing is None or state.phase is not Phase.CLAIM:
         return Advice(doubt=False, give_up=False, bluff=None)
-    tree, play = tree_of(state), _play(knowledge, Skill.BEST)
+    tree, play = tree_of(state), intended_play(knowledge, Skill.BEST)
     doubt = not standing.handed_back_by and _doubt_chance(knowledge, standing, play) > 0.5
     claims = legal_claims(state)
     bluffs = play.claims[:, _faced(tree, state)] @ (CHANCES * ~np.isin(VALUES, claims))
@@ -91,16 +94,24 @@ def advice(knowledge: Knowledge) -> Advice:
     return Advice(doubt, give_up=not doubt and not claims, bluff=bluff)
 
 
-def _play(knowledge: Knowledge, strength: Skill) -> Play:
+def intended_play(knowledge: Knowledge, strength: Skill) -> Play:
+    """How the seat on turn means to play, at every position of the round."""
     state = knowledge.state
     tree = tree_of(state)
     if strength is Skill.EASY:
         return beginner(tree)
-    observed, habits = gather(knowledge.seen[-MEMORY:]), habits_under(tree)
+    if tree.players == 2 and _on_last_life(state):
+        # Having to do without giving up is all the weakness that it can afford.
+        return solve(as_last_round(tree))[0]
+    habits = habits_under(tree)
     receiver, claimant = state.after(state.turn), state.after(state.turn, -1)
+    if tree.players == 2:
+        # One play for the whole round, because parts of two safe plays need not be safe together.
+        observed = gather(before_this_round(knowledge.seen, state)[-MEMORY:])
+        return duel(tree, habits.of(receiver, observed), GREED[strength])
+    observed = gather(knowledge.seen[-MEMORY:])
     known = len(observed.answered[receiver]) + sum(turn.true is not None for turn in observed.made[claimant])
-    after = habits.of(receiver, observed)
-    before = after if claimant == receiver else habits.of(claimant, observed)
+    before, after = habits.of(claimant, observed), habits.of(receiver, observed)
     return lean(tree, before, after, BOLDNESS[strength] * known / (known + ACQUAINTANCE))
 
 
@@ -109,13 +120,13 @@ def _faced(tree: Tree, state: State) -> int:
 
 
 def _options(tree: Tree, state: State) -> list[int]:
-    """Where the seat can move after rolling."""
+    """Where the seat can move after rolling, with the lowest bluff first."""
     values: list[int | None] = [*legal_claims(state)]
     if state.standing and not _giving_up_puts_out(state):
         values.append(None)
-    return [
-        c for c, value in enumerate(tree.values) if tree.legal[c, _faced(tree, state)] and value in values
-    ]
+    legal = tree.legal[:, _faced(tree, state)]
+    options = [c for c, value in enumerate(tree.values) if legal[c] and value in values]
+    return sorted(options, key=lambda c: bool(tree.final[c]))
 
 
 def _doubt_chance(knowledge: Knowledge, standing: Standing, play: Play) -> float:
@@ -130,8 +141,17 @@ def _doubt_chance(knowledge: Knowledge, standing: Standing, play: Play) -> float
     return float(play.doubts[faced, before[0] if before else np.flatnonzero(tree.legal[faced, :faced])[-1]])
 
 
+def _on_last_life(state: State) -> bool:
+    _, events = pay(state, [Bill((state.turn,), 1, "gave_up")])
+    return _puts_out(events, state.turn)
+
+
 def _giving_up_puts_out(state: State) -> bool:
     if state.standing and state.standing.handed_back_by:
         return False
     _, events = apply(state, moves.GiveUp())
-    return any(isinstance(event, Paid) and state.turn in event.out for event in events)
+    return _puts_out(events, state.turn)
+
+
+def _puts_out(events: list[Event], name: str) -> bool:
+    return any(isinstance(event, Paid) and name in event.out for event in events)

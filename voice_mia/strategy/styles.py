@@ -17,10 +17,11 @@ def claiming(tree: Tree) -> list[Floats]:
     truthful = claims * tree.true[:, None, :]
     above_roll = claims * (own.cumsum(0) > own)
     surrender = tree.legal[:, :, None] - claims
-    bluffs = [_from_lowest(claims, fall) for fall in (0, 0.5, 0.8, 1)]
+    raises = claims * _raises(tree)[:, :, None]
+    bluffs = [_from_lowest(raises, fall) for fall in (0, 0.5, 0.8, 1)]
     good_rolls = [own, _from_lowest(truthful, 0), _from_lowest(truthful, 1), _from_lowest(above_roll, 0.5)]
     # Some people never claim less than a favourite value.
-    floors = [claims * (np.indices(claims.shape)[0] >= c) for c in range(2, len(tree.claims))]
+    floors = [raises * (np.indices(claims.shape)[0] >= c) for c in range(2, len(tree.claims))]
     pure = [
         *(_first_of(tree, good, bad) for good in good_rolls for bad in (*bluffs, surrender)),
         *(_first_of(tree, bluff) for bluff in bluffs),
@@ -32,7 +33,7 @@ def claiming(tree: Tree) -> list[Floats]:
 def doubting(tree: Tree) -> list[Floats]:
     """[c, s] each: from some claim upwards, and so in a blend any readiness that grows with the claim."""
     place = np.indices(tree.legal.shape)[0]
-    lowest_raise = tree.legal.cumsum(0) == 1
+    lowest_raise = _raises(tree).cumsum(0) == 1
     rules = [*(place >= c for c in range(1, len(tree.claims) + 2)), lowest_raise, ~lowest_raise]
     return [np.where(tree.final[:, None], 1, np.where(rule, 1 - STRAY, STRAY)) for rule in rules]
 
@@ -53,6 +54,11 @@ def beginner(tree: Tree) -> Play:
 def _legal_claims(tree: Tree) -> Floats:
     claimed = np.array([value is not None for value in tree.values])
     return np.repeat((tree.legal & claimed[:, None])[:, :, None], len(dice.VALUES), axis=2).astype(float)
+
+
+def _raises(tree: Tree) -> Floats:
+    """[c, s], without the low values that some rules let a player show on top of any claim."""
+    return np.tril(tree.legal).astype(float)
 
 
 def _is_roll(tree: Tree) -> Floats:

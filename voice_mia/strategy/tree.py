@@ -6,7 +6,7 @@ they face, `d` their dice, and `k` a seat, counted from theirs in the direction 
 
 from collections import Counter
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import product
 
 import numpy as np
@@ -38,14 +38,39 @@ class Tree:
     true: NDArray[np.bool_]  # [c, d]
     gains: Floats  # [c, d, k] if the round ends here: what the others pay on average, less what k pays
     next_seats: NDArray[np.intp]  # [c, d, k], where k then sits, counted from the next opener
+    goes_on: bool = True  # False if only this round counts, and not who opens the next
+
+    @property
+    def players(self) -> int:
+        return int(self.gains.shape[2])
+
+    @cached_property
+    def gives_up(self) -> NDArray[np.bool_]:
+        """[c]"""
+        return np.arange(len(self.values)) > len(self.claims)
+
+    @cached_property
+    def needless(self) -> NDArray[np.bool_]:
+        """[c, s], giving up where there is a bluff that would cost no more if it were caught."""
+        worst = self.gains[:, :, 0].min(1)[:, None]
+        cheapest_bluff = np.where(self.legal & ~self.final[:, None], worst, -np.inf).max(0)
+        needless: NDArray[np.bool_] = self.gives_up[:, None] & (cheapest_bluff >= worst - 1e-9)
+        return needless
 
     def position(self, value: int | None, row: int = 1) -> int:
         return OPENING if value is None else self.claims[value, min(row, LONGEST_ROW)]
 
 
 def tree_of(state: State) -> Tree:
-    """Only points count, so one tree serves whatever lives are left."""
-    return _grow(replace(state.rules, ending="never", lives=1), len(state.playing))
+    """Only points count, so one tree serves whatever they are called and however the game ends."""
+    rules = replace(state.rules, ending="never", lives=1, swimming=False, rounds=None, time_limit=None)
+    return _grow(replace(rules, stakes="points", forfeit="none"), len(state.playing))
+
+
+@lru_cache(maxsize=32)
+def as_last_round(tree: Tree) -> Tree:
+    """For a player whom any penalty puts out, however small."""
+    return replace(tree, gains=np.sign(tree.gains), goes_on=False)
 
 
 @lru_cache(maxsize=32)
