@@ -192,7 +192,9 @@ def prepared(where, language, keeper):
 def game(evening):
     state = evening.state | {"seats": list(evening.state["lives"])}
     nested = {f"{key}.{name}": value for key in ("lives", "rules") for name, value in state[key].items()}
-    nested |= {f"{name}.{key}": value for name, terms in state["terms"].items() for key, value in terms.items()}
+    nested |= {
+        f"{name}.{key}": value for name, terms in state["terms"].items() for key, value in terms.items()
+    }
     return state | nested
 
 

@@ -198,7 +198,7 @@ class Table:
         """What the referee says depends on how it went."""
         if not (name := next((each.name for each in plan.effects if isinstance(each, Erase)), None)):
             return plan
-        plan, eraser = replace(plan, effects=()), erasure.eraser_of(name)
+        plan, eraser = replace(plan, effects=()), (self.keeper or erasure).eraser_of(name)
         here = eraser.history(plan.conversation.history) != plan.conversation.history
         if not (here or (self.keeper and self.keeper.holds(name))):
             return plan.say("nothing_saved_of", name=name).do(SayWhereWeAre())

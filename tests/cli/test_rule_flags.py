@@ -70,7 +70,8 @@ def test_what_is_refused(file, text, flags, message):
 @pytest.mark.parametrize(
     "text",
     [
-        'meier-costs = 3\nspecials = "any-time"\ntime-limit = 45\nstakes = "Push-ups"\nforfeit = "buys Jörg a #1 beer"',
+        'meier-costs = 3\nspecials = "any-time"\ntime-limit = 45\n'
+        'stakes = "Push-ups"\nforfeit = "buys Jörg a #1 beer"',
         "Meier Costs: 3\r\nspecials: Any Time\r\ntime_limit: 45 min\r\nrounds = none\r\n"
         "stakes = Push-ups # ouch\r\nforfeit = „buys Jörg a #1 beer.“",
     ],

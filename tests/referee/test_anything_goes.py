@@ -158,6 +158,10 @@ class Night(RuleBasedStateMachine):
         self.saved = self.evening.table.conversation.history
         self.journal = self.saved.edits_since(History())
 
+    def but_for_the_clock(self, state):
+        """It calls the last round as soon as no question is open, whatever was said."""
+        return state | {"last_round": None} if self.evening.table.conversation.seconds_left == 0 else state
+
     def changed_its_mind(self):
         return self.evening.last.said.startswith(("Correction", "Korrektur"))
 
@@ -185,7 +189,7 @@ class Night(RuleBasedStateMachine):
         before = self.evening.state
         dictating = "dictation" in listening(self.evening.table.conversation).scopes
         self.evening.say(text)
-        assert self.evening.state == before | (
+        assert self.but_for_the_clock(self.evening.state) == self.but_for_the_clock(before) | (
             {"table_rule": self.evening.state["table_rule"]} if dictating else {}
         )
 
@@ -199,6 +203,7 @@ class Night(RuleBasedStateMachine):
             assert move != "says 65" or after["claim"] != 65 or history.state.standing.claimant == name
             return
         if before["turn"] != name and (move, before["rules"]["doubter"]) != ("doubts it", "anyone"):
+            before, after = map(self.but_for_the_clock, (before, after))
             assert after | {"table_rule": None} == before | {"table_rule": None}
         for step in history.fork(earlier)[1]:
             by_a_computer = isinstance(step.moves[0], moves.Automatic)  # which shows its dice at once

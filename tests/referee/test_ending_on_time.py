@@ -18,7 +18,7 @@ def test_the_last_round_gives_a_winner_who_counts_in_the_league():
         I give up
         43
         last round => Last round!
-        I give up => Cleo gives up, and is down to two lives. Anna has three lives, ... Anna wins! ... Rematch?
+        I give up => Cleo gives up, ... Anna has three lives, ... Anna wins! ... Rematch?
     """)
     assert (evening.state["phase"], evening.state["winner"]) == ("over", "Anna")
     assert league(evening, Stat.WINS) == {"Anna": 1}

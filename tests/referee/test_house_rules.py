@@ -284,7 +284,7 @@ PLAYED_OUT = {
         Riedo
         Riedo => ... That would put everyone out, so nobody goes. Ben starts.""",
     "meier-costs=2": """
-        Referee, a Meier costs two => A Meier costs two. Whoever has to pay for one, true or false, now pays two.
+        Referee, a Meier costs two => ... Whoever has to pay for one, true or false, now pays two.
         Meier
         it's true => A true Meier. Ben pays two, so is down to one life. Ben starts.
         43

@@ -341,3 +341,10 @@ def test_an_undo_that_is_too_faint_once_is_asked_about_the_second_time(language,
     assert evening.mumble({undo: 0.35}).endswith("?")
     evening.mumble({yes: 0.99})
     assert evening.state["claim"] is None
+
+
+def test_a_call_in_anothers_name_does_not_answer_which_value_it_was():
+    evening = Evening()
+    assert evening.mumble({"65": 0.5, "43": 0.3}).endswith("?")
+    evening.say("Ben says 65")
+    assert evening.state["claimant"] != "Anna"

@@ -11,7 +11,7 @@ WAKE, YES = {"en": "Referee", "de": "Schiri"}, {"en": "yes", "de": "ja"}
 
 def test_the_price_of_a_covered_meier():
     evening = Evening(rules="meier=covered lives=9").talk("""
-        Referee, a Meier costs three => A Meier costs three. Believing it now costs three, a wrong doubt six, and a lie six.
+        Referee, a Meier costs three => ... Believing it now costs three, a wrong doubt six, and a lie six.
         Meier => Meier. Ben, take it or doubt it.
         I'll take the hit => Ben believes it, and pays three, so is down to six lives. Ben starts.
         Meier

@@ -1,5 +1,6 @@
 """Advice on a learner's real roll, the practice game, and playing without dice."""
 
+from itertools import pairwise
 from random import Random
 
 import pytest
@@ -54,7 +55,7 @@ def test_every_practice_game_is_brief_explains_passing_unseen_and_names_who_spea
     assert max(len(reply.said.split()) for reply in evening.replies) <= 30
     assert sum(("unseen" if language == "en" else "blind") in reply.said for reply in evening.replies) == 1
     for sentences in (reply.sentences for reply in evening.replies):
-        for before, said in zip(sentences, sentences[1:], strict=False):
+        for before, said in pairwise(sentences):
             if said.speaker and not before.speaker:
                 assert before.text in ("Robo says:", "Robo sagt:")
 

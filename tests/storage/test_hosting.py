@@ -104,6 +104,13 @@ def test_erasing_reaches_the_forfeit_and_both_names(night, home):
     assert standings() == {"Anna": (1, 1)}
 
 
+def test_but_not_a_former_name_that_is_now_anothers(night):
+    night("Referee, call Ben Benny", *ANNA_WINS, "no", **DUEL)
+    night(*ANNA_WINS, "no", **DUEL)
+    night("Referee, forget Benny", "yes", players="Cleo,David")
+    assert standings() == {"Anna": (2, 2), "Ben": (1, 0)}
+
+
 @pytest.fixture
 def three_nights(night, home):
     for players, began in (

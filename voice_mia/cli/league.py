@@ -89,7 +89,7 @@ def forget(name: str, yes: bool) -> None:
             raise Trouble(f"Nothing is saved about {name!r}. `voice-mia league` lists the players.")
         if not (yes or click.confirm(f"Erase {name} from everything that is saved? It can't be undone.")):
             raise Trouble("Nothing was erased.")
-        left = erasure.erase(home, erasure.eraser_of(name))
+        left = erasure.erase(home, erasure.eraser_of(name, home))
     except erasure.InUse:
         raise Trouble(f"A game with {name} in it is running. Quit it, and try again.") from None
     except OSError as error:

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import TypeVar
 
@@ -18,14 +19,15 @@ AnyMove = TypeVar("AnyMove", bound=moves.Move)
 
 
 class Eraser:
-    def __init__(self, name: str, number: int) -> None:
+    def __init__(self, name: str, number: int, formerly: Iterable[str] = ()) -> None:
         """The `number` tells this blank from those of other players."""
         self.player, self._number = name, number
+        self._identities = {identity(each) for each in (name, *formerly)}
         self._blanks: dict[str, str] = {}
         self._steps: dict[int, tuple[History, History]] = {}
 
     def means(self, name: str) -> bool:
-        return identity(name) == identity(self.player)
+        return identity(name) in self._identities
 
     def name(self, name: str) -> str:
         """Two spellings may have sat at one table, so each gets a blank of its own."""

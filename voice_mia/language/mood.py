@@ -18,7 +18,7 @@ class Moods:
         self._fillers = grammar.fillers
         self._asking, self._anywhere = grammar.listed("asking"), grammar.listed("asking_anywhere")
         self._fronting, self._because = grammar.listed("fronting"), grammar.listed("because")
-        self._subordinate, self._next_game = grammar.listed("subordinate"), grammar.listed("next_game")
+        self._subordinate, self._no_reason = grammar.listed("subordinate"), grammar.listed("no_reason")
         self._polite, self._retracting = grammar.listed("polite"), grammar.listed("retracting")
 
     def of(self, words: tuple[Word, ...], question_mark: bool, names: frozenset[str] = frozenset()) -> Mood:
@@ -41,8 +41,8 @@ class Moods:
 
     def without_reason(self, words: tuple[Word, ...]) -> tuple[Word, ...]:
         said = [word.key for word in words]
-        times = {place.start for place in places(said, self._next_game)}  # one word may begin either
-        reasons = (place.start for place in places(said, self._because) if place.start not in times)
+        others = {place.start for place in places(said, self._no_reason)}
+        reasons = (place.start for place in places(said, self._because) if place.start not in others)
         return words[: next((start for start in reasons if start > 1), len(words))]
 
     def _clause_starts(self, words: tuple[Word, ...]) -> set[int]:

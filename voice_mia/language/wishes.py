@@ -127,7 +127,7 @@ class Wishes:
             intent = intents.LastRound()
         its_own_words = isinstance(intent, intents.Forfeit) and place.start > 1  # "buys the next round"
         who_starts = isinstance(intent, intents.Rules) and "starter" in dict(intent.settings)
-        if not isinstance(intent, intents.CanWait) or its_own_words or (who_starts and until == "game"):
+        if not isinstance(intent, intents.CanWait) or its_own_words or (who_starts and until != "round"):
             return None
         return guess._replace(intent=replace(intent, until=until))
 

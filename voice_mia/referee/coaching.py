@@ -36,6 +36,7 @@ def _topics(history: History, paid: bool) -> Iterator[str]:
         yield from ["penalty"] if not (claim or state.referee_rolls) else []
         return
     if claim and claim.lift:
+        yield from ["double"] if claim.value in dice.DOUBLES else []  # the verdict would puzzle without it
         yield "read_out"
     elif claim and not state.rolled:
         yield "answer"

@@ -102,9 +102,11 @@ class Either(Question):
     def answer(self, intent: Intent) -> Intent | None:
         if isinstance(intent, intents.Choice):
             return self.first if intent.variant == "first" else self.second
-        for option in (self.first, self.second):
-            if isinstance(intent, intents.Call) and intent.value and intent.value == intents.value_of(option):
-                return option
+        # A call that names its player stands alone, as it may be somebody else's.
+        if isinstance(intent, intents.Call) and intent.value and not intent.name:
+            for option in (self.first, self.second):
+                if intent.value == intents.value_of(option):
+                    return option
         return super().answer(intent)
 
 

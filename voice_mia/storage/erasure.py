@@ -10,7 +10,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from voice_mia.game.erasing import Eraser
-from voice_mia.storage import files, nights, records
+from voice_mia.spelling import identity
+from voice_mia.storage import files, league, nights, records
 from voice_mia.storage.journal import Journal
 from voice_mia.storage.night import Flaw, Night
 from voice_mia.storage.records import Record
@@ -23,8 +24,12 @@ class InUse(Exception):
     """Another instance is playing a night that has the name in it, and would write it again."""
 
 
-def eraser_of(name: str) -> Eraser:
-    return Eraser(name, secrets.randbelow(10**9))
+def eraser_of(name: str, home: Path | None = None) -> Eraser:
+    """With a `home`, it also erases the names that the player had before, if nobody else has them now."""
+    formerly = league.former_names(name, nights.read(home / "games")) if home else set()
+    if home and (table := SettingsFile(home).read().last_table):
+        formerly = {old for old in formerly if identity(old) not in map(identity, table.players)}
+    return Eraser(name, secrets.randbelow(10**9), formerly)
 
 
 def in_a_record(eraser: Eraser, record: Record) -> Record:

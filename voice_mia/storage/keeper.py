@@ -167,6 +167,11 @@ class Keeper:
             return erasure.holds(self._home, name)
         return True
 
+    def eraser_of(self, name: str) -> Eraser:
+        with suppress(OSError):  # erasing then tells of it
+            return erasure.eraser_of(name, self._home)
+        return erasure.eraser_of(name)
+
     def erase(self, eraser: Eraser) -> list[Path]:
         """Gives the files that may still hold the name. Raises `InUse` or OSError."""
         journals = [self._journal, *(self._offered[:1] if self._offered else ())]

@@ -11,6 +11,7 @@ from typing import NamedTuple, TypeVar
 from voice_mia.game.moves import Forget, Move, Rename
 from voice_mia.game.naming import renamed
 from voice_mia.game.tally import Tally
+from voice_mia.spelling import identity
 from voice_mia.storage.night import Night
 from voice_mia.storage.records import Record
 
@@ -45,6 +46,16 @@ def under_their_names(tallies: dict[Path, Tally], nights: Sequence[Night]) -> di
         reached = (night.path for night in nights if night.header.night in covers)
         tallies = tallies | {path: tallies[path].renamed(move.name, move.other) for path in reached}
     return tallies
+
+
+def former_names(name: str, nights: Sequence[Night]) -> set[str]:
+    """Those that have no row any more, as it went to this name."""
+    renames = [move for night in _fullest(nights) for move, _ in _in_force(night, Rename) if move.keeps_row]
+    names = {name}
+    for _ in renames:
+        names |= {move.name for move in renames if identity(move.other) in map(identity, names)}
+    rows = Tally().then(*under_their_names(counted(nights), nights).values()).standings()
+    return {each for each in names - {name} if identity(each) not in map(identity, rows)}
 
 
 def _fullness(night: Night) -> tuple[int, int]:
