@@ -79,6 +79,7 @@ EFFECTS = """
     => style=chatty: Referee, be chatty
     => language=de: Referee, speak German
     => language=en: Schiri, sprich Englisch
+    => says=page_failed: Referee, show the scoreboard | Schiri, zeig die Anzeigetafel
     => says=check_needs_microphone: Referee, sound check | Schiri, Soundcheck
     lives=1 43 DOUBT 43 43 DOUBT 43 => phase=claim out=: rematch | Revanche
     43 => says=ask_new_game: new game | neues Spiel

@@ -49,6 +49,7 @@ class Phrased(NamedTuple):
     text: str
     vital: bool
     speaker: str | None = None  # a computer player, or else the referee
+    line: Line | None = None
 
 
 class Understood(NamedTuple):
@@ -70,6 +71,7 @@ class Reply:
     manner: Manner
     certainty: float = 1.0  # that the state is the table's
     transition: Transition | None = field(default=None, compare=False, repr=False)
+    conversation: Conversation | None = field(default=None, compare=False, repr=False)  # afterwards
 
     @property
     def said(self) -> str:
@@ -191,7 +193,16 @@ class Table:
         self._conversation = now
         said, certainty = self.phrase([*news, *lines], self._asked), min(1.0, math.exp(now.belief[0].weight))
         return Reply(
-            at, understood, said, plan.effects, now.phase, now.shown_state, now.manner, certainty, transition
+            at,
+            understood,
+            said,
+            plan.effects,
+            now.phase,
+            now.shown_state,
+            now.manner,
+            certainty,
+            transition,
+            now,
         )
 
     def _erasing(self, plan: Plan) -> Plan:
@@ -232,7 +243,7 @@ class Table:
         times = self._conversation.times_said
         numbered = (replace(said, nth=times.get(said.key, 0)) if said.nth is None else said for said in lines)
         return tuple(
-            Phrased(text, said.vital, said.speaker)
+            Phrased(text, said.vital, said.speaker, said)
             for said in numbered
             for text in sentences(
                 BLANK.sub(

@@ -89,6 +89,15 @@ def test_ending_the_night_takes_one_confirmation_at_most(language, words, yes, r
     assert reply_fields(evening.last)["ended"] and "?" not in evening.last.said
 
 
+def test_saying_it_again_is_that_confirmation():
+    evening = Evening()
+    assert evening.say("43", "that's it for tonight", "that's it for tonight") == "Good night!"
+
+
+def test_a_shared_lead_ends_the_night_as_a_draw():
+    assert "It's a draw." in Evening(rules="rounds=1").say("43", "I give up", "that's it for tonight")
+
+
 @pytest.mark.parametrize(
     ("language", "words"),
     [("en", "I'll take the hit"), ("en", "fine, I'll eat the loss"), ("de", "ich nehm den Strafpunkt")],

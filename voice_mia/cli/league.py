@@ -1,6 +1,8 @@
 """`voice-mia league` and `voice-mia forget`."""
 
 import json
+import sys
+from contextlib import closing
 from datetime import date, datetime
 
 import click
@@ -10,10 +12,12 @@ from voice_mia.cli import options
 from voice_mia.errors import Trouble, WrongUse
 from voice_mia.game.tally import Stat, Tally
 from voice_mia.language.words import printable
+from voice_mia.page.page import Page
 from voice_mia.storage import erasure, nights, order
 from voice_mia.storage.league import counted, under_their_names
 from voice_mia.storage.night import Flaw
-from voice_mia.terminal.views import notify
+from voice_mia.storage.saved_league import SavedLeague
+from voice_mia.terminal.views import View, notify
 
 DATE = click.DateTime(["%Y-%m-%d", "%d.%m.%Y"])
 MOST_DATES = 5
@@ -40,7 +44,18 @@ def _refused(error: OSError) -> str:
 )
 @click.option("--since", type=DATE, metavar="DATE", help="The nights from this date on.")
 @click.option("--until", type=DATE, metavar="DATE", help="The nights up to this date.")
-def league(as_json: bool, night: str | None, since: datetime | None, until: datetime | None) -> None:
+@options.page
+@options.language
+def league(
+    as_json: bool,
+    night: str | None,
+    since: datetime | None,
+    until: datetime | None,
+    page: bool,
+    share: bool,
+    page_port: int,
+    language: str,
+) -> None:
     """The standings of all saved nights, best first. A DATE is written as 2025-12-31 or 31.12.2025."""
     if night and (since or until):
         raise WrongUse("--night is one date. Leave out --since and --until, or use only those.")
@@ -57,6 +72,11 @@ def league(as_json: bool, night: str | None, since: datetime | None, until: date
     first, last = since.date() if since else date.min, until.date() if until else date.max
     if night == "last" and played:
         first = last = played[0].evening
+    if page or share:
+        _show_page(
+            Page(View(), language, share, page_port, SavedLeague(paths.home(), first, last).nights), as_json
+        )
+        return
     saved = [each for each in saved if first <= each.evening <= last]
     flawed = [f"{each.path} {FLAWS[each.problem]}." for each in saved if each.problem]
     for notice in flawed:
@@ -76,6 +96,17 @@ def league(as_json: bool, night: str | None, since: datetime | None, until: date
         row = {stat.value: counts[stat][name] for stat in COLUMNS}
         plain = f"{printable(name):24}{''.join(f'{count:8}' for count in row.values())}"
         click.echo(json.dumps({"name": name} | row) if as_json else plain)
+
+
+def _show_page(page: Page, as_json: bool) -> None:
+    with closing(page):
+        if not page.start(first_view="league"):
+            raise Trouble("Leave out --page to see the standings here.")
+        if as_json:
+            print(json.dumps({"page": page.link}), flush=True)
+        elif sys.stdout.isatty():
+            page.open()
+        page.linger()
 
 
 @click.command()

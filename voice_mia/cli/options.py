@@ -21,6 +21,7 @@ from voice_mia.language.words import keys, printable
 from voice_mia.messages.lines import Line, line
 from voice_mia.models import catalogue, engines
 from voice_mia.models import voiceprints as voiceprint_model
+from voice_mia.page.page import PORT
 from voice_mia.storage.settings import SettingsFile
 from voice_mia.terminal.views import notify
 
@@ -75,6 +76,18 @@ voiceprints = click.option(
     flag_value=False,
     default=True,
     help="Don't tell the players apart by voice.",
+)
+page = together(
+    click.option("--page", is_flag=True, help="Serve a page to glance at, to this machine alone."),
+    click.option("--share", is_flag=True, help="Serve it to the local network too, and show a QR code."),
+    click.option(
+        "--page-port",
+        type=click.IntRange(0, 65535),
+        default=PORT,
+        show_default=True,
+        metavar="N",
+        help="The page's port. If it is taken, any free one serves.",
+    ),
 )
 voice = click.option("--voice", metavar="NAME", help="The referee's voice, from `voice-mia voices`.")
 output_device = click.option(

@@ -22,6 +22,7 @@ from voice_mia.hosts.typed import Typed, lines_of
 from voice_mia.language.words import keys
 from voice_mia.messages.lines import Line, line
 from voice_mia.models import engines
+from voice_mia.page.page import Page
 from voice_mia.referee.conversation import MANNER_STEPS, Manner
 from voice_mia.sound import RATE
 from voice_mia.storage.keeper import Keeper
@@ -80,6 +81,7 @@ class Hardware:
 @options.recogniser
 @options.voiceprints
 @options.as_json
+@options.page
 @options.input_device
 @options.output_device
 @click.option("--no-barge-in", is_flag=True, help="Ignore the microphone while the referee speaks.")
@@ -104,6 +106,9 @@ def play(
     speaking: bool,
     language: str,
     as_json: bool,
+    page: bool,
+    share: bool,
+    page_port: int,
     no_barge_in: bool,
     louder: int,
     quieter: int,
@@ -129,24 +134,31 @@ def play(
     )
     manner = Manner(language, volume, speed, {True: "brief", False: "chatty", None: "normal"}[brief])
 
-    with closing(Keeper(paths.home())) as keeper, closing(_view(as_json, text, why)) as view:
+    with (
+        closing(Keeper(paths.home())) as keeper,
+        closing(_view(as_json, text, why)) as view,
+        closing(Page(view, language, share, page_port)) as watching,
+    ):
         table = Table(manner, keeper, seed, watch=time.monotonic if text else None)
+        no_page = [line("page_failed")] if (page or share) and not watching.start() else []
 
         def opening(first: list[Line]) -> Reply:
             return table.open(
                 seats,
                 rules,
                 new,
-                first + ([line("rules_implied", settings=implied)] if implied else []),
+                first + no_page + ([line("rules_implied", settings=implied)] if implied else []),
                 computers,
             )
 
         if text:
-            Typed(table, view.show).run(opening([]), lines_of(sys.stdin.buffer, view.notice))
+            Typed(table, view.show).watched_by(watching).run(
+                opening([]), lines_of(sys.stdin.buffer, view.notice)
+            )
         elif audio is not None:
-            _from_recording(table, view, opening, Hardware(**hardware), audio, stretch)
+            _from_recording(table, view, watching, opening, Hardware(**hardware), audio, stretch)
         else:
-            _live(table, view, opening, Hardware(**hardware), not no_barge_in, speaking)
+            _live(table, view, watching, opening, Hardware(**hardware), not no_barge_in, speaking)
 
 
 def _stretch(progress: float | None, possible: bool) -> int | None:
@@ -217,7 +229,13 @@ def _ear(
 
 
 def _from_recording(
-    table: Table, view: View, opening: Opening, hardware: Hardware, source: str, stretch: int | None
+    table: Table,
+    view: View,
+    page: Page,
+    opening: Opening,
+    hardware: Hardware,
+    source: str,
+    stretch: int | None,
 ) -> None:
     if source == "-":
         blocks = raw_stream.blocks(cast(io.BufferedReader, sys.stdin.buffer), stretch or RATE)
@@ -228,11 +246,11 @@ def _from_recording(
         blocks = recording.blocks(Path(source))
     ear, switch, first = _ear(table, News(view.notice), hardware)
     blocks = reporting(blocks, stretch, show_progress) if stretch else blocks
-    Recording(table, ear, view.show, switch).run(opening(first), blocks)
+    Recording(table, ear, view.show, switch).watched_by(page).run(opening(first), blocks)
 
 
 def _live(
-    table: Table, view: View, opening: Opening, hardware: Hardware, barge_in: bool, speaking: bool
+    table: Table, view: View, page: Page, opening: Opening, hardware: Hardware, barge_in: bool, speaking: bool
 ) -> None:
     from voice_mia.cli.equipment import equipment
     from voice_mia.hosts.live import Live
@@ -251,7 +269,7 @@ def _live(
             recognisers = engines.installed(table.manner.language, view.notice, ear.recogniser)
             SoundCheck(table, live.microphone, voice, view.notice).run(recognisers)
 
-        live.play(opening([*first, *_check_offer(table)]), sound_check)
+        live.watched_by(page).play(opening([*first, *_check_offer(table)]), sound_check)
 
 
 def _check_offer(table: Table) -> list[Line]:

@@ -3,7 +3,7 @@
 import ipaddress
 import socket
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import closing, suppress
 from importlib.util import find_spec
 from urllib.parse import urlsplit
 
@@ -14,7 +14,10 @@ from voice_mia.cli import options
 from voice_mia.cli.news import News
 from voice_mia.errors import Trouble, WrongUse
 from voice_mia.hearing.recogniser import Recogniser
+from voice_mia.messages.lines import line
 from voice_mia.models import engines
+from voice_mia.page.page import Page
+from voice_mia.storage.saved_league import SavedLeague
 from voice_mia.terminal.views import JsonView, View, notify
 
 DEFAULT_URI = "tcp://127.0.0.1:10521"
@@ -76,7 +79,18 @@ def announce(host: str, port: int) -> None:
 @options.recogniser
 @options.voiceprints
 @options.as_json
-def serve(uri: str, engine: str, model: str | None, language: str, voiceprints: bool, as_json: bool) -> None:
+@options.page
+def serve(
+    uri: str,
+    engine: str,
+    model: str | None,
+    language: str,
+    voiceprints: bool,
+    as_json: bool,
+    page: bool,
+    share: bool,
+    page_port: int,
+) -> None:
     """Referee through Home Assistant, as a Wyoming service."""
     if not find_spec("wyoming"):
         raise Trouble(
@@ -90,14 +104,14 @@ def serve(uri: str, engine: str, model: str | None, language: str, voiceprints: 
     from voice_mia.hosts.home_assistant.service import Service
 
     # The table has one thread, since a saved game's lock belongs to the thread that took it.
-    with _listen(uri) as port, ThreadPoolExecutor(1) as worker:
-        recognisers, view = (
-            Recognisers(engine, model, language, voiceprints),
-            JsonView() if as_json else View(),
-        )
+    view = JsonView() if as_json else View()
+    watching = Page(view, language, share, page_port, SavedLeague(paths.home()).nights)
+    with _listen(uri) as port, closing(watching), ThreadPoolExecutor(1) as worker:
+        recognisers = Recognisers(engine, model, language, voiceprints)
         voiceprinter, news = options.load_voiceprinter(voiceprints)
-        news = [*recognisers.news.take(), *news]
-        agent = worker.submit(Agent, paths.home(), view.show, recognisers.switch, news).result()
+        no_page = [line("page_failed")] if (page or share) and not watching.start() else []
+        news = [*recognisers.news.take(), *news, *no_page]
+        agent = worker.submit(Agent, paths.home(), view.show, recognisers.switch, news, watching).result()
         service = Service(lambda: Connection(agent, recognisers.get, language, voiceprinter), worker)
         announce(*port.getsockname()[:2])
         try:

@@ -1,6 +1,7 @@
 """The commands that listen without refereeing a real game: `hear`, `check` and `demo`."""
 
 import json
+import sys
 import time
 from contextlib import ExitStack, closing
 from pathlib import Path
@@ -22,6 +23,7 @@ from voice_mia.hosts.sound_check import SoundCheck
 from voice_mia.language.words import printable
 from voice_mia.messages.lines import Line
 from voice_mia.models import engines
+from voice_mia.page.page import Page
 from voice_mia.referee.conversation import Manner
 from voice_mia.room.microphone import Microphone
 from voice_mia.room.sound_card import SoundCard
@@ -102,6 +104,7 @@ def check(
 @options.recogniser
 @options.output_device
 @options.voice
+@options.page
 def demo(
     out: Path | None,
     players: str,
@@ -112,6 +115,9 @@ def demo(
     language: str,
     output_device: str | None,
     voice: str | None,
+    page: bool,
+    share: bool,
+    page_port: int,
 ) -> None:
     """Hear synthetic players play a random game. Needs no microphone."""
     seats, track = options.players(players), list[Samples]()
@@ -127,6 +133,12 @@ def demo(
         recogniser = options.load_recogniser(engine, model, language)
         if not out:
             card.open()
+        watching = stack.enter_context(closing(Page(View(), language, share, page_port)))
+        watched, at_a_terminal = (page or share) and watching.start(), sys.stdout.isatty()
+        if watched and at_a_terminal:
+            watching.open()
+        if watched:
+            watching.wait_for_a_viewer()
 
         def speak(name: str, words: str, whose: str, speed: int) -> None:
             print(f"{name + ':':9}{words}" if len(name) < 8 else f"{name}: {words}", flush=True)
@@ -134,6 +146,9 @@ def demo(
                 track.extend(
                     [synth.render(words, whose, speed) * np.float32(0.6), silence(0.5, synthesiser.RATE)]
                 )
+                time.sleep(
+                    watched * sum(map(len, track[-2:])) / synthesiser.RATE
+                )  # as long as it would sound
                 return
             mouth.say([Sentence(words, whose, speed)])
             while mouth.busy:
@@ -142,11 +157,17 @@ def demo(
                     raise Trouble("The loudspeaker has gone. Plug it in again, or write a file with --out.")
             time.sleep(0.25)
 
-        Demo(Table(Manner(language)), recogniser, synth, speak, seed).play(
+        Demo(Table(Manner(language)), recogniser, synth, speak, seed).watched_by(watching).play(
             seats, HouseRules(lives=lives), referee_voice
         )
-    if out:
-        try:
-            soundfile.write(out, np.concatenate(track), synthesiser.RATE, format="WAV")
-        except soundfile.LibsndfileError as error:
-            raise Trouble(f"Can't write {out}. Choose a place that is writable and has room.") from error
+        if out:
+            _write(out, np.concatenate(track))
+        if watched and at_a_terminal:
+            watching.linger()
+
+
+def _write(out: Path, sound: Samples) -> None:
+    try:
+        soundfile.write(out, sound, synthesiser.RATE, format="WAV")
+    except soundfile.LibsndfileError as error:
+        raise Trouble(f"Can't write {out}. Choose a place that is writable and has room.") from error

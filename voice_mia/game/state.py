@@ -134,6 +134,11 @@ class State:
         return self.last_round or bool(self.rules.rounds and self.played + 1 >= self.rules.rounds)
 
     @property
+    def claim_is_secret(self) -> bool:
+        """Whoever has missed it may not be told."""
+        return bool(self.rules.say_once and self.standing and not self.standing.lift)
+
+    @property
     def referee_rolls(self) -> bool:
         """For the person too. It would have to tell their dice aloud, so there must be no other."""
         return self.no_dice and len(self.seats) - len(self.computers) == 1

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from datetime import date
 from enum import StrEnum
 
 from voice_mia.game import moves
@@ -120,9 +121,14 @@ class League:
 
     earlier: Tally = field(default_factory=Tally)
     uncounted: Tally = field(default_factory=Tally)  # tonight's, but from before a reset on another night
+    nights: tuple[tuple[date, Tally], ...] = ()  # those that make up `earlier`, oldest first
+    tonight: date | None = None
 
     def with_tonight(self, tonight: Tally) -> Tally:
-        return self.earlier.then(tonight.beyond([(self.uncounted, "")]))
+        return self.earlier.then(self.counted(tonight))
+
+    def counted(self, tonight: Tally) -> Tally:
+        return tonight.beyond([(self.uncounted, "")])
 
 
 def _about(name: str, *players: str) -> bool:

@@ -3,9 +3,9 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
 from dataclasses import replace
-from typing import Generic, TypeVar
+from typing import Generic, Protocol, Self, TypeVar
 
-from voice_mia.messages.effects import CheckSound, Effect, Exit, SwitchLanguage
+from voice_mia.messages.effects import CheckSound, Effect, Exit, OpenPage, SwitchLanguage
 from voice_mia.messages.inputs import Input, Report, Tick, Utterance
 from voice_mia.messages.lines import Line
 from voice_mia.table import Reply, Table
@@ -13,6 +13,14 @@ from voice_mia.table import Reply, Table
 Clock = Callable[[], float]
 Show = Callable[[Reply], object]
 Piece = TypeVar("Piece")
+
+
+class Watching(Protocol):
+    """The page. It also gets the replies that say nothing, as a question lapses in silence."""
+
+    def show(self, reply: Reply) -> None: ...
+
+    def open(self) -> bool: ...
 
 
 class Host(ABC, Generic[Piece]):
@@ -23,6 +31,11 @@ class Host(ABC, Generic[Piece]):
         self.table, self.clock, self.finished = table, clock, False
         self._show, self._switch = show, switch
         self.last_reply: Reply
+        self._page: Watching | None = None
+
+    def watched_by(self, page: Watching | None) -> Self:
+        self._page = page
+        return self
 
     def run(self, opening: Reply, pieces: Iterable[Piece]) -> None:
         """Until the table quits or the input ends. Waiting for a piece may block, so none is read ahead."""
@@ -51,6 +64,8 @@ class Host(ABC, Generic[Piece]):
         reply = self.table.handle(replace(happened, at=self.clock()))
         if reply.understood or reply.sentences:
             self.deliver(reply)
+        elif self._page:
+            self._page.show(reply)
 
     def deliver(self, reply: Reply) -> None:
         for effect in reply.effects:
@@ -63,6 +78,8 @@ class Host(ABC, Generic[Piece]):
 
     def _announce(self, reply: Reply) -> None:
         self.last_reply = replace(reply, sentences=(*self.table.phrase(self._news()), *reply.sentences))
+        if self._page:  # first, as a view may take as long as the speech
+            self._page.show(self.last_reply)
         self._show(self.last_reply)
 
     def _news(self) -> list[Line]:
@@ -73,4 +90,6 @@ class Host(ABC, Generic[Piece]):
         self.finished |= isinstance(effect, Exit)
         if isinstance(effect, SwitchLanguage):
             return self._switch(effect.language)
+        if isinstance(effect, OpenPage):
+            return bool(self._page and self._page.open())
         return not isinstance(effect, CheckSound)

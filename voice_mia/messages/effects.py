@@ -18,6 +18,10 @@ class CheckSound(Effect):
     pass
 
 
+class OpenPage(Effect):
+    pass
+
+
 class StopTalking(Effect):
     pass
 

@@ -31,11 +31,11 @@ def farewell(history: History) -> list[Line]:
     """The night's result."""
     state = history.state
     unfinished = not state.over and any(seat.paid for seat in state.seats)
-    return [
-        *(announcing.scores(state) if unfinished else ()),
-        *wins(state),
-        *_awards(history, whole_night=True),
-    ]
+    return [*(announcing.scores(state) if unfinished else ()), *highlights(history)]
+
+
+def highlights(history: History) -> list[Line]:
+    return [*wins(history.state), *_awards(history, whole_night=True)]
 
 
 def result(history: History) -> list[Line]:

@@ -8,7 +8,7 @@ from voice_mia.game.dice import MEIER
 from voice_mia.game.play import legal_claims
 from voice_mia.game.state import Phase
 from voice_mia.messages import intents
-from voice_mia.messages.effects import SwitchLanguage
+from voice_mia.messages.effects import OpenPage, SwitchLanguage
 from voice_mia.messages.inputs import Report, Tick, Utterance
 from voice_mia.messages.intents import value_of
 from voice_mia.messages.readings import Decision, Reading
@@ -229,4 +229,4 @@ def note(conversation: Conversation, report: Report) -> Transition:
     if isinstance(report.effect, SwitchLanguage):
         manner = replace(conversation.manner, language=report.effect.former)
         return Transition(plan.change(manner=manner).say("no_such_language"))
-    return Transition(plan.say("check_needs_microphone"))
+    return Transition(plan.say("page_failed" if report.effect == OpenPage() else "check_needs_microphone"))

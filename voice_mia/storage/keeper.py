@@ -86,8 +86,9 @@ class Keeper:
         ours = self._journal.night
         counted = league.counted([ours, *others])
         named = league.under_their_names(counted, [ours, *others])
-        earlier = Tally().then(*(named[each.path] for each in reversed(order.latest_first(others))))
-        self.league = League(earlier, ours.tally().beyond([(counted[ours.path], "")]))
+        dated = tuple((each.evening, named[each.path]) for each in reversed(order.latest_first(others)))
+        earlier = Tally().then(*(tally for _, tally in dated))
+        self.league = League(earlier, ours.tally().beyond([(counted[ours.path], "")]), dated, ours.evening)
 
     def recall(self) -> Memory:
         """With the rule sets that another instance has saved meanwhile."""

@@ -9,7 +9,7 @@ from rich.console import Console
 from rich.text import Text
 
 from voice_mia import paths
-from voice_mia.game.state import MIN_PLAYERS, Phase, State
+from voice_mia.game.state import MIN_PLAYERS, Phase
 from voice_mia.language import grammar
 from voice_mia.language.phrasing import Phrasing
 from voice_mia.language.words import fold, printable
@@ -38,10 +38,6 @@ def examples(reply: Reply) -> list[str]:
     return [text for text in offered if seated.isdisjoint(fold(text).split())]
 
 
-def _secret(state: State) -> bool:
-    return bool(state.rules.say_once and state.standing and not state.standing.lift)
-
-
 def _wrapped(text: str, style: str, width: int) -> list[Text]:
     rows = Text(printable(text)).wrap(Console(), width)
     return [Text(row.plain.rstrip(), style) for row in rows]
@@ -64,7 +60,9 @@ def _top(reply: Reply, labels: dict[str, str], width: int, height: int) -> list[
     if not standing:
         return [turn]
     phrasing = Phrasing(grammar.load(reply.manner.language), state.rules, meier=reply.manner.meier)
-    words, digits = ("?", "?") if _secret(state) else (phrasing.value(standing.value), str(standing.value))
+    words, digits = (
+        ("?", "?") if state.claim_is_secret else (phrasing.value(standing.value), str(standing.value))
+    )
     caption = cut(f"{labels['to_beat']}: {words} ({printable(standing.claimant)})", width)
     rows = [caption, *big(digits, width, height - len(turn) - 2)]
     return [turn, [Text(row, "bold cyan") for row in rows]]
@@ -123,7 +121,7 @@ def board(
 ) -> Text:
     """Exactly `height` rows of `width` cells."""
     state, labels, roomy = reply.state, _wording(reply.manner.language)["labels"], height >= ROOMY
-    foot = _foot(heard, _secret(state), meter, labels, width, roomy)
+    foot = _foot(heard, state.claim_is_secret, meter, labels, width, roomy)
     hint = _hint(reply, labels, width)
     least = 1 if hint else TOP_ROWS
     free = height - len(foot) - len(hint)

@@ -11,12 +11,14 @@ from rich.text import Text
 from voice_mia.language.words import printable
 from voice_mia.table import Reply, Understood
 from voice_mia.terminal.layout import METER, board
+from voice_mia.terminal.qr import qr_code
 from voice_mia.terminal.views import View
 
 __all__ = ["Scoreboard", "board"]
 
 REDRAW_EVERY = 0.3
 PAGE_SECONDS = 4
+NARROWEST = 40  # cells for the board beside a QR code
 SAVE_CURSOR, RESTORE_CURSOR = "\x1b7", "\x1b8"
 
 
@@ -28,6 +30,7 @@ class Scoreboard(View):
         self._reply: Reply | None = None
         self._understood: Understood | None = None
         self._said, self._said_at = "", 0.0
+        self._link, self._code = "", list[Text]()
         self._meter, self._loudest, self._metered = 0, -120.0, 0.0
         self._size, self._page, self._drawing = self._console.size, 0, Text()
         # A thread follows the size, since a typed game waits in a read, and Windows has no signal for it.
@@ -38,6 +41,8 @@ class Scoreboard(View):
     def show(self, reply: Reply) -> None:
         with self._lock:
             self._reply = reply
+            if reply.state.standing:  # the game needs the room, and the page shows the code too
+                self._code = []
             if reply.said:
                 self._say(reply.said)
             self._understood = reply.understood or self._understood
@@ -50,6 +55,13 @@ class Scoreboard(View):
         with self._lock:
             self._say(text)
             self._draw()
+
+    def invite(self, link: str, shared: bool) -> None:
+        if self._reply is None:
+            super().invite(link, shared)
+        with self._lock:
+            rows = qr_code(link, coloured=False).splitlines() if shared else []
+            self._link, self._code = link, [Text(row, "bright_white on black") for row in rows]
 
     def level(self, decibels: float) -> None:
         self._loudest = max(self._loudest, decibels)
@@ -76,7 +88,17 @@ class Scoreboard(View):
     def _board(self, reply: Reply, page: int) -> Text:
         width, height = self._console.size
         meter, height = (self._meter, height) if self._live else (None, height - 1)
-        return board(reply, self._understood, self._said, meter, width, height, page)
+        height -= bool(self._link)
+        fits = 0 < len(self._code) <= height and width - len(self._code[0]) >= NARROWEST
+        code = self._code if fits else []
+        left = width - len(code[0]) if code else width
+        rows = list(
+            board(reply, self._understood, self._said, meter, left, height, page).split(allow_blank=True)
+        )
+        for row, part in zip(rows, code, strict=False):
+            row.append_text(part)
+        rows += [Text(self._link[:width], "dim")] if self._link else []
+        return Text("\n", no_wrap=True, overflow="crop").join(rows)
 
     def _draw(self, afresh: bool = False) -> None:
         if self._reply is None:

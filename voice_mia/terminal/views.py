@@ -11,6 +11,7 @@ from voice_mia.messages.effects import Exit
 from voice_mia.messages.intents import Unknown, value_of
 from voice_mia.messages.readings import Decision
 from voice_mia.table import Reply, Understood
+from voice_mia.terminal.qr import qr_code
 
 
 def notify(text: str) -> None:
@@ -86,6 +87,12 @@ class View:
     def notice(self, text: str) -> None:
         notify(text)
 
+    def invite(self, link: str, shared: bool) -> None:
+        """To the page."""
+        notify(f"The page is at {link}")
+        if shared:
+            print(qr_code(link, coloured=sys.stderr.isatty()), file=sys.stderr, flush=True)
+
     def level(self, decibels: float) -> None:
         pass
 
@@ -94,5 +101,12 @@ class View:
 
 
 class JsonView(View):
+    _link: str | None = None
+
+    def invite(self, link: str, shared: bool) -> None:
+        super().invite(link, shared)
+        self._link = link
+
     def show(self, reply: Reply) -> None:
-        print(json.dumps(reply_fields(reply)), flush=True)
+        page, self._link = {"page": self._link} if self._link else {}, None
+        print(json.dumps(reply_fields(reply) | page), flush=True)

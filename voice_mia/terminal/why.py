@@ -29,6 +29,9 @@ class Explaining(View):
             print(" " * (len(row) - len(row.lstrip())) + printable(row), file=sys.stderr, flush=True)
         self._view.show(reply)
 
+    def invite(self, link: str, shared: bool) -> None:
+        self._view.invite(link, shared)
+
 
 def explained(reply: Reply, weights: Weights) -> Iterator[str]:
     transition = reply.transition

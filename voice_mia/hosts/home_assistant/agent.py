@@ -8,7 +8,7 @@ from voice_mia.hosts.home_assistant.follow_ups import FollowUps
 from voice_mia.hosts.home_assistant.game import Game, deserted
 from voice_mia.hosts.home_assistant.holder import HolderFile
 from voice_mia.hosts.home_assistant.words import words
-from voice_mia.hosts.host import Show
+from voice_mia.hosts.host import Show, Watching
 from voice_mia.language import grammar
 from voice_mia.language.reader import MAX_CHARACTERS
 from voice_mia.messages.inputs import Utterance
@@ -27,15 +27,20 @@ class Agent:
     """There is one table, because a recogniser is not told which satellite it hears."""
 
     def __init__(
-        self, home: Path, show: Show, switch: Callable[[str], bool], news: Sequence[Line] = ()
+        self,
+        home: Path,
+        show: Show,
+        switch: Callable[[str], bool],
+        news: Sequence[Line] = (),
+        page: Watching | None = None,
     ) -> None:
         """The first game to start is told the `news`."""
         self._home, self._show, self._switch, self._news = home, show, switch, news
-        self._file = HolderFile(home)
+        self._file, self._page = HolderFile(home), page
         self.follow_ups = FollowUps()
         self.game: Game | None = None
         if (holder := self._file.read()) and not deserted(holder.last_turn):
-            self.game = Game(holder.satellite, holder.language, home, show, switch)
+            self.game = Game(holder.satellite, holder.language, home, show, switch).watched_by(page)
             self.game.go_on(holder)
 
     def answer(self, text: str, satellite: str, language: str, has_keyboard: bool = False) -> Answer:
@@ -81,7 +86,7 @@ class Agent:
 
     def _start(self, satellite: str, language: str) -> Answer:
         self._stop()
-        self.game = Game(satellite, language, self._home, self._show, self._switch)
+        self.game = Game(satellite, language, self._home, self._show, self._switch).watched_by(self._page)
         news, self._news = self._news, ()
         return Answer(self.game.open(news), listen_again=True)
 

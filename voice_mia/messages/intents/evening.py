@@ -86,6 +86,10 @@ class Language(Request):
 class SoundCheck(Request): ...
 
 
+class ShowPage(Request):
+    aside = True
+
+
 class Attention(Request):
     """The wake word alone."""
 

@@ -93,7 +93,8 @@ def _quit(intent: intents.Quit, plan: Plan) -> Plan:
     goodbye = SayGoodbye(for_good=intent.variant == "night")
     if goodbye.for_good and plan.state.over and not plan.conversation.setup:
         return plan.do(goodbye)  # nothing is thrown away
-    return plan.ask(Question(line("ask_quit"), goodbye, _stay(plan), Scope.QUIT))
+    again = intent if goodbye.for_good else None
+    return plan.ask(Question(line("ask_quit"), goodbye, _stay(plan), Scope.QUIT, about=again))
 
 
 @handle.register
@@ -101,8 +102,9 @@ def _say_goodbye(intent: SayGoodbye, plan: Plan) -> Plan:
     state = plan.state
     # Where nobody can go out, a game has no end of its own, and so isn't resumed.
     endless = state.rules.ending == "never" and not (plan.conversation.setup or state.over)
-    if endless and intent.for_good and any(seat.paid for seat in state.seats):
-        history = plan.conversation.history.play(moves.Stop())
+    if intent.for_good and (state.tied or (endless and any(seat.paid for seat in state.seats))):
+        history = plan.conversation.history
+        history = history if state.tied else history.play(moves.Stop())
         history = history.play(moves.Draw()) if history.state.tied else history
         plan = plan.change(history=history).tell(*recap.result(history))
     plan = plan.change(mode=Ended()) if endless or state.over else plan

@@ -153,6 +153,11 @@ def _sound_check(intent: intents.SoundCheck, plan: Plan) -> Plan:
 
 
 @handle.register
+def _show_page(intent: intents.ShowPage, plan: Plan) -> Plan:
+    return plan.say("page_opened").cause(effects.OpenPage())
+
+
+@handle.register
 def _hush(intent: intents.Hush, plan: Plan) -> Plan:
     return plan.do(OKAY) if intent.variant == "never_mind" else plan.cause(effects.StopTalking())
 

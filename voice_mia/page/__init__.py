@@ -1,0 +1,1 @@
+"""A page to glance at. It only shows: nothing here can change the game."""
