@@ -1,5 +1,6 @@
 """The package, away from the checkout."""
 
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -7,7 +8,8 @@ from pathlib import Path
 import pytest
 
 from tests.support import flite
-from tests.support.program import json_lines
+from tests.support.program import Running, json_lines
+from tests.support.watching import fetch
 
 ROOT = Path(__file__).parents[2]
 
@@ -57,3 +59,11 @@ def test_a_wheel_hears_a_recording_and_plays_a_game(installed, whisper, tmp_path
     assert [line["intent"] for line in lines] == [None, "claim", "doubt", "reveal"]
     assert lines[-1]["state"]["winner"] == "Ben"
     assert 0 == lines[0]["at"] < lines[1]["at"] < lines[2]["at"]
+
+
+def test_a_wheel_serves_the_page(installed):
+    with Running("--text", "--json", "--page", "--page-port", 0, "--lang", "de", **installed) as game:
+        link = game.next()["page"]
+        page = fetch(link).read().decode()
+        files = re.findall(r'(?:href|src)="(\w+\.\w+)"', page)
+        assert "Wer spielt mit?" in page and [fetch(link + name).status for name in files] == [200] * 4

@@ -1,6 +1,7 @@
 """`voice-mia serve`, with the real client, ear and Whisper."""
 
 import json
+import re
 import socket
 import subprocess
 import sys
@@ -15,6 +16,7 @@ from wyoming.info import Describe, Info
 
 from tests.hosts.satellite import Satellite, exchange, serving, stream
 from tests.support import flite, program
+from tests.support.watching import fetch
 from voice_mia.cli.serve import announce
 from voice_mia.hearing import recording
 from voice_mia.hosts.home_assistant.agent import Agent
@@ -299,3 +301,13 @@ def test_it_warns_of_any_address_but_the_loopback(capsys):
     assert "no password" not in capsys.readouterr().err
     announce("0.0.0.0", 1)
     assert "no password" in capsys.readouterr().err
+
+
+def test_the_page_follows_a_satellites_game(whisper):
+    with serving("--page", "--page-port", 0) as service:
+        link = re.search(r"http://\S+", "".join(service.errors))[0]
+        assert "No game is running" in fetch(link).read().decode()
+        satellite = Satellite(service.port)
+        for words in ("let's play Mia", "Anna and Ben", "yes", "start", "43"):
+            satellite.type(words)
+        assert "To beat, from Anna" in fetch(link).read().decode()

@@ -46,10 +46,10 @@ def eventually(condition):
 
 
 class Running:
-    def __init__(self, *arguments, env=None):
+    def __init__(self, *arguments, command=COMMAND, cwd=None, env=None):
         pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
         self.process = subprocess.Popen(
-            [*COMMAND, *map(str, arguments)], env=os.environ | (env or {}), text=True, **pipes
+            [*command, *map(str, arguments)], env=os.environ | (env or {}), text=True, cwd=cwd, **pipes
         )
         self.lines, self.errors, self.speaking = queue.Queue(), [], False
         self._readers = [

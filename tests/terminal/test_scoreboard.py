@@ -69,3 +69,11 @@ def test_it_follows_the_size_while_nobody_speaks(command, end):
         for height, width in ((12, 40), (60, 200)):
             rows = screen(f"Heard from Ben:{end}", (height, width))
             assert (len(rows), max(map(len, rows))) == (height, width)
+
+
+def test_the_pages_code_stands_beside_it_until_the_first_claim():
+    with terminal([*TYPED, "--share", "--page-port", "0"]) as screen:
+        rows = screen(r"Heard:.*\r\nhttp://\S+/\r\n")
+        assert (len(rows), max(map(len, rows)), sum(" ▄▄▄▄▄ " in row for row in rows)) == (24, 80, 2)
+        rows = screen(r"Heard: 43.*\r\nhttp://\S+/\r\n", typed="43\n")
+        assert not any(" ▄▄▄▄▄ █" in row for row in rows)

@@ -117,7 +117,8 @@ class Phrases:
     def too_early(self, words: tuple[Word, ...], listening: Listening) -> bool:
         """Whether the words are a plain call of play, before there is a game."""
         in_play = replace(listening, scopes=frozenset({Scope.CLAIM, Scope.REVEAL}))
-        return any(isinstance(match.intent, intents.Move) for match in self.matches(words, in_play))
+        of_play = intents.Move, intents.Correct
+        return any(isinstance(match.intent, of_play) for match in self.matches(words, in_play))
 
     def opening_answer(self, words: tuple[Word, ...], listening: Listening) -> Intent | None:
         """The plain yes or no with which a short sentence begins."""

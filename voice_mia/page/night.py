@@ -8,7 +8,7 @@ from voice_mia.page.wording import Wording
 from voice_mia.referee import recap
 from voice_mia.referee.conversation import Conversation
 
-MOST_TICKS = 10
+MOST_TICKS, MOST_BLOCKS = 10, 8
 
 
 class Curve(NamedTuple):
@@ -22,6 +22,17 @@ class Chart(NamedTuple):
     curves: list[Curve]
     highest: int
     ticks: list[int]  # the rounds that get their number
+
+    def outline(self, curve: Curve) -> str:
+        """An SVG path with a column for each round. While there are few, each life is a block."""
+        countable = self.highest <= MOST_BLOCKS
+        blocks = (
+            (column, self.highest - top, 0.85 if countable else top)
+            for column, level in enumerate(curve.levels)
+            if level
+            for top in range(1 if countable else level, level + 1)
+        )
+        return "".join(f"M{x}.04 {y}h.92v{height}h-.92z" for x, y, height in blocks)
 
 
 def chart(game: story.Game) -> Chart:

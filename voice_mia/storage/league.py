@@ -50,7 +50,12 @@ def under_their_names(tallies: dict[Path, Tally], nights: Sequence[Night]) -> di
 
 def former_names(name: str, nights: Sequence[Night]) -> set[str]:
     """Those that have no row any more, as it went to this name."""
-    renames = [move for night in _fullest(nights) for move, _ in _in_force(night, Rename) if move.keeps_row]
+    renames = [
+        move
+        for night in _fullest(nights, b'"Rename"')
+        for move, _ in _in_force(night, Rename)
+        if move.keeps_row
+    ]
     names = {name}
     for _ in renames:
         names |= {move.name for move in renames if identity(move.other) in map(identity, names)}
@@ -69,10 +74,9 @@ def is_a_copy(night: Night, nights: Sequence[Night]) -> bool:
     return any(_shared(night, each) == len(night.lines) < len(each.lines) for each in twins)
 
 
-def _fullest(nights: Sequence[Night]) -> Iterator[Night]:
+def _fullest(nights: Sequence[Night], holding: bytes = b'"covers"') -> Iterator[Night]:
     """A reset that has been undone still stands in an older copy."""
-    with_resets = (night for night in nights if any(night.holding(b'"covers"')))
-    return (night for night in with_resets if not is_a_copy(night, nights))
+    return (night for night in nights if any(night.holding(holding)) and not is_a_copy(night, nights))
 
 
 def _shared(one: Night, other: Night) -> int:
