@@ -94,7 +94,7 @@ def test_a_game_from_start_to_end(browse, game, size, language):
     expect(page.locator(".recap li")).to_have_count(3)
     page.locator("nav [href=league]").click()
     expect(page.locator(".standings tbody a")).to_have_text(["Ben", "Anna", "Cleo"])
-    page.get_by_role("link", name="Ben").click()
+    page.get_by_role("link", name="Ben", exact=True).click()
     expect(page.locator(".tiles dd")).to_have_text(["1", "1", "0", "1", "0"])
 
 
@@ -216,6 +216,7 @@ def test_players_words_stay_text(browse, game):
         page.goto(table.link + view)
         assert page.locator("img, i, u").count() == page.locator("b", has_text="Ben").count() == 0
     for link in ("A'\"?#%l", name):
+        page.goto(table.link + "league")
         page.get_by_role("link", name=link).click()
         expect(page.get_by_role("heading", level=1)).to_contain_text(link)
 
