@@ -68,7 +68,10 @@ def test_a_whole_game(kitchen):
     assert "Cleo wins" in kitchen.type("sixty two")
     assert kitchen.say(flite.recording("referee, quit", voice="rms")) == "Really quit?"
     assert kitchen.listening
-    assert kitchen.say(flite.recording("yes", voice="rms")) == "Wins tonight: Cleo one. Good night!"
+    assert kitchen.say(flite.recording("yes", voice="rms")) == (
+        "Wins tonight: Cleo one. Boldest bluff: Ben claimed sixty-five on fifty-three. "
+        "Best lie detector: Cleo, with one caught. Good night!"
+    )
     assert not kitchen.listening
     assert (kitchen.type("sixty four"), kitchen.handled) == ("To begin, say: let's play Mia.", False)
 

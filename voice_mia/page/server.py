@@ -101,11 +101,14 @@ class Server:
         assert runner.server
         connections = runner.server
 
-        def connect() -> web.RequestHandler:
+        def make_room() -> None:
             idle = [each for each in connections.connections if each not in self._viewers]
-            for each in idle[: max(0, len(connections.connections) + 1 - MOST_CONNECTIONS)]:
+            for each in idle[: max(0, len(connections.connections) - MOST_CONNECTIONS)]:
                 if each.transport:
                     each.transport.abort()
+
+        def connect() -> web.RequestHandler:
+            self._loop.call_later(0, make_room)  # by then, all of a burst are counted
             return connections()
 
         port = await self._loop.create_server(connect, sock=listening, backlog=MOST_VIEWERS)
