@@ -5,6 +5,7 @@ import json
 import logging
 import secrets
 import socket
+import sys
 import threading
 import time
 from collections.abc import Callable
@@ -23,6 +24,7 @@ MOST_CONNECTIONS = 128  # far from the limit on open files, which saving needs t
 PATIENCE = 10.0  # seconds for a viewer to take an update
 PULSE = 3.0  # seconds between signs of life, by whose absence the script knows a dead connection
 AFTER_THE_REPLY = 0.02  # seconds for the voice to get going, as Python runs one thread at a time
+GIVE_WAY = 0.0005  # seconds that the game waits for the interpreter while a view is rendered
 LAST_UPDATE = 0.5  # seconds that quitting waits for the viewers
 STATIC = Path(__file__).with_name("static")
 TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
@@ -69,6 +71,7 @@ class Server:
         self._thread = threading.Thread(
             target=self._loop.run_until_complete, args=[self._run(listening)], daemon=True
         )
+        sys.setswitchinterval(GIVE_WAY)
         self._thread.start()
 
     # For the game's thread
