@@ -11,7 +11,16 @@ from voice_mia.game.house_rules import HouseRules
 from voice_mia.game.moves import Claim, Doubt, GiveUp, HandBack, Reveal, SetTurn, ShowIt, Start, Verdict
 from voice_mia.game.play import apply
 from voice_mia.game.state import State
-from voice_mia.strategy.player import Advice, Knowledge, Skill, advice, chance_to_beat, claim, respond
+from voice_mia.strategy.player import (
+    Advice,
+    Knowledge,
+    Skill,
+    advice,
+    chance_to_beat,
+    claim,
+    intended_play,
+    respond,
+)
 from voice_mia.strategy.tree import tree_of
 
 FOUR = ("Anna", "Robo", "Ben", "Cleo")
@@ -68,13 +77,15 @@ def test_against_one_player_it_doubts_a_liar_more_than_the_honest():
 
 
 def test_it_bluffs_the_trusting_and_not_the_suspicious():
-    def facing_54(*annas_answer):
+    def gives_up_on_31(*annas_answer):
         rounds = [(SetTurn("Anna"), Claim(54), Claim(value), *annas_answer) for value in (61, 62, 64, 22)]
-        return after(*[move for moves in rounds * 10 for move in moves], SetTurn("Anna"), Claim(54))
+        known = after(*[move for moves in rounds * 10 for move in moves], SetTurn("Anna"), Claim(54))
+        tree, odds = tree_of(known.state), intended_play(known, Skill.BEST).claims
+        return tree.gives_up @ odds[:, tree.position(54, known.state.standing.row), VALUES.index(31)]
 
     # Never or always would be too easy to use against it.
-    assert claims(facing_54(GiveUp()), 31)[GiveUp()] <= 1
-    assert claims(facing_54(Doubt(), Reveal(66)), 31)[GiveUp()] >= 15
+    assert gives_up_on_31(GiveUp()) <= 1 / 20
+    assert gives_up_on_31(Doubt(), Reveal(66)) >= 15 / 20
 
 
 def test_it_minds_the_claim_before():
