@@ -1,6 +1,7 @@
 """What words that are no plain phrase may mean, by the fitted model and the rules' own wordings."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 from voice_mia.language.grammar import Grammar
@@ -51,7 +52,7 @@ class Guessing:
         free = listening.addressed or scopes & {Scope.SETUP, Scope.DICTATION}
         if not free and self._phrases.out_of_place(words, listening):
             return [], None
-        if Scope.SETUP in scopes and self._phrases.too_early(words, listening):
+        if Scope.SETUP in scopes and self._too_early(words, listening):
             return [], intents.Unknown("overheard")
         if Scope.SETUP in scopes and (listed := self._first_names(words, listening)):
             mends = set(listening.names) < set(listed.guests)  # the list again, with whoever was missing
@@ -143,6 +144,13 @@ class Guessing:
             return [Guess(rule)]
         talk = 0.0 if listening.addressed else judged.labels[TALK]
         return [*guesses, Guess(rule, max(0.0, 1 - rival - talk - beyond(judged) / 2), Loose.WORDS)]
+
+    def _too_early(self, words: tuple[Word, ...], listening: Listening) -> bool:
+        """Whether they are a plain call. "No Hamburger" could correct a claim, but is a rule."""
+        in_play = replace(listening, scopes=frozenset({Scope.CLAIM, Scope.REVEAL}))
+        rule, sure = self._rules.read(words, ()) or (None, False)
+        calls = intents.Move if sure and isinstance(rule, intents.Rules) else (intents.Move, intents.Correct)
+        return any(isinstance(match.intent, calls) for match in self._phrases.matches(words, in_play))
 
     def _first_names(self, words: tuple[Word, ...], listening: Listening) -> intents.Names | None:
         """Words that are only a list of them, at any step of set-up."""

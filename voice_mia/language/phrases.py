@@ -114,12 +114,6 @@ class Phrases:
         for node, fields, _ in self._walk(self._all, words, listening):
             yield from (intents.build(phrase.title, fields) for phrase in node.ends)
 
-    def too_early(self, words: tuple[Word, ...], listening: Listening) -> bool:
-        """Whether the words are a plain call of play, before there is a game."""
-        in_play = replace(listening, scopes=frozenset({Scope.CLAIM, Scope.REVEAL}))
-        of_play = intents.Move, intents.Correct
-        return any(isinstance(match.intent, of_play) for match in self.matches(words, in_play))
-
     def opening_answer(self, words: tuple[Word, ...], listening: Listening) -> Intent | None:
         """The plain yes or no with which a short sentence begins."""
         found = self._best(words[:1], listening) if len(words) <= LONGEST_ANSWER else None
