@@ -8,7 +8,7 @@ import soxr
 
 from tests.support import flite
 from voice_mia.hearing.echo import Echo, EchoFilter
-from voice_mia.hearing.echo_path import FRAME
+from voice_mia.hearing.echo_path import FRAME, MEMORY, PARTS, Played
 from voice_mia.room.microphone import Microphone
 from voice_mia.room.sound_card import Block
 from voice_mia.sound import decibels
@@ -114,3 +114,12 @@ def test_the_referee_alone_is_not_taken_for_a_player(referee, fault):
     samples, echo = filtered(referee, microphone)
     passed = np.where(echo == Echo.ONLY, 0, samples)
     assert decibels(passed[SETTLED // 2 :]) < decibels(microphone) - 20
+
+
+def test_what_was_played_stays_as_it_was_for_later_rehearsals():
+    frames = np.random.default_rng(0).normal(0, 0.1, (2 * MEMORY + PARTS, FRAME)).astype(np.float32)
+    remembered = [*map(Played().with_frame, frames)]
+    after_silence = np.r_[np.zeros((PARTS, FRAME), np.float32), frames]
+    spectra = np.fft.rfft(np.c_[after_silence[:-1], after_silence[1:]])
+    for n, played in enumerate(remembered):
+        np.testing.assert_allclose(played, spectra[n : n + PARTS][::-1], atol=1e-5)

@@ -39,10 +39,26 @@ class Learned(NamedTuple):
         return Learned(path, np.roll(self.covariance, round(samples / FRAME), axis=0))
 
 
+class Played:
+    """The loudspeaker's last spectra. Each frame's are a view of one strip, as copies would take 16 MB."""
+
+    def __init__(self) -> None:
+        self._strip, self._newest = np.zeros((PARTS, FRAME + 1), np.complex64), 0
+        self._previous = np.zeros(FRAME, np.float32)
+
+    def with_frame(self, far: Samples) -> Spectra:
+        """One for each part, the newest first. Later frames leave them as they are."""
+        if not self._newest:
+            room = np.empty((MEMORY, FRAME + 1), np.complex64)
+            self._strip, self._newest = np.concatenate([room, self._strip[:PARTS]]), MEMORY
+        self._newest -= 1
+        self._strip[self._newest], self._previous = np.fft.rfft(np.concatenate([self._previous, far])), far
+        return self._strip[self._newest : self._newest + PARTS]
+
+
 class EchoPath:
     def __init__(self) -> None:
-        self._far = np.zeros((PARTS, FRAME + 1), np.complex64)
-        self._previous = np.zeros(FRAME, np.float32)
+        self._played = Played()
         self._memory: deque[tuple[Samples, Spectra]] = deque(maxlen=MEMORY)
         self._random = Random(0)
         self.forget()
@@ -56,7 +72,8 @@ class EchoPath:
         self._memory.clear()
 
     def forget(self) -> None:
-        self.take(Learned(np.zeros_like(self._far), np.full(self._far.shape, FIRST_COVARIANCE, np.float32)))
+        shape = PARTS, FRAME + 1
+        self.take(Learned(np.zeros(shape, np.complex64), np.full(shape, FIRST_COVARIANCE, np.float32)))
 
     def relearn(self) -> None:
         self.take(Learned(self._path, np.maximum(self._covariance, np.float32(FIRST_COVARIANCE))))
@@ -66,10 +83,9 @@ class EchoPath:
         self.take(Learned(np.roll(self._path, frames, axis=0), np.roll(self._covariance, frames, axis=0)))
 
     def subtract(self, near: Samples, far: Samples) -> Samples:
-        self._far = np.roll(self._far, 1, axis=0)
-        self._far[0], self._previous = np.fft.rfft(np.concatenate([self._previous, far])), far
-        rest = self._learn(near, self._far)
-        self._memory.append((near, self._far))
+        played = self._played.with_frame(far)
+        rest = self._learn(near, played)
+        self._memory.append((near, played))
         for remembered in self._random.sample(self._memory, min(REHEARSALS, len(self._memory) // 10)):
             self._learn(*remembered)
         strength = np.abs(self._path) ** 2
