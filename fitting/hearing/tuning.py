@@ -73,7 +73,7 @@ class Tutor:
         scores = self.whisper.scores(
             torch.cat([*(each[:-1] for each in rows), *(each[-1:] for each in rows), states[:, 0]])
         )
-        words, ends, starts = scores.split([sum(map(len, said)), len(said), len(said)])
+        words, ends, starts = torch.split(scores, [sum(map(len, said)), len(said), len(said)])
         wanted = self._kinds[[token for each in said for token in each]]
         row, alike = (self._kinds == wanted[:, None]).nonzero(as_tuple=True)
         right = torch.zeros(len(wanted)).index_add(0, row, words[row, alike].exp())

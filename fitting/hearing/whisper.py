@@ -59,7 +59,7 @@ class Whisper(nn.Module):
         return functional.layer_norm(x.to(self._precision), weight.shape, weight, bias)
 
     def _heads(self, x: Tensor, name: str) -> Tensor:
-        return self._linear(x, name).unflatten(-1, (-1, HEAD)).transpose(1, 2)
+        return torch.unflatten(self._linear(x, name), -1, (-1, HEAD)).transpose(1, 2)
 
     def _remembered(
         self, x: Tensor, name: str, earlier: tuple[Tensor, Tensor] | None
@@ -120,4 +120,4 @@ class Whisper(nn.Module):
         return self._norm(x, "decoder.layer_norm"), memory
 
     def scores(self, states: Tensor) -> Tensor:
-        return (states @ self._stock["decoder.embed_tokens.weight"].T).float().log_softmax(-1)
+        return states.matmul(self._stock["decoder.embed_tokens.weight"].T).float().log_softmax(-1)
