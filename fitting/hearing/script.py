@@ -210,9 +210,7 @@ def weighing(language: str) -> Iterator[tuple[str, Saying]]:
     for plan in PLAN["weighing"]:
         for take in range(sum(plan.values())):
             kind, text = writer.any_of(plan)
-            kokoro = f"kokoro:{writer.random.choice(KOKORO['strangers'])}"
-            voice = kokoro if take % 2 else writer.random.choice(STRANGERS[language])
-            yield kind, Saying(voice, language, text, take)
+            yield kind, Saying(_stranger(language, take, writer.random), language, text, take)
 
 
 def answers_to_who(language: str) -> Iterator[Saying]:
@@ -221,6 +219,19 @@ def answers_to_who(language: str) -> Iterator[Saying]:
     for take in range(90):
         text = writer.random.choice(PLAYERS) if take % 3 else writer.near_miss()
         yield Saying(writer.random.choice(STRANGERS[language]), language, text, take)
+
+
+def other_numbers(language: str) -> Iterator[Saying]:
+    """Those that no dice show. The teens come most often, as they sound most like a call."""
+    random, words = Random(f"other numbers {language}"), grammar.load(language)
+    others, teens = [n for n in range(10, 100) if set(str(n)) - set("123456")], [*range(13, 20)]
+    for take, number in enumerate(others + teens * 7):
+        yield Saying(_stranger(language, take, random), language, words.number_words(number)[0], take)
+
+
+def _stranger(language: str, take: int, random: Random) -> str:
+    kokoro = f"kokoro:{random.choice(KOKORO['strangers'])}"
+    return kokoro if take % 2 else random.choice(STRANGERS[language])
 
 
 def to_teach() -> Iterator[Saying]:
@@ -232,4 +243,5 @@ def to_teach() -> Iterator[Saying]:
 def to_weigh() -> Iterator[Saying]:
     for language in TEACHERS:
         yield from answers_to_who(language)
+        yield from other_numbers(language)
         yield from (saying for _, saying in weighing(language))

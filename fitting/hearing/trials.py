@@ -17,7 +17,7 @@ from material import acoustics
 from material.acoustics import below
 from material.corpus import Clip, Corpus, trimmed
 from material.disguise import disguised
-from material.voices import Voices
+from material.voices import Saying, Voices
 from voice_mia.game.house_rules import HouseRules
 from voice_mia.hearing.echo import Echo
 from voice_mia.hearing.parts import Parts
@@ -80,6 +80,11 @@ def meaning(trial: Trial) -> Hashable:
     return expectation(trial.language, trial.setting).sorter.fit(trial.said).meaning if trial.said else None
 
 
+def _source(saying: Saying) -> str:
+    """Piper's voices are in the corpus too, as "synthetic"."""
+    return "synthetic" if saying.voice.startswith("piper") else saying.voice.split(":")[0]
+
+
 class Studio:
     def __init__(self, folder: Path, voices: Voices, language: str, seed: int) -> None:
         self._corpus, self._voices, self._language = (
@@ -125,7 +130,7 @@ class Studio:
     def _take(
         self, source: str, kind: str, said: str, speech: Samples, setting: str = "game"
     ) -> tuple[Trial, Samples]:
-        random, short = self._random, kind in ("call", "near_miss", "word")
+        random, short = self._random, kind in ("call", "near_miss", "number", "word")
         part = short and random.random() < 0.25
         over_talk = part and random.random() < 0.6
         noise = (
@@ -157,11 +162,13 @@ class Studio:
 
     def synthetic(self) -> Iterator[tuple[Trial, Samples]]:
         for kind, saying in script.weighing(self._language):
-            # Piper's voices are in the corpus too, under this name.
-            source = "synthetic" if saying.voice.startswith("piper") else saying.voice.split(":")[0]
             for _ in range(1 if kind in ("talk", "remark", "request", "names", "rules") else 2):
                 setting = kind if kind in ("names", "rules", "dice") else "game"
-                yield self._take(source, kind, saying.text, self._voices.say(saying), setting)
+                yield self._take(_source(saying), kind, saying.text, self._voices.say(saying), setting)
+
+    def numbers(self) -> Iterator[tuple[Trial, Samples]]:
+        for saying in [*script.other_numbers(self._language)] * 2:
+            yield self._take(_source(saying), "number", saying.text, self._voices.say(saying))
 
     def who(self) -> Iterator[tuple[Trial, Samples]]:
         for saying in script.answers_to_who(self._language):
@@ -211,7 +218,15 @@ class Studio:
                 )
 
 
-KINDS = Studio.synthetic, Studio.calls, Studio.talk, Studio.stories, Studio.who, Studio.drowned
+KINDS = (
+    Studio.synthetic,
+    Studio.calls,
+    Studio.talk,
+    Studio.stories,
+    Studio.who,
+    Studio.drowned,
+    Studio.numbers,
+)
 
 
 def heard(pool: Executor, folder: Path, model: Path, kept: Path) -> list[Heard]:

@@ -19,6 +19,7 @@ COUNTS = {
     "call": 4.0,
     "story": 6.0,
     "near_miss": 8.0,
+    "number": 1.0,  # these are far commoner in the trials
     "word": 4.0,
     "remark": 8.0,
     "talk": 8.0,

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from voice_mia.game import dice
 from voice_mia.language.learned.filling import LIKELY
 from voice_mia.language.reader import Reader
-from voice_mia.language.words import squash
+from voice_mia.language.words import keys, squash
 from voice_mia.messages import intents
 from voice_mia.messages.inputs import Hypothesis, Utterance
 from voice_mia.messages.intents import Intent
@@ -101,6 +101,9 @@ class Sorter:
         """If the words leave no doubt."""
         meant = self._reader.meant(text, self._listening)
         return meant.intent if meant and _clear(meant) else None
+
+    def is_a_number(self, text: str) -> bool:
+        return keys(text) in self._reader.grammar.numbers
 
     def spellings(self, text: str) -> tuple[str, ...]:
         return tuple({squash(self.in_words(text, digits)): None for digits in (2, 1)})

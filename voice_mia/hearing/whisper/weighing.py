@@ -75,6 +75,8 @@ def clues(evidence: Evidence, expectation: Expectation) -> list[Clues]:
     likeliest = max(each.dictated for each in candidates)
     # Where Whisper's best is no likely reading of the letters, one of the two is lost.
     at_odds = -_softened(best.dictated - likeliest) / 10
+    # Noise seldom turns a call into a number that no dice show, such as "sixteen".
+    another_number = best.fit.sort is Sort.TALK and expectation.sorter.is_a_number(best.text)
 
     def of(candidate: Candidate) -> Clues:
         fit, lead = candidate.fit, candidate.transcript.score - best.transcript.score
@@ -120,6 +122,7 @@ def clues(evidence: Evidence, expectation: Expectation) -> list[Clues]:
         if fit.sort is Sort.CALL:
             found |= {"call: in a part": float(expectation.part), f"call: in {expectation.language}": 1.0}
             found["call: hasty"] = float(evidence.hasty)
+            found["call: behind another number"] = float(another_number)
         if not fit.plain and fit.values != best.fit.values:
             gain = _softened(candidate.spelt - best_spelt) - _softened(best.spelt - best_spelt)
             found |= {
