@@ -16,6 +16,7 @@ from voice_mia.game.state import Phase
 from voice_mia.language import grammar
 
 VALUES = [10 * high + low for high in range(1, 7) for low in range(1, high + 1)]
+ON_THE_DICE = {10 * one + other for one in range(1, 7) for other in range(1, 7)}
 PLAYERS = ("Priya", "Jonas", "Kate")
 YES = {"en": "yes", "de": "ja"}
 DOUBT = {"en": "I doubt it", "de": "glaub ich nicht"}
@@ -112,7 +113,7 @@ class Writer:
     def near_miss(self) -> str:
         pick = self.random.randrange
         number = pick(100)
-        while max(divmod(number, 10)) <= 6 and min(divmod(number, 10)) >= 1:
+        while number in ON_THE_DICE:
             number = pick(100)
         digits = [self._number(pick(1, 7)), self._number(self.random.choice((0, 7, 8, 9)))]
         word = self.random.choice(self._sayings["near_misses"])
@@ -224,7 +225,7 @@ def answers_to_who(language: str) -> Iterator[Saying]:
 def other_numbers(language: str) -> Iterator[Saying]:
     """Those that no dice show. The teens come most often, as they sound most like a call."""
     random, words = Random(f"other numbers {language}"), grammar.load(language)
-    others, teens = [n for n in range(10, 100) if set(str(n)) - set("123456")], [*range(13, 20)]
+    others, teens = [n for n in range(10, 100) if n not in ON_THE_DICE], [*range(13, 20)]
     for take, number in enumerate(others + teens * 7):
         yield Saying(_stranger(language, take, random), language, words.number_words(number)[0], take)
 
