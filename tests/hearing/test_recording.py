@@ -53,6 +53,14 @@ def test_damage_in_the_middle_is_named(tmp_path):
         list(recording.blocks(path))
 
 
+def test_an_unknown_encoding_is_named(tmp_path):
+    flite.write(path := tmp_path / "dictaphone.wav", flite.recording(CALL))
+    wav = path.read_bytes()
+    path.write_bytes(wav[:20] + b"\x34\x12" + wav[22:])  # the number of the encoding
+    with pytest.raises(Trouble, match=r"dictaphone\.wav: its sound has an unknown encoding"):
+        recording.check(path)
+
+
 def test_a_playlist_is_not_followed(tmp_path):
     flite.write(tmp_path / "call.wav", flite.recording(CALL))
     (tmp_path / "list.wav").write_text("ffconcat version 1.0\nfile call.wav\n")

@@ -40,7 +40,9 @@ def _opened(path: Path) -> Iterator[Iterator[av.AudioFrame]]:
         ):
             if not container.streams.audio:
                 raise _unreadable(path, "it holds no sound")
-            _rate(path, container.streams.audio[0].rate)
+            if not (codec := container.streams.audio[0].codec_context):
+                raise _unreadable(path, "its sound has an unknown encoding")
+            _rate(path, codec.sample_rate)
             yield container.decode(audio=0)
     except (OSError, av.FFmpegError) as error:
         raise _unreadable(path, error.strerror) from error
