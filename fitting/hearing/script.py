@@ -12,11 +12,11 @@ from random import Random
 
 from material import examples, games
 from material.voices import Saying
+from voice_mia.game.dice import VALUES, value_of
 from voice_mia.game.state import Phase
 from voice_mia.language import grammar
 
-VALUES = [10 * high + low for high in range(1, 7) for low in range(1, high + 1)]
-ON_THE_DICE = {10 * one + other for one in range(1, 7) for other in range(1, 7)}
+ON_THE_DICE = {n for n in range(100) if value_of(*divmod(n, 10)) in VALUES}
 PLAYERS = ("Priya", "Jonas", "Kate")
 YES = {"en": "yes", "de": "ja"}
 DOUBT = {"en": "I doubt it", "de": "glaub ich nicht"}
@@ -91,7 +91,7 @@ class Writer:
         self._skip = skip
 
     def value(self, value: int = 0) -> str:
-        value = value or self.random.choice(VALUES)
+        value = value or self.random.choice(sorted(VALUES))
         high, low = divmod(value, 10)
         special = self._sayings["meier"] if value == 21 else self._sayings["doubles"] if high == low else []
         return self.random.choice(self._sayings["values"] + special).format(
